@@ -1,0 +1,1 @@
+"""ESBI: an instrument for finding out which index terms help people find information."""

@@ -1,0 +1,1 @@
+"""Files as researchers have them, read into a Book."""

@@ -1,0 +1,125 @@
+"""A book: its readable text, how that is laid out, and the index that came with it.
+
+Every position is an offset into `Book.text`; spans are half-open.
+"""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+_UNPRINTED_PAGE_CHARACTERS = 2000
+
+
+class Kind(StrEnum):
+    PROSE = "prose"
+    HEADING = "heading"
+    NOTE = "note"
+    """A footnote or a caption."""
+    CODE = "code"
+    FORMULA = "formula"
+    BIBLIOGRAPHY = "bibliography"
+
+    @property
+    def yields_terms(self) -> bool:
+        return self in (Kind.PROSE, Kind.HEADING, Kind.NOTE)
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Passage(NamedTuple):
+    """A paragraph, heading or listing. Only code holds line breaks."""
+
+    start: int
+    end: int
+    kind: Kind = Kind.PROSE
+    level: int = 0
+    """For a heading, 1 for the largest."""
+
+
+class Page(NamedTuple):
+    label: str
+    start: int
+
+
+class Locator(NamedTuple):
+    """Where an index entry points: to printed pages, to an anchor, or to both."""
+
+    text: str
+    """As printed: "42-4", "179ff.". Empty for an index mark."""
+    first: str = ""
+    """A page label: "42", "v"."""
+    last: str = ""
+    """The end of a range, written out ("44"); empty for one page."""
+    anchor: str = ""
+    """A key of `Book.anchors`: a link's target or an index mark."""
+    end_anchor: str = ""
+
+
+@dataclass(frozen=True)
+class IndexEntry:
+    heading: str
+    subheading: str = ""
+    """Deeper levels are joined by ", "."""
+    locators: tuple[Locator, ...] = ()
+    see: tuple[str, ...] = ()
+    see_also: tuple[str, ...] = ()
+
+
+@dataclass
+class Book:
+    title: str
+    text: str
+    """The passages, a line break between them. No index, contents, markup or boilerplate."""
+    passages: list[Passage]
+    printed_pages: list[Page] = field(default_factory=list)
+    """In book order; empty if the file does not mark its pages."""
+    emphasis: list[Span] = field(default_factory=list)
+    literals: list[Span] = field(default_factory=list)
+    """Code and formulas inside prose, which yield no automatic terms."""
+    anchors: dict[str, int] = field(default_factory=dict)
+    index: list[IndexEntry] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    """What the reader left out or could not make sense of, for the build's account."""
+
+    @cached_property
+    def pages(self) -> list[Page]:
+        """The printed pages that hold text, or else numbered stretches of about a page."""
+        if self.printed_pages:
+            ends = [page.start for page in self.printed_pages[1:]] + [len(self.text)]
+            pages = [p for p, end in zip(self.printed_pages, ends, strict=True) if p.start < end]
+            if pages and pages[0].start == 0:
+                return pages
+            front = self._stretches(pages[0].start if pages else len(self.text))
+            return [Page(f"front {page.label}", page.start) for page in front] + pages
+        return self._stretches(len(self.text))
+
+    def _stretches(self, end: int) -> list[Page]:
+        starts = [0]
+        for passage in self.passages:
+            if passage.start < end and passage.start - starts[-1] >= _UNPRINTED_PAGE_CHARACTERS:
+                starts.append(passage.start)
+            while min(passage.end, end) - starts[-1] > 3 * _UNPRINTED_PAGE_CHARACTERS:
+                soonest = starts[-1] + _UNPRINTED_PAGE_CHARACTERS
+                stop = self.text.find(". ", soonest, soonest + _UNPRINTED_PAGE_CHARACTERS)
+                starts.append(stop + 2 if stop >= 0 else soonest)
+        return [Page(str(number), start) for number, start in enumerate(starts, 1)]
+
+    @cached_property
+    def _page_starts(self) -> list[int]:
+        return [page.start for page in self.pages]
+
+    def page_at(self, offset: int) -> int:
+        """The position in `pages` of the page that holds the offset."""
+        return bisect_right(self._page_starts, offset) - 1
+
+    def label_at(self, offset: int) -> str:
+        return self.pages[self.page_at(offset)].label
+
+    def page_span(self, page: int) -> Span:
+        last = page + 1 == len(self.pages)
+        return Span(self.pages[page].start, len(self.text) if last else self.pages[page + 1].start)

@@ -1,0 +1,80 @@
+"""What subjects are asked to do: the questions and the rules of a run."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Question(Model):
+    id: str
+    question: str
+    answer: str = ""
+    pages: str = ""
+    """Where the answer is, as typed: "72-74, 80"."""
+    difficulty: float | None = None
+    """The experimenter's rating, from 1 (very easy) to 5."""
+    seconds: float | None = None
+    """A time limit that overrides the protocol's."""
+    set: str = ""
+    extra: dict[str, str] = {}
+    """Columns of the question file that ESBI does not use, kept for saving it again."""
+
+    def without_key(self) -> "Question":
+        """Only what a subject may see."""
+        return Question(id=self.id, question=self.question, seconds=self.seconds, set=self.set)
+
+
+class Item(Model):
+    """One item of a questionnaire."""
+
+    id: str = Field(min_length=1)
+    text: str = Field(min_length=1)
+    kind: Literal["scale", "choice", "text"] = "scale"
+    points: int = Field(5, ge=2, le=11)
+    options: list[str] = []
+    """The choices; for a scale, the labels of its two ends."""
+    required: bool = False
+
+    @model_validator(mode="after")
+    def _has_options(self) -> Self:
+        if self.kind == "choice" and len(self.options) < 2:
+            raise ValueError("A choice needs two or more options")
+        return self
+
+
+class Condition(Model):
+    name: str = Field(min_length=1)
+    sources: list[str] = Field(min_length=1)
+    minutes: float | None = Field(None, gt=0)
+    """This block's time; by default an equal share of the run's."""
+
+
+class Protocol(Model):
+    minutes: float = Field(60, gt=0)
+    question_seconds: float = Field(0, ge=0)
+    """0 for no limit."""
+    neighbour_pages: int = Field(1, ge=0)
+    order: Literal["random", "fixed", "latin"] = "random"
+    seed: int = 0
+    design: Literal["between", "within"] = "between"
+    conditions: list[Condition] = []
+    consent: str = ""
+    instructions: str = ""
+    debriefing: str = ""
+    """These three are Markdown; empty for ESBI's own text."""
+    training_question: str = ""
+    """Empty for one made from the term list."""
+    before: list[Item] = []
+    after: list[Item] = []
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        names = [condition.name for condition in self.conditions]
+        for group in (names, [item.id for item in self.before], [item.id for item in self.after]):
+            if repeated := [name for name in group if group.count(name) > 1]:
+                raise ValueError(f"“{repeated[0]}” is used twice")
+        return self

@@ -1,0 +1,60 @@
+"""Words, their stems and the little words that carry no topic."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+import Stemmer
+
+WORD = re.compile(r"[^\W_]+")
+
+PREPOSITIONS = frozenset(
+    """about above across after against along among amongst around as at before behind below
+    beneath beside between beyond by concerning despite during for from in inside into near of
+    on onto outside over per since through throughout to toward towards under until upon versus
+    via vs with within without""".split()  # noqa: SIM905
+)
+FUNCTION_WORDS = PREPOSITIONS | frozenset(
+    """a an the and or but nor if than so not no s t this that these those it its he him his she
+    her they them their we us our you your i me my who whom whose which what when where why how
+    is are was were be been being am do does did has have had can could shall should would may
+    might must there""".split()  # noqa: SIM905
+)
+
+_PUNCTUATION = str.maketrans("‘’ʼ“”‐‑–—−", "'''\"\"-----")
+
+
+def unaccented(text: str) -> str:
+    """The text as a plain keyboard would type it; letter case is kept."""
+    if text.isascii():
+        return text
+    letters = unicodedata.normalize("NFKD", text.translate(_PUNCTUATION))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def fold(text: str) -> str:
+    """The text without letter case or accents."""
+    return unaccented(text).casefold()
+
+
+def words(text: str) -> list[str]:
+    return WORD.findall(fold(text))
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in FUNCTION_WORDS]
+
+
+@cache
+def _stemmer() -> Stemmer.Stemmer:
+    return Stemmer.Stemmer("porter", 0)
+
+
+@lru_cache(maxsize=500_000)
+def stem(word: str) -> str:
+    """The Porter stem of a word, folded."""
+    return _stemmer().stemWord(fold(word))
+
+
+def content_stems(text: str) -> list[str]:
+    return [stem(word) for word in content_words(text)]

@@ -1,0 +1,64 @@
+"""The keys of study.toml, with their defaults and limits."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from esbi.core.protocol import Model, Protocol
+
+BUILT_IN_SOURCES = ("HUM", "HS", "TT", "AUTO", "VOC")
+
+
+class BookSettings(Model):
+    file: str = Field(min_length=1)
+    index: str = ""
+    """A separate index file; empty for the book's own."""
+    pipeline: str = "en_core_web_sm"
+
+
+class TechnicalTermSettings(Model):
+    min_frequency: int = Field(2, ge=1)
+    prepositions: list[str] = []
+
+
+class AutoSettings(Model):
+    headings: int = Field(0, ge=0)
+    """0 for a length that suits the book."""
+
+
+class VocabularySettings(Model):
+    vocabulary: str = ""
+    model: str = ""
+
+
+class TermSettings(Model):
+    sources: list[str] = ["HUM", "HS", "TT"]
+    """Built-in sources. Every list in `lists` is a source too."""
+    contexts: Literal["own", "uniform"] = "own"
+    lists: dict[str, str] = {}
+    tt: TechnicalTermSettings = TechnicalTermSettings()
+    auto: AutoSettings = AutoSettings()
+    voc: VocabularySettings = VocabularySettings()
+
+    @property
+    def all_sources(self) -> list[str]:
+        return list(dict.fromkeys([*self.sources, *self.lists]))
+
+
+class QuestionSettings(Model):
+    file: str = Field("questions.csv", min_length=1)
+    set: str = ""
+    """The named set that subjects get; empty for every question."""
+
+
+class AnalysisSettings(Model):
+    seen_ms: float = Field(250, ge=0)
+
+
+class Settings(Model):
+    title: str = ""
+    book: BookSettings
+    terms: TermSettings = TermSettings()
+    questions: QuestionSettings = QuestionSettings()
+    protocol: Protocol = Protocol()
+    analysis: AnalysisSettings = AnalysisSettings()

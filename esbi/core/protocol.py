@@ -34,7 +34,7 @@ class Item(Model):
     id: str = Field(min_length=1)
     text: str = Field(min_length=1)
     kind: Literal["scale", "choice", "text"] = "scale"
-    points: int = Field(5, ge=2, le=11)
+    points: int = Field(default=5, ge=2, le=11)
     options: list[str] = []
     """The choices; for a scale, the labels of its two ends."""
     required: bool = False
@@ -49,15 +49,15 @@ class Item(Model):
 class Condition(Model):
     name: str = Field(min_length=1)
     sources: list[str] = Field(min_length=1)
-    minutes: float | None = Field(None, gt=0)
+    minutes: float | None = Field(default=None, gt=0)
     """This block's time; by default an equal share of the run's."""
 
 
 class Protocol(Model):
-    minutes: float = Field(60, gt=0)
-    question_seconds: float = Field(0, ge=0)
+    minutes: float = Field(default=60, gt=0)
+    question_seconds: float = Field(default=0, ge=0)
     """0 for no limit."""
-    neighbour_pages: int = Field(1, ge=0)
+    neighbour_pages: int = Field(default=1, ge=0)
     order: Literal["random", "fixed", "latin"] = "random"
     seed: int = 0
     design: Literal["between", "within"] = "between"

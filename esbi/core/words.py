@@ -12,13 +12,13 @@ PREPOSITIONS = frozenset(
     """about above across after against along among amongst around as at before behind below
     beneath beside between beyond by concerning despite during for from in inside into near of
     on onto outside over per since through throughout to toward towards under until upon versus
-    via vs with within without""".split()  # noqa: SIM905
+    via vs with within without""".split()
 )
 FUNCTION_WORDS = PREPOSITIONS | frozenset(
     """a an the and or but nor if than so not no s t this that these those it its he him his she
     her they them their we us our you your i me my who whom whose which what when where why how
     is are was were be been being am do does did has have had can could shall should would may
-    might must there""".split()  # noqa: SIM905
+    might must there""".split()
 )
 
 _PUNCTUATION = str.maketrans("‘’ʼ“”‐‑–—−", "'''\"\"-----")

@@ -17,12 +17,12 @@ class BookSettings(Model):
 
 
 class TechnicalTermSettings(Model):
-    min_frequency: int = Field(2, ge=1)
+    min_frequency: int = Field(default=2, ge=1)
     prepositions: list[str] = []
 
 
 class AutoSettings(Model):
-    headings: int = Field(0, ge=0)
+    headings: int = Field(default=0, ge=0)
     """0 for a length that suits the book."""
 
 
@@ -46,13 +46,13 @@ class TermSettings(Model):
 
 
 class QuestionSettings(Model):
-    file: str = Field("questions.csv", min_length=1)
+    file: str = Field(default="questions.csv", min_length=1)
     set: str = ""
     """The named set that subjects get; empty for every question."""
 
 
 class AnalysisSettings(Model):
-    seen_ms: float = Field(250, ge=0)
+    seen_ms: float = Field(default=250, ge=0)
 
 
 class Settings(Model):

@@ -1,0 +1,101 @@
+"""Assembles a Book from the pieces that a reader finds, in reading order."""
+
+import re
+import unicodedata
+
+from esbi.core.book import Book, IndexEntry, Kind, Page, Passage, Span
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬆ": "st"})
+
+
+class BookBuilder:
+    """Call `begin` for each passage and `add` for its text. White space is tidied."""
+
+    def __init__(self) -> None:
+        self.title = ""
+        self.index: list[IndexEntry] = []
+        self.remarks: list[str] = []
+        self._pieces: list[str] = []
+        self._length = 0
+        self._passages: list[Passage] = []
+        self._pages: list[Page] = []
+        self._emphasis: list[Span] = []
+        self._literals: list[Span] = []
+        self._anchors: dict[str, int] = {}
+        self._kind, self._level = Kind.PROSE, 0
+        self._start: int | None = None
+        # Held back until text follows, so that they land on a word and never on a gap.
+        self._gap = ""
+        self._next_pages: list[str] = []
+        self._next_anchors: list[str] = []
+
+    def begin(self, kind: Kind = Kind.PROSE, level: int = 0) -> None:
+        """End the passage so far. One with no text leaves no trace."""
+        if self._start is not None:
+            self._passages.append(Passage(self._start, self._length, self._kind, self._level))
+        self._kind, self._level, self._start, self._gap = kind, level, None, ""
+
+    def add(self, text: str, emphasis: bool = False, literal: bool = False) -> None:
+        """Add text as it stands: two pieces with no space between them make one word."""
+        text = _INVISIBLE.sub("", text)
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", text.translate(_LIGATURES))
+        body = text.strip()
+        before, after = text[: len(text) - len(text.lstrip())], text[len(text.rstrip()) :]
+        if self._kind is not Kind.CODE:
+            body, before, after = " ".join(body.split()), before and " ", after and " "
+        self._gap = self._gap + before if self._kind is Kind.CODE else self._gap or before
+        if not body:
+            return
+        if self._start is None:
+            self._write("\n" if self._length else "")
+            self._start = self._length
+        else:
+            self._write(self._gap)
+        start = self._length
+        self._settle_marks(start)
+        self._write(body)
+        self._gap = after
+        for wanted, spans in ((emphasis, self._emphasis), (literal, self._literals)):
+            if wanted:
+                joins = spans and start - spans[-1].end <= 1 and spans[-1].start >= self._start
+                spans.append(Span(spans.pop().start if joins else start, self._length))
+
+    def page(self, label: str) -> None:
+        """A printed page starts with the next text."""
+        self._next_pages.append(label)
+
+    def anchor(self, name: str) -> None:
+        """A link's target or an index mark: here in a passage, or at the start of the next."""
+        if self._start is None:
+            self._next_anchors.append(name)
+        else:
+            self._anchors.setdefault(name, self._length - 1)
+
+    def finish(self) -> Book:
+        self.begin()
+        self._next_pages.clear()
+        self._settle_marks(max(self._length - 1, 0))
+        return Book(
+            self.title,
+            "".join(self._pieces),
+            self._passages,
+            self._pages,
+            self._emphasis,
+            self._literals,
+            self._anchors,
+            self.index,
+            self.remarks,
+        )
+
+    def _write(self, text: str) -> None:
+        self._pieces.append(text)
+        self._length += len(text)
+
+    def _settle_marks(self, offset: int) -> None:
+        self._pages += [Page(label, offset) for label in self._next_pages]
+        for name in self._next_anchors:
+            self._anchors.setdefault(name, offset)
+        self._next_pages.clear()
+        self._next_anchors.clear()

@@ -1,0 +1,1 @@
+"""From a book to its term sets, and from those to one merged list."""

@@ -1,0 +1,1 @@
+"""What an experimenter does to a study, for the command line and the studio alike."""

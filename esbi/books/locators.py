@@ -1,0 +1,147 @@
+"""Locators as indexes print them: 12, 42-4, 179ff., v, 184 n., 122 et seqq."""
+
+import re
+from urllib.parse import quote, unquote
+
+from esbi.core.book import Locator
+
+# A link travels through the index parser as a tag in the text, after the number that bore it.
+_TAG = r"\x02[^\x02\x03]*\x03"
+LINK_TAG = re.compile(r"\x02([^\x02\x03]*)\x03")
+
+_ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxl])(?![^\W\d_])"
+_PAGE = rf"(?:\d{{1,5}}(?!\d)|{_ROMAN})"
+_FOLLOWING = r"(?:ff?|(?:et\.? ?)?(?:seqq?|sqq?)|foll?|&c|and following)\b\.?"
+_NOTE = r"(?:nn?|fn|(?:foot-?)?notes?)(?![a-z])\.?(?: ?\d{1,3}(?:-\d{1,3})?)?"
+_FEATURE = r"(?:fig|figure|table|tab|illus|ill|map|plate|box)s?\b\.?(?: ?\d[\d.]{0,5})?"
+_REMARK = rf"(?:{_NOTE}|{_FEATURE}|passim)"
+_SUFFIX = rf"(?: ?(?:{_FOLLOWING}|(?:and |& )?{_REMARK}|\([^()]{{1,24}}\))|[a-dimpt*†](?![a-z]))"
+_PAGES = re.compile(
+    rf"(?:pp?\. ?|pages? |(?:[Vv]ol\. ?)?(?:[IVX]{{1,4}}|[ivx]{{1,4}})[.:] ?(?=\d)|\d:(?=\d))?"
+    rf"(?P<first>{_PAGE})(?P<after>{_SUFFIX}{{0,2}})"
+    rf"(?:(?: ?- ?| to )(?P<last>{_PAGE}){_SUFFIX}{{0,2}})?"
+)
+_NUMBER = r"(?:\d{1,3}|[A-Z](?=\.\d))(?:\.\d{1,3}){0,4}"
+_DIVISION = re.compile(
+    rf"(?:(?:§§?|¶|(?i:ch(?:ap(?:ter)?)?|sect?(?:ion)?|art|par|fig|pl(?:ate)?)s?\.?) ?"
+    rf"(?:{_NUMBER}|[IVXL]{{1,7}})|(?=\w{{1,3}}\.\d){_NUMBER})(?:-{_NUMBER})?"
+)
+_LONE_SUFFIX = re.compile(rf"{_REMARK}|{_FOLLOWING}")
+_OPEN_RANGE = re.compile(rf" ?{_FOLLOWING}")
+_DASHES = re.compile(r"[-‐‑‒–—−]+")
+# Commas, and the space or full stop that a misprint leaves in a comma's place.
+_SEPARATOR = re.compile(r"[,;]|(?<=[\d\x03])\.? (?=\d)|(?<=\d) (?:and|&) (?=\d)")
+_ANY_TAG = re.compile(_TAG)
+_LONGEST = 60
+
+
+def link_tag(anchor: str) -> str:
+    """Text that stands for a link to the anchor: a locator alone, or part of the one before."""
+    return f"\x02{quote(anchor, safe='')}\x03"
+
+
+def parse_locators(text: str) -> tuple[Locator, ...]:
+    """Each locator of a list. One that is not understood keeps its text and has no page."""
+    found: list[Locator] = []
+    for part in _SEPARATOR.split(" ".join(text.split())):
+        if not (part := part.strip()):
+            continue
+        if found and _LONE_SUFFIX.fullmatch(part):
+            found[-1] = _with_suffix(found[-1], part)
+        else:
+            found.append(parse_locator(part) or Locator(_ANY_TAG.sub("", part)))
+    return tuple(found)
+
+
+def parse_locator(text: str) -> Locator | None:
+    """One locator, or None if the text is something else."""
+    anchors = [unquote(anchor) for anchor in LINK_TAG.findall(text)]
+    printed = _ANY_TAG.sub("", text).strip()
+    if len(printed) > _LONGEST:
+        return None
+    printed = _DASHES.sub("-", printed)
+    if printed.endswith(".") and not re.search(
+        r"[a-z]{2}\.$|[fnc]\.$", printed.rstrip("ivxl.") + "."
+    ):
+        printed = printed[:-1]
+    anchor, end_anchor = (anchors[0] if anchors else ""), (anchors[-1] if anchors[1:] else "")
+    bare = printed[1:-1] if printed[:1] + printed[-1:] in ("[]", "()") else printed
+    if pages := _PAGES.fullmatch(bare):
+        first = pages["first"]
+        last = _written_out(first, pages["last"]) or _following(first, pages["after"])
+        return Locator(printed, first, last, anchor, end_anchor)
+    if _DIVISION.fullmatch(bare):
+        return Locator(printed, anchor=anchor, end_anchor=end_anchor)
+    if anchors and printed in ("", "-"):
+        return Locator("", anchor=anchor, end_anchor=end_anchor)
+    return None
+
+
+def split_locators(text: str, spaced: bool = False) -> tuple[str, tuple[Locator, ...]]:
+    """The words of an entry, and the locators that end it.
+
+    `spaced` says that this index sets only a space, and no comma, before its first locator.
+    """
+    parts = text.split(",")
+    start = len(parts)
+    for at in range(len(parts) - 1, 0, -1):
+        part = parts[at].strip()
+        if is_locators(part):
+            start = at
+        elif part and not _LONE_SUFFIX.fullmatch(part):
+            break
+    wording, listed = ",".join(parts[:start]), ",".join(parts[start:])
+    if spaced and (at := _first_locator(wording)):
+        wording, listed = wording[:at], f"{wording[at:]},{listed}"
+    locators = parse_locators(listed)
+    # "Panic, 1837, 260" and "Wi-Fi, 802.11, 400": the first number belongs to the wording.
+    if locators and _is_a_name(locators[0], locators[-1]):
+        wording, locators = f"{wording}, {locators[0].text}", locators[1:]
+    return wording, locators
+
+
+def is_locators(text: str) -> bool:
+    """Whether the text is one or more locators and nothing else."""
+    parts = [part for part in map(str.strip, _SEPARATOR.split(text)) if part]
+    return bool(parts and parse_locator(parts[0])) and all(
+        parse_locator(part) or _LONE_SUFFIX.fullmatch(part) for part in parts[1:]
+    )
+
+
+def _first_locator(wording: str) -> int:
+    words = wording.rstrip().rsplit(" ", 3)
+    for count in range(len(words) - 1, 0, -1):
+        if parse_locator(" ".join(words[-count:])):
+            return len(" ".join(words[:-count]))
+    return 0
+
+
+def _is_a_name(first: Locator, last: Locator) -> bool:
+    if first.anchor or not last.first.isdecimal():
+        return False
+    year = first.first.isdecimal() and int(first.first) >= max(1000, int(last.first) + 1)
+    return year or (not first.first and first.text[:1].isdigit())
+
+
+def _with_suffix(locator: Locator, suffix: str) -> Locator:
+    if len(locator.text) > _LONGEST:
+        return locator
+    last = locator.last or _following(locator.first, suffix)
+    return locator._replace(text=f"{locator.text} {suffix}", last=last)
+
+
+def _written_out(first: str, last: str | None) -> str:
+    """The 44 of "42-4", and the 102 of "98-02"."""
+    if not last or not (first.isdecimal() and last.isdecimal()) or len(last) >= len(first):
+        return last or ""
+    end = int(first[: -len(last)] + last)
+    return str(end if end >= int(first) else end + 10 ** len(last))
+
+
+def _following(first: str, suffix: str) -> str:
+    """One more page for "f."; two, the fewest that it can mean, for "ff." and its like."""
+    mark = _OPEN_RANGE.match(suffix)
+    # A bare "123f" is a figure on that page.
+    if not mark or mark[0] == "f" or not first.isdecimal():
+        return ""
+    return str(int(first) + (1 if mark[0].strip(" .") == "f" else 2))

@@ -1,0 +1,1 @@
+"""From logs to tables, statistics, the report and exports."""

@@ -37,6 +37,8 @@ class Table:
     columns: list[str]
     """Known columns under our names, and the others as the file spells them."""
     rows: list[Row]
+    comments: list[list[str]]
+    """The rows above the header, and those that hold only a "# comment"."""
 
 
 def read_table(
@@ -65,10 +67,16 @@ def read_table(
     rows = [
         _row(line, cells, header, path)
         for line, cells in lines[at + 1 :]
-        if list(map(_plain, cells)) != list(map(_plain, lines[at][1]))
+        if not _is_comment(cells) and list(map(_plain, cells)) != list(map(_plain, lines[at][1]))
     ]
+    comments = [cells for i, (_, cells) in enumerate(lines) if i < at or _is_comment(cells)]
     used = [name for i, name in enumerate(header) if lines[at][1][i].strip() or _any(rows, name)]
-    return Table(used, [Row(row.line, {name: row[name] for name in used}) for row in rows])
+    rows = [Row(row.line, {name: row[name] for name in used}) for row in rows]
+    return Table(used, rows, [cells for cells in comments if not cells[0].startswith("sep=")])
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith("# ") and not "".join(cells[1:]).strip()
 
 
 def _any(rows: list[Row], column: str) -> bool:

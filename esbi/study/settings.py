@@ -1,8 +1,9 @@
 """The keys of study.toml, with their defaults and limits."""
 
-from typing import Literal
+import re
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator, model_validator
 
 from esbi.core.protocol import Model, Protocol
 
@@ -39,6 +40,30 @@ class TermSettings(Model):
     tt: TechnicalTermSettings = TechnicalTermSettings()
     auto: AutoSettings = AutoSettings()
     voc: VocabularySettings = VocabularySettings()
+
+    @field_validator("sources")
+    @classmethod
+    def _in_capitals(cls, names: list[str]) -> list[str]:
+        return [name.upper() if name.upper() in BUILT_IN_SOURCES else name for name in names]
+
+    @field_validator("lists")
+    @classmethod
+    def _have_usable_names(cls, lists: dict[str, str]) -> dict[str, str]:
+        for name in lists:
+            if name.upper() in BUILT_IN_SOURCES or not re.fullmatch(r"\w[\w .-]*", name):
+                rule = "of letters and digits, and not a built-in source's"
+                raise ValueError(f"The list “{name}” needs another name, {rule}")
+        return lists
+
+    @model_validator(mode="after")
+    def _sources_exist(self) -> Self:
+        if not self.all_sources:
+            raise ValueError("Name at least one source")
+        for name in self.sources:
+            if name not in BUILT_IN_SOURCES and name not in self.lists:
+                known = ", ".join(BUILT_IN_SOURCES)
+                raise ValueError(f"The source “{name}” is none of {known} and not in [terms.lists]")
+        return self
 
     @property
     def all_sources(self) -> list[str]:

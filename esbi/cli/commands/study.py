@@ -1,0 +1,45 @@
+"""Making a study, and looking into it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from esbi.cli.console import AsJson, StudyFolder, print_json, say, showing_progress
+
+app = typer.Typer()
+
+
+@app.command()
+def new(
+    folder: StudyFolder,
+    book: Annotated[Path, typer.Option(help="The book: a file, or a folder of chapters.")],
+    index: Annotated[
+        Path | None, typer.Option(help="Its index, if that is a separate file.")
+    ] = None,
+    questions: Annotated[Path | None, typer.Option(help="Questions in CSV, TSV or XLSX.")] = None,
+) -> None:
+    """Make a study from a book."""
+    from esbi.workflows.new import new_study
+
+    with showing_progress() as progress:
+        study = new_study(folder, book, index, questions, progress=progress)
+    sources = study.settings.terms.sources
+    if "HUM" not in sources:
+        say("No index was found in the book. To add one, set book.index and HUM in study.toml.")
+    say(f'Made {folder} with the sources {", ".join(sources)}. Next: esbi build "{folder}"')
+
+
+@app.command()
+def questions(folder: StudyFolder, as_json: AsJson = False) -> None:
+    """Print the questions as ESBI reads them."""
+    from esbi.study.folder import Study
+
+    found = Study.open(folder).questions()
+    if as_json:
+        print_json(
+            [question.model_dump(include={"id", "question", "answer"}) for question in found]
+        )
+        return
+    for question in found:
+        print(question.id, " ".join(question.question.split()), sep="\t")

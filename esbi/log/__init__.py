@@ -1,0 +1,1 @@
+"""The SQLite files that hold every action of every run."""

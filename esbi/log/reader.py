@@ -1,0 +1,116 @@
+"""Reading the logs of a study, however many copies of a run they hold."""
+
+import json
+import sqlite3
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from esbi.core.errors import LogError
+from esbi.core.events import Action, Event, RunRecord, Stage, Version
+from esbi.core.material import Material
+from esbi.log.database import connect, damaged, explaining
+
+LOG_SUFFIX = ".sqlite"
+
+_ACTIONS = {action.value: action for action in Action}
+_STAGES = {stage.value: stage for stage in Stage}
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with explaining(path), closing(connect(path)) as db:
+            yield db.conn
+    except (ValueError, LookupError, TypeError, zlib.error, sqlite3.OperationalError) as error:
+        raise damaged(path) from error
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    record: RunRecord
+    file: Path
+    length: int
+    """How many events it has."""
+    stage: Stage
+    """How far it got."""
+    answers: int
+    diverges: bool = False
+    """Another copy of the run has other events than this, the longest."""
+
+    @property
+    def finished(self) -> bool:
+        return self.stage is Stage.DONE
+
+    def events(self) -> list[Event]:
+        query = "SELECT seq, kind, utc, t, stage, question, data FROM events WHERE run = ?"
+        with _reading(self.file) as log:
+            rows = log.execute(f"{query} ORDER BY seq", [self.record.id]).fetchall()
+            # One call parses a run's data several times faster than a call for each event.
+            data = json.loads(f"[{','.join(row[-1] for row in rows)}]")
+            return [
+                Event(seq, _ACTIONS[kind], utc, t, _STAGES[stage], question, details)
+                for (seq, kind, utc, t, stage, question, _), details in zip(rows, data, strict=True)
+            ]
+
+    def version(self) -> Version:
+        with _reading(self.file) as log:
+            found = log.execute("SELECT content FROM versions WHERE id = ?", [self.record.version])
+            return Version.model_validate_json(found.fetchone()[0])
+
+    def material(self) -> Material:
+        """Slow for a large book: keep it by `version().build`."""
+        query = "SELECT material FROM builds JOIN versions v ON builds.id = v.build WHERE v.id = ?"
+        with _reading(self.file) as log:
+            return Material.unpack(log.execute(query, [self.record.version]).fetchone()[0])
+
+
+def log_files(folder: Path) -> list[Path]:
+    """Hidden files are half-written copies, or a Mac's notes about a file."""
+    files = folder.rglob("*")
+    return sorted(f for f in files if f.suffix.lower() == LOG_SUFFIX and f.name[0] != ".")
+
+
+def read_log(path: Path) -> list[StoredRun]:
+    with _reading(path) as log:
+        if log.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise damaged(path)
+        if not log.execute("SELECT 1 FROM sqlite_master WHERE name = 'runs'").fetchone():
+            return []
+        log.row_factory = sqlite3.Row
+        return [_stored(log, dict(row), path) for row in log.execute("SELECT * FROM runs")]
+
+
+def _stored(log: sqlite3.Connection, fields: dict[str, str], path: Path) -> StoredRun:
+    record = RunRecord.model_validate(fields | {"blocks": json.loads(fields["blocks"])})
+    # Beside max(), SQLite takes a bare column from the row that has the maximum.
+    last, stage, answers = log.execute(
+        "SELECT max(seq), stage, sum(kind = 'answer' AND question != '') FROM events WHERE run = ?",
+        [record.id],
+    ).fetchone()
+    return StoredRun(record, path, last + 1, Stage(stage), answers)
+
+
+def read_logs(files: Collection[Path]) -> tuple[list[StoredRun], list[LogError]]:
+    """Each run once, by its longest copy, oldest first; and why any file could not be read."""
+    copies = defaultdict(list)
+    failures = []
+    for path in files:
+        try:
+            for run in read_log(path):
+                copies[run.record.id].append(run)
+        except LogError as error:
+            failures.append(error)
+    runs = map(_longest, copies.values())
+    return sorted(runs, key=lambda run: (run.record.started, run.record.id)), failures
+
+
+def _longest(copies: list[StoredRun]) -> StoredRun:
+    longest, *others = sorted(copies, key=lambda run: -run.length)
+    if not others:
+        return longest
+    events = longest.events()
+    return replace(longest, diverges=any(o.events() != events[: o.length] for o in others))

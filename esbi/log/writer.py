@@ -1,0 +1,74 @@
+"""Writing a log."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from esbi.core.errors import LogError
+from esbi.core.events import Event, RunRecord, Version
+from esbi.core.material import Material
+from esbi.log.database import connect, explaining
+
+
+class LogWriter:
+    """Each call is one transaction, on the disk when it returns."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with explaining(path):
+            self._db = connect(path, writing=True)
+
+    def add_run(
+        self, record: RunRecord, version: Version, material: Material, events: Sequence[Event]
+    ) -> None:
+        """Store a run with all that it met. What the log already holds of it is left as it is."""
+        fields = record.model_dump(mode="json")
+        fields["blocks"] = json.dumps(fields["blocks"], ensure_ascii=False)
+        with self._transaction() as log:
+            log.execute(
+                "INSERT OR IGNORE INTO builds VALUES (?, ?)", (material.id, material.packed)
+            )
+            log.execute(
+                "INSERT OR IGNORE INTO versions VALUES (?, ?, ?)",
+                (record.version, version.build, version.model_dump_json()),
+            )
+            log.execute(
+                "INSERT OR IGNORE INTO runs VALUES (:id, :subject, :station, :mode, :started,"
+                " :version, :answer_key, :blocks)",
+                fields,
+            )
+            (held,) = log.execute(
+                "SELECT count(*) FROM events WHERE run = ?", [record.id]
+            ).fetchone()
+            _insert(log, record.id, events[held:])
+
+    def append(self, run_id: str, events: Sequence[Event]) -> None:
+        try:
+            with self._transaction() as log:
+                _insert(log, run_id, events)
+        except sqlite3.IntegrityError as error:
+            problem = "Another window has continued this run."
+            raise LogError(problem, "Close this one.", self.path) from error
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with explaining(self.path), self._db.atomic():
+            yield self._db.conn
+
+    def close(self) -> None:
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _insert(log: sqlite3.Connection, run_id: str, events: Sequence[Event]) -> None:
+    rows = [(run_id, *event[:-1], json.dumps(event.data, ensure_ascii=False)) for event in events]
+    log.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)

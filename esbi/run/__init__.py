@@ -1,0 +1,1 @@
+"""A subject's run, as plain Python."""

@@ -1,0 +1,82 @@
+"""Which questions and sources a subject gets, from their id alone."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+from esbi.core.errors import StudyError
+from esbi.core.events import Block
+from esbi.core.protocol import Condition, Protocol
+
+
+def subject_key(subject: str) -> str:
+    """The same for an id however it is typed: "S 07", "s-7"."""
+    parts = re.findall(r"\d+|[^\W\d_]+", subject.casefold())
+    return " ".join(part.lstrip("0") or "0" for part in parts) or subject.strip()
+
+
+def latin_rows(size: int) -> int:
+    return size if size % 2 == 0 or size == 1 else 2 * size
+
+
+def latin_row(size: int, row: int) -> list[int]:
+    """A row of a Williams square.
+
+    Over `latin_rows(size)` rows each item takes each place, and follows each other item,
+    equally often.
+    """
+    row %= latin_rows(size)
+    first = [(place + 1) // 2 if place % 2 else -(place // 2) for place in range(size)]
+    order = [(item + row) % size for item in first]
+    return order if row < size else order[::-1]
+
+
+def plan_blocks(
+    protocol: Protocol, questions: Sequence[str], sources: Sequence[str], subject: str
+) -> list[Block]:
+    conditions = protocol.conditions
+    if not conditions:
+        order = _order(protocol, questions, subject, 1)
+        seconds = 60 * protocol.minutes
+        return [Block(condition="", sources=list(sources), seconds=seconds, questions=order)]
+    if protocol.design == "between":
+        cycle = len(conditions)
+        met = [conditions[_turn(subject) % cycle if cycle > 1 else 0]]
+    else:
+        cycle = latin_rows(len(conditions))
+        met = [conditions[at] for at in latin_row(len(conditions), _turn(subject))]
+    if len(questions) < len(met):
+        raise StudyError("There are more blocks than questions.", "Add questions.")
+    order = _order(protocol, questions, subject, cycle)
+    cuts = [len(order) * block // len(met) for block in range(len(met) + 1)]
+    return [
+        _block(condition, protocol.minutes / len(met), order[start:end])
+        for condition, start, end in zip(met, cuts, cuts[1:], strict=False)
+    ]
+
+
+def _block(condition: Condition, share: float, questions: list[str]) -> Block:
+    seconds = 60 * (condition.minutes or share)
+    return Block(
+        condition=condition.name, sources=condition.sources, seconds=seconds, questions=questions
+    )
+
+
+def _order(protocol: Protocol, questions: Sequence[str], subject: str, cycle: int) -> list[str]:
+    if protocol.order == "latin":
+        # Each order meets every arrangement of the conditions, so the two are not confounded.
+        return [questions[at] for at in latin_row(len(questions), _turn(subject) // cycle)]
+    if protocol.order == "random":
+        # By hash rather than shuffle, which may change between versions of Python.
+        seed = f"{protocol.seed}\n{subject_key(subject)}\n"
+        return sorted(questions, key=lambda id: hashlib.sha256((seed + id).encode()).digest())
+    return list(questions)
+
+
+def _turn(subject: str) -> int:
+    """Counts from 0 for subject 1."""
+    numbers = re.findall(r"\d+", subject)
+    if not numbers:
+        problem = "This study needs a number in the subject ID."
+        raise StudyError(problem, "Use an ID such as S07.")
+    return int(numbers[-1]) - 1

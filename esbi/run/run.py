@@ -1,0 +1,245 @@
+"""The rules of a run. The window and simulated subjects both drive this one object."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from esbi.core.errors import LogError
+from esbi.core.events import Action, Event, Outcome, RunRecord, Stage, Version
+from esbi.core.listing import pack_rows
+from esbi.core.material import Ints
+from esbi.index.query import Query
+from esbi.run.catalogue import Catalogue
+from esbi.run.clock import Clock
+from esbi.run.state import RunState
+
+Sink = Callable[[Sequence[Event]], None]
+"""Stores the events of one action, all or none, or raises LogError."""
+
+MAX_ANSWER_CHARACTERS = 5000
+MAX_QUERY_CHARACTERS = 200
+RATINGS = range(1, 6)
+
+_HEARTBEAT_SECONDS = 2
+# What is left of a block after a time-out is zero only to within rounding.
+_NO_TIME = 1e-3
+
+_Step = tuple[Action, dict[str, Any]]
+
+
+class Run:
+    """Each action goes to the sink before it changes `state`.
+
+    An action that does not fit the moment (time ran out first, the run is paused) does nothing.
+    If the sink fails, the run halts with its clock stopped until `resume` succeeds.
+    """
+
+    def __init__(
+        self,
+        record: RunRecord,
+        version: Version,
+        catalogue: Catalogue,
+        clock: Clock,
+        sink: Sink,
+        past: Sequence[Event] = (),
+    ) -> None:
+        """Start a run just consented to, or continue the one that `past` tells of."""
+        self.state = RunState(record, version, catalogue.listing)
+        self.halt: LogError | None = None
+        self._catalogue, self._clock, self._sink = catalogue, clock, sink
+        for event in past:
+            self.state.apply(event)
+        self._reading = clock.read()
+        self.t = self.state.t
+        self._unsaved: list[_Step] = []
+        if past:
+            self._commit((Action.RESUME, {"after": "restart"}))
+        else:
+            first = Stage.BEFORE if version.protocol.before else Stage.INSTRUCTIONS
+            self.state.stage = first
+            self._commit((Action.CONSENT, {}), self._to(first))
+
+    @property
+    def stopped(self) -> bool:
+        return self.halt is not None or self.state.paused or self.state.stage is Stage.DONE
+
+    def tick(self) -> None:
+        """Let time pass. A window calls this several times a second."""
+        if self._at(Stage.QUESTION) and self.t - self.state.t >= _HEARTBEAT_SECONDS:
+            self._commit((Action.HEARTBEAT, {}))
+
+    def proceed(self) -> None:
+        """Leave the instructions, or the screen before a block."""
+        if self._at(Stage.INSTRUCTIONS, Stage.READY):
+            ready = self.state.stage is Stage.READY
+            self._commit(self._to(Stage.QUESTION if ready else Stage.TRAINING))
+
+    def fill_in(self, answers: Mapping[str, str]) -> None:
+        if self._at(Stage.BEFORE, Stage.AFTER):
+            following = Stage.INSTRUCTIONS if self.state.stage is Stage.BEFORE else Stage.DONE
+            self._commit((Action.QUESTIONNAIRE, {"answers": dict(answers)}), self._to(following))
+
+    def search(self, query: Query) -> None:
+        query = query._replace(text=query.text[:MAX_QUERY_CHARACTERS])
+        if self._searching() and query.text.strip():
+            terms = self._catalogue.search(query, self.state.block.sources)
+            self._commit((Action.SEARCH, query._asdict() | self._listed(terms)))
+
+    def browse(self) -> None:
+        if self._searching():
+            terms = np.flatnonzero(self._catalogue.offered(self.state.block.sources))
+            self._commit((Action.BROWSE, self._listed(terms)))
+
+    def jump(self, letter: str) -> None:
+        """Note a jump to a letter; `show_rows` then says where it led."""
+        if self._searching() and self.state.results:
+            self._commit((Action.JUMP, {"letter": letter}))
+
+    def show_rows(self, first: int, last: int) -> None:
+        """The rows with these ranks, and those between, are on screen."""
+        if self._searching() and (results := self.state.results):
+            visible = max(first, 0), min(last, len(results.rows) - 1)
+            if visible[0] <= visible[1] and visible != results.visible:
+                self._commit((Action.ROWS_SHOWN, {"first": visible[0], "last": visible[1]}))
+
+    def click(self, rank: int) -> None:
+        if self._searching() and (results := self.state.results):
+            listing, row = self.state.listing, int(results.rows[rank])
+            term = None if listing.is_head(row) else int(listing.row_term[row])
+            data = {"rank": rank, "row": row, "text": listing.text(row), "term": term}
+            self._commit((Action.CLICK, data | {"contexts": len(self.state.places_of(row))}))
+
+    def open_context(self, rank: int) -> None:
+        if self._searching() and (results := self.state.results) and results.choice:
+            place = int(results.choice.places[rank])
+            page = self._page(self.state.listing.material.book.page_at(place))
+            self._commit((Action.CONTEXT, {"rank": rank, "place": place} | page))
+
+    def turn_page(self, step: int) -> None:
+        if (page := self._open_page()) is not None and page + step in self.state.readable_pages():
+            self._commit((Action.PAGE, self._page(page + step)))
+
+    def back(self) -> None:
+        """From the page to the contexts."""
+        if self._open_page() is not None:
+            self._commit((Action.BACK, {}))
+
+    def write(self, draft: str) -> None:
+        draft = draft[:MAX_ANSWER_CHARACTERS]
+        if self._searching() and draft != self.state.draft:
+            self._commit((Action.DRAFT, {"text": draft}))
+
+    def submit(self) -> None:
+        """Hand in the draft."""
+        if self._searching() and self.state.draft.strip():
+            self._commit(*self._conclusion(Outcome.ANSWERED))
+
+    def give_up(self) -> None:
+        if self._searching():
+            self._commit(*self._conclusion(Outcome.GAVE_UP))
+
+    def rate(self, value: int) -> None:
+        if self._at(Stage.RATING) and value in RATINGS:
+            self._commit((Action.RATING, {"value": value}), self._after_rating())
+
+    def focus(self, focused: bool) -> None:
+        if self._at(*Stage):
+            self._commit((Action.FOCUS, {"focused": focused}))
+
+    def pause(self, by: str = "experimenter") -> None:
+        if self._at(*Stage):
+            self._commit((Action.PAUSE, {"by": by}))
+
+    def resume(self) -> None:
+        """Go on after a pause; after a halt, first store the action that failed."""
+        self._advance()
+        if self.halt is not None:
+            steps, self._unsaved, self.halt = self._unsaved, [], None
+            marked = steps[0][0] in (Action.RESUME, Action.CONSENT)
+            self._commit(*([] if marked else [(Action.RESUME, {"after": "halt"})]), *steps)
+        elif self.state.paused:
+            self._commit((Action.RESUME, {"after": "pause"}))
+
+    def end(self) -> None:
+        """The experimenter finishes the run early. A draft is kept."""
+        self._advance()
+        if self.halt is None and self.state.stage is not Stage.DONE:
+            answer = self._conclusion(Outcome.ENDED)[:1] if self.state.searching else []
+            self._commit(*answer, (Action.END, {"by": "experimenter"}), self._to(Stage.DONE))
+
+    def _searching(self) -> bool:
+        return self._at(Stage.TRAINING, Stage.QUESTION)
+
+    def _open_page(self) -> int | None:
+        if self._searching() and (results := self.state.results) and results.choice:
+            return results.choice.page
+        return None
+
+    def _at(self, *stages: Stage) -> bool:
+        self._advance()
+        return not self.stopped and self.state.stage in stages
+
+    def _advance(self) -> None:
+        before, self._reading = self._reading, self._clock.read()
+        if self.stopped:
+            return
+        self.t += self._reading.seconds - before.seconds
+        steps = self._time_out() if self.state.stage is Stage.QUESTION else []
+        if gap := self._reading.gap:
+            steps.insert(0, (Action.GAP, gap._asdict()))
+        if steps:
+            self._commit(*steps)
+
+    def _time_out(self) -> list[_Step]:
+        left = {"block": self.state.block_left(self.t)}
+        if (question_left := self.state.question_left(self.t)) is not None:
+            left["question"] = question_left
+        limit = min(left, key=left.__getitem__)
+        if left[limit] > 0:
+            return []
+        # It ended at the deadline, not when we came to look.
+        self.t = max(self.t + left[limit], self.state.t)
+        return [(Action.TIMEOUT, {"limit": limit}), *self._conclusion(Outcome.TIMED_OUT)]
+
+    def _conclusion(self, outcome: Outcome) -> list[_Step]:
+        seconds = round(self.state.seconds_on_question(self.t), 4)
+        answer = {"text": self.state.draft, "outcome": outcome.value, "seconds": seconds}
+        training = self.state.stage is Stage.TRAINING
+        return [(Action.ANSWER, answer), self._to(Stage.READY if training else Stage.RATING)]
+
+    def _after_rating(self) -> _Step:
+        state = self.state
+        if state.position + 1 < len(state.block.questions) and state.block_left(self.t) > _NO_TIME:
+            return self._to(Stage.QUESTION, position=state.position + 1)
+        if state.block_number + 1 < len(state.record.blocks):
+            return self._to(Stage.READY, block=state.block_number + 1, position=0)
+        return self._to(Stage.AFTER if state.protocol.after else Stage.DONE)
+
+    def _to(self, stage: Stage, **moved: int) -> _Step:
+        here = {"block": self.state.block_number, "position": self.state.position}
+        return Action.STAGE, {"stage": stage.value} | here | moved
+
+    def _listed(self, terms: Ints) -> dict[str, Any]:
+        return {"terms": len(terms), "rows": pack_rows(self.state.listing.rows(terms))}
+
+    def _page(self, page: int) -> dict[str, Any]:
+        return {"page": page, "label": self.state.listing.material.book.pages[page].label}
+
+    def _commit(self, *steps: _Step) -> None:
+        state = self.state
+        stage, block, position = state.stage, state.block, state.position
+        events = []
+        for seq, (kind, data) in enumerate(steps, state.length):
+            if kind is Action.STAGE:
+                stage = Stage(data["stage"])
+                block, position = state.record.blocks[data["block"]], data["position"]
+            asked = block.questions[position] if stage in (Stage.QUESTION, Stage.RATING) else ""
+            events.append(Event(seq, kind, self._reading.utc, self.t, stage, asked, data))
+        try:
+            self._sink(events)
+        except LogError as error:
+            self.halt, self._unsaved = error, list(steps)
+            return
+        for event in events:
+            state.apply(event)

@@ -1,0 +1,49 @@
+"""Fixing what subjects will meet, from a study's settings as they are now."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from esbi.core.events import Version
+from esbi.core.files import resource
+from esbi.core.material import Material
+from esbi.core.protocol import Protocol, Question
+from esbi.core.words import content_stems, stem
+
+TEXTS = ("consent", "instructions", "debriefing")
+
+_HANDY_GROUP_SIZE = 6
+
+
+def default_text(name: str) -> str:
+    return resource("texts", f"{name}.md").read_text("utf-8")
+
+
+def protocol_text(protocol: Protocol, name: str) -> str:
+    return getattr(protocol, name).strip() or default_text(name).strip()
+
+
+def make_version(protocol: Protocol, questions: Sequence[Question], material: Material) -> Version:
+    texts = {name: protocol_text(protocol, name) for name in TEXTS}
+    training = protocol.training_question.strip() or _training_question(material, questions)
+    return Version(
+        build=material.id,
+        protocol=protocol.model_copy(update=texts | {"training_question": training}),
+        questions=[question.without_key() for question in questions],
+    )
+
+
+def _training_question(material: Material, questions: Sequence[Question]) -> str:
+    """About a head that every source has terms for, and that gives no real question away."""
+    asked = {word for question in questions for word in content_stems(question.question)}
+    sizes = Counter(term.head for term in material.terms)
+    pairs = {(term.head, source) for term in material.terms for source in term.ranks}
+    breadth = Counter(head for head, _ in pairs)
+    head = min(
+        sizes,
+        key=lambda head: (
+            stem(head) in asked,
+            -breadth[head],
+            abs(sizes[head] - _HANDY_GROUP_SIZE),
+        ),
+    )
+    return f"Find one thing that the book says about “{head}”."

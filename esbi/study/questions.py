@@ -1,0 +1,126 @@
+"""The question file."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from esbi.core.book import Book
+from esbi.core.errors import StudyError
+from esbi.core.protocol import Question
+from esbi.core.tables import Row, Table, read_table, write_table
+
+_COLUMNS = {
+    "id": ("question id", "qid", "no", "nr", "number", "question number", "question no"),
+    "question": ("questions", "question text", "prompt"),
+    "answer": ("answers", "reference answer", "correct answer", "model answer", "expected answer"),
+    "pages": ("page", "page(s)", "answer pages", "answer page", "pp"),
+    "difficulty": ("difficulty rating",),
+    "seconds": ("time limit", "time limit (s)", "time limit (seconds)"),
+    "set": ("question set",),
+}
+_DIFFICULTY_WORDS = {
+    "very easy": 1,
+    "easy": 2,
+    **dict.fromkeys(("medium", "moderate", "average"), 3),
+    **dict.fromkeys(("hard", "difficult"), 4),
+    **dict.fromkeys(("very hard", "very difficult"), 5),
+}
+_NO_VALUE = {"", "-", "–", "—", "na", "n/a", "#n/a", "none", "null", "nan"}
+_NUMBER = r"(\d{1,6}(?:[.,]\d{1,2})?)"
+
+
+def _table(path: Path) -> Table:
+    return read_table(path, _COLUMNS, ["question"])
+
+
+def read_questions(path: Path) -> list[Question]:
+    rows = _table(path).rows
+    taken = {row["id"].casefold() for row in rows}
+    lines: dict[str, int] = {}
+    questions = []
+    for number, row in enumerate(rows, 1):
+        question_id = row["id"] or _free_id(number, taken)
+        if not row["question"]:
+            raise StudyError(
+                "The question is empty.", "Write it, or delete the row.", path, row.line
+            )
+        if (first := lines.setdefault(question_id.casefold(), row.line)) != row.line:
+            problem = f"The id “{question_id}” is already used on line {first}."
+            raise StudyError(problem, "Give each question its own.", path, row.line)
+        questions.append(
+            Question(
+                id=question_id,
+                question=row["question"],
+                answer=row["answer"],
+                pages=row["pages"],
+                difficulty=_difficulty(row, path),
+                seconds=_seconds(row, path),
+                set=row["set"],
+                extra={name: cell for name, cell in row.cells.items() if name not in _COLUMNS},
+            )
+        )
+    return questions
+
+
+def _free_id(number: int, taken: set[str]) -> str:
+    while f"q{number}" in taken:
+        number += 1
+    taken.add(f"q{number}")
+    return f"q{number}"
+
+
+def _difficulty(row: Row, path: Path) -> float | None:
+    text = " ".join(row["difficulty"].casefold().split())
+    if text in _NO_VALUE or text in _DIFFICULTY_WORDS:
+        return _DIFFICULTY_WORDS.get(text)
+    if re.fullmatch(_NUMBER, text):
+        return float(text.replace(",", "."))
+    remedy = "Give a number from 1 (very easy) to 5, or easy, medium or hard."
+    raise StudyError(f"“{row['difficulty']}” is not a difficulty.", remedy, path, row.line)
+
+
+def _seconds(row: Row, path: Path) -> float | None:
+    text = row["seconds"].casefold()
+    if text in _NO_VALUE:
+        return None
+    if clock := re.fullmatch(r"(\d{1,3}):([0-5]\d)", text):
+        return 60 * int(clock[1]) + int(clock[2]) or None
+    if amount := re.fullmatch(rf"{_NUMBER}\s*(s|secs?|seconds?|(min)(?:ute)?s?)?\.?", text):
+        return float(amount[1].replace(",", ".")) * (60 if amount[3] else 1) or None
+    remedy = "Give seconds, such as 90, or leave the cell empty."
+    raise StudyError(f"“{row['seconds']}” is not a time limit.", remedy, path, row.line)
+
+
+def write_questions(path: Path, questions: Sequence[Question]) -> None:
+    """Save the questions, keeping the file's comments and the order of its columns."""
+    old = _table(path) if path.exists() else Table([], [], [])
+    cells = [question.model_dump() | question.extra for question in questions]
+    optional = [name for name in ("seconds", "set") if any(row[name] for row in cells)]
+    extra = [name for question in questions for name in question.extra]
+    usual = ["id", "question", "answer", "pages", "difficulty"]
+    header = list(dict.fromkeys([*old.columns, *usual, *optional, *extra]))
+    rows = [[_cell(row.get(name)) for name in header] for row in cells]
+    first, *rest = [*old.comments, header, *rows]
+    write_table(path, first, rest)
+
+
+def _cell(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value or "")
+
+
+def answer_pages(question: Question, book: Book) -> tuple[list[int], list[str]]:
+    """The positions in `book.pages` that the question names, and what names no page."""
+    labels = [page.label.casefold() for page in book.pages]
+    text = re.sub(r"\b(?:pp?|pages?)\b\.?", " ", question.pages.casefold())
+    text = re.sub(r"\s*(?:[-–—]+|\bto\b)\s*", "-", text)
+    found: list[int] = []
+    unknown = []
+    for part in re.findall(r"(?:front )?[^\s,;&]+", text.replace(" and ", ",")):
+        first, _, last = part.partition("-")
+        if first.isdigit() and last.isdigit() and len(last) < len(first):
+            last = first[: -len(last)] + last
+        if first in labels and (last or first) in labels[(start := labels.index(first)) :]:
+            found += range(start, labels.index(last or first, start) + 1)
+        else:
+            unknown.append(part)
+    return sorted(set(found)), unknown

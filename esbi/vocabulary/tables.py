@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
 
 from esbi.core.errors import DataError
-from esbi.core.tables import Row, read_table
+from esbi.core.tables import Row, Table, read_table
 from esbi.core.words import words
 from esbi.vocabulary.concepts import Concept
 
@@ -28,11 +29,7 @@ def has_header(text: str) -> bool:
 
 def read_concept_table(path: Path) -> list[Concept]:
     """A concept may take several rows. Without ids, labels serve as ids."""
-    table = read_table(path, _COLUMNS, required=())
-    key = "id" if "id" in table.columns else "label"
-    if key not in table.columns:
-        remedy = f"Put a row of column names above the data: {', '.join(_COLUMNS)}."
-        raise DataError("No header row names “id” or “label”.", remedy, path)
+    key, table = _keyed_table(path)
     rows: dict[str, list[Row]] = {}
     labels: dict[str, str] = {}
     for row in table.rows:
@@ -71,6 +68,15 @@ def read_concept_table(path: Path) -> list[Concept]:
         )
         for id, its_rows in rows.items()
     ]
+
+
+def _keyed_table(path: Path) -> tuple[str, Table]:
+    try:
+        return "id", read_table(path, _COLUMNS, required=["id"])
+    except DataError:
+        with suppress(DataError):
+            return "label", read_table(path, _COLUMNS, required=["label"])
+        raise
 
 
 def _values(rows: Iterable[Row], column: str) -> tuple[str, ...]:

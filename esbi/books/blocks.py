@@ -1,0 +1,68 @@
+"""What every flowing format is first read into: paragraphs that have not yet been sorted out."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from esbi.core.book import IndexEntry, Kind
+
+
+class Run(NamedTuple):
+    text: str
+    """A line break in it is one that the file shows, and spaces after that are an indent."""
+    emphasis: bool = False
+    literal: bool = False
+    link: str = ""
+    """The anchor that it leads to."""
+
+
+class PageMark(NamedTuple):
+    label: str
+
+
+class Anchor(NamedTuple):
+    name: str
+
+
+Piece = Run | PageMark | Anchor
+
+
+@dataclass(eq=False)
+class Block:
+    pieces: list[Piece]
+    kind: Kind = Kind.PROSE
+    level: int = 0
+    indent: float = 0
+    """In characters or ems."""
+    tight: bool = False
+    """No blank line parts it from the block before."""
+    guessed: bool = False
+    """Its kind comes from its looks, not from markup."""
+    in_index: bool = False
+    """Its markup or its file's name suggests that it is part of an index."""
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces if isinstance(piece, Run))
+
+    @cached_property
+    def line(self) -> str:
+        """The text with single spaces."""
+        return " ".join(self.text.split())
+
+    @property
+    def is_marked_heading(self) -> bool:
+        return self.kind is Kind.HEADING and not self.guessed
+
+    def emptied(self) -> "Block":
+        """Without its text, but still turning the page."""
+        return Block([piece for piece in self.pieces if isinstance(piece, PageMark)])
+
+
+@dataclass
+class Document:
+    blocks: list[Block]
+    title: str = ""
+    entries: list[IndexEntry] = field(default_factory=list)
+    """From index marks in the text."""
+    remarks: list[str] = field(default_factory=list)

@@ -1,0 +1,176 @@
+"""Plain text, hard-wrapped or with a paragraph a line, in Project Gutenberg's conventions or none."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from esbi.books.blocks import Block, Document, Piece, Run
+from esbi.books.page_marks import mark_pages, only_marks, split_marks, without_marks
+from esbi.books.sources import read_source
+from esbi.books.titles import CONTENTS, INDEX, looks_like_heading, top_heading
+from esbi.core.book import Kind
+from esbi.core.files import decode
+
+_WIDEST_WRAP = 135
+_LONGEST_NOTE_PARAGRAPHS = 30
+
+_NOTE = re.compile(
+    r"\[(?:Footnote|Illustration|Sidenote|Note|Figure|Plate)\b(?: ?\w{1,4})?(?:[:.] ?|(?=\]))"
+)
+_BRACKET = re.compile(r"[\[\]]")
+_NUMBERED_NOTE = re.compile(r" *\[(?:\d{1,4}|[A-Z*])\] ")
+_NOTE_NUMBER = re.compile(r"(?<=\S)\[(?:\d{1,4}|[A-Z*])\]")
+_INLINE = re.compile(
+    r"(?<![\w\\])_(?P<italic>[^_\s][^_]{0,2000}+)_(?!_)"
+    r"|(?<![\w=<>!])=(?P<bold>[^=\s][^=]{0,300}+)(?<!\s)=(?![\w=])"
+    r"|(?<![\w*])\*\*?(?P<starred>[^\W_][^*]{0,300}+)(?<!\s)\*\*?(?![\w*])"
+    r"|(?<!`)`(?P<code>[^`'\s][^`'\n]{0,100}+)`"
+    r"|(?<![\w$])(?P<formula>\$\$[^$]{1,2000}+\$\$|\$[^$\s][^$]{0,300}+(?<!\s)\$(?!\d))"
+)
+_RAISED = re.compile(r"[\^_]\{([^{}]{1,20})\}")
+_DASH = re.compile(r"(?<=[^\s-])--(?!-)|(?<!-)--(?=\s)")
+_STRAY_UNDERSCORE = re.compile(r"(?<![\w\\])_(?!_)(?!\w{0,80}_)|(?<!_)(?<![^\W_]_[^\W_])_(?!\w)")
+_RULE = re.compile(r"[\s*=_~.+|-]*")
+_COLUMNS = re.compile(r"\S {3,}+\S|\||\+--")
+_CODE = re.compile(
+    r"[{};]$|^\s*(?:def |>>> |\$ |#include|return\b|import \w|\(define )|\w\(.{0,80}\)|[=<>!]=| = "
+)
+_SENTENCE_END = re.compile(r"[.!?:][\"'”’)\]_]{0,3}$")
+
+
+def read_plain_text(path: Path) -> Document:
+    return Document(text_blocks(decode(read_source(path), path)))
+
+
+def text_blocks(text: str) -> list[Block]:
+    text = mark_pages(text)
+    has_notes = "[Footnote" in text or re.search(r"(?m)^ *+\[(?:1|A)\] ", text)
+    paragraphs = list(_paragraphs(text))
+    blocks: list[Block] = []
+    at = 0
+    while at < len(paragraphs):
+        paragraph, tight = paragraphs[at]
+        count = _note_length(paragraphs, at) if _NOTE.search(paragraph) else 1
+        paragraph = "\n".join(text for text, _ in paragraphs[at : at + count])
+        at += count
+        if has_notes and (number := _NUMBERED_NOTE.match(paragraph)):
+            blocks.append(Block(_pieces(paragraph[number.end() :]), Kind.NOTE))
+            continue
+        body, notes = _without_notes(_NOTE_NUMBER.sub("", paragraph) if has_notes else paragraph)
+        blocks.append(_block(body, tight))
+        blocks += [Block(_pieces(note), Kind.NOTE) for note in notes]
+    return blocks
+
+
+def looks_like_code(text: str) -> bool:
+    """Whether most lines are those of a program, a table or a drawing."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    return sum(bool(_COLUMNS.search(line) or _CODE.search(line)) for line in lines) * 2 > len(lines)
+
+
+def _paragraphs(text: str) -> Iterator[tuple[str, bool]]:
+    """Each paragraph, and whether it follows the last with no blank line between."""
+    lines = [line.rstrip() for line in text.split("\n")]
+    lengths = sorted(len(line) for line in lines if line)
+    if not lengths:
+        return
+    wrapped = sum(length for length in lengths if length > _WIDEST_WRAP) < sum(lengths) / 4
+    width = lengths[len(lengths) * 9 // 10]
+    groups = [list(group) for filled, group in groupby(lines, bool) if filled]
+    few_blank_lines = sum(len(group) for group in groups if len(group) > 25) > len(lengths) / 2
+    for group in groups:
+        start = 0
+        for at in range(1, len(group)):
+            before, line = group[at - 1], group[at]
+            if (
+                not wrapped
+                or _is_title(before, at - 1 == start)
+                or (few_blank_lines and _ends_paragraph(before, line, width))
+            ):
+                yield "\n".join(group[start:at]), start > 0
+                start = at
+        yield "\n".join(group[start:]), start > 0
+
+
+def _is_title(line: str, first: bool) -> bool:
+    line = without_marks(line).strip()
+    underline = len(line) > 2 and not line.strip("=-")
+    return (
+        underline
+        or line.startswith("***")
+        or (first and bool(INDEX.fullmatch(line) or CONTENTS.fullmatch(line)))
+    )
+
+
+def _ends_paragraph(line: str, following: str, width: int) -> bool:
+    room = len(line) + len(following.lstrip().partition(" ")[0]) < 0.85 * width
+    indented = following[0].isspace() and not line[0].isspace()
+    return (room and not following.lstrip()[0].islower()) or (
+        indented and bool(_SENTENCE_END.search(line))
+    )
+
+
+def _note_length(paragraphs: list[tuple[str, bool]], start: int) -> int:
+    """How many paragraphs it takes to close the brackets that the first one opens."""
+    depth = 0
+    for count, (text, _) in enumerate(paragraphs[start : start + _LONGEST_NOTE_PARAGRAPHS], 1):
+        depth += text.count("[") - text.count("]")
+        if depth <= 0:
+            return count
+    return 1
+
+
+def _without_notes(paragraph: str) -> tuple[str, list[str]]:
+    """Lift out "[Footnote: …]" and its like, which would break the sentence around them."""
+    body, notes, at = [], [], 0
+    while note := _NOTE.search(paragraph, at):
+        body.append(paragraph[at : note.start()])
+        depth, at = 1, len(paragraph) + 1
+        for bracket in _BRACKET.finditer(paragraph, note.end()):
+            depth += 1 if bracket[0] == "[" else -1
+            if not depth:
+                at = bracket.end()
+                break
+        inside = paragraph[note.end() : at - 1]
+        body.append(only_marks(inside))
+        notes.append(without_marks(inside))
+    return "".join([*body, paragraph[at:]]), notes
+
+
+def _block(text: str, tight: bool) -> Block:
+    shown = without_marks(text)
+    if _RULE.fullmatch(shown):
+        return Block(split_marks(Run(only_marks(text))))
+    above, _, last = text.rpartition("\n")
+    if above and "\n" not in above and len(last) > 2 and not last.strip("=- "):
+        return Block(
+            _pieces(above), Kind.HEADING, 1 if "=" in last else 2, tight=tight, guessed=True
+        )
+    if "\n" in shown and (shown[0].isspace() or _COLUMNS.search(shown)) and looks_like_code(shown):
+        return Block(_pieces(text), Kind.CODE, tight=tight, guessed=True)
+    block = Block(_pieces(text), tight=tight, guessed=True)
+    if block.line.startswith("$$") and block.line.endswith("$$"):
+        block.kind = Kind.FORMULA
+    elif looks_like_heading(block.line):
+        block.kind, block.level = Kind.HEADING, 1 if top_heading(block.line) else 2
+    return block
+
+
+def _pieces(text: str, emphasis: bool = False) -> list[Piece]:
+    def plain(part: str) -> list[Piece]:
+        if "_" in part or "^" in part:
+            part = _STRAY_UNDERSCORE.sub("", _RAISED.sub(r"\1", part))
+        return split_marks(Run(_DASH.sub("—", part) if "--" in part else part, emphasis))
+
+    pieces: list[Piece] = []
+    at = 0
+    for match in _INLINE.finditer(text):
+        pieces += plain(text[at : match.start()])
+        inside = match[match.lastgroup or 0]
+        if match.lastgroup in ("code", "formula"):
+            pieces += split_marks(Run(inside, emphasis, literal=True))
+        else:
+            pieces += _pieces(inside, True)
+        at = match.end()
+    return pieces + plain(text[at:])

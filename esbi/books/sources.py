@@ -1,0 +1,59 @@
+"""The bytes of a book's files and of the members of its archives, within our limits."""
+
+import io
+import zipfile
+import zlib
+from pathlib import Path
+
+from esbi.core.errors import BookError
+from esbi.core.files import read_bytes
+
+MAX_TEXT_BYTES = 50_000_000
+"""Of text and markup in one book, once unpacked. Pictures are never unpacked."""
+
+
+def read_source(path: Path) -> bytes:
+    return read_bytes(path, MAX_TEXT_BYTES)
+
+
+class Archive:
+    """An EPUB or DOCX file. Nothing in it is ever written to the disk."""
+
+    def __init__(self, path: Path, form: str) -> None:
+        self.path, self._form = path, form
+        self._unpacked = 0
+        data = read_bytes(path)
+        if data.startswith(b"\xd0\xcf\x11\xe0"):
+            problem = "The file has a password, or is in Word's old format."
+            raise BookError(problem, f"Save it as {form} with no password.", path)
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            raise self.damaged("it is not a whole ZIP archive") from error
+        self._members = {member.filename.casefold(): member for member in self._zip.infolist()}
+
+    def __contains__(self, name: str) -> bool:
+        return name.casefold() in self._members
+
+    def read(self, name: str) -> bytes:
+        if name not in self:
+            raise self.damaged(f"{name} is missing")
+        member = self._members[name.casefold()]
+        if member.flag_bits & 1:
+            raise BookError("The file has a password.", "Use a copy that has none.", self.path)
+        self._unpacked += member.file_size
+        if self._unpacked > MAX_TEXT_BYTES:
+            problem = f"Its text unpacks to over the limit of {MAX_TEXT_BYTES // 10**6} MB."
+            raise BookError(problem, "Split the book, or use another copy.", self.path)
+        # Only these two can be unpacked a bounded amount at a time, and the formats allow no other.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise self.damaged(f"{name} is packed in a way that the format does not allow")
+        try:
+            with self._zip.open(member) as file:
+                return file.read(member.file_size)
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+            raise self.damaged(f"{name} cannot be unpacked") from error
+
+    def damaged(self, cause: str) -> BookError:
+        problem = f"This {self._form} file is damaged or cut off: {cause}."
+        return BookError(problem, "Download or save it again.", self.path)

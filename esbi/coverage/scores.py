@@ -80,7 +80,7 @@ def _naming_terms(reference: Analysed, chosen: Collection[Meaning]) -> Iterator[
 
 
 def _types(vocabulary: Vocabulary, chosen: Iterable[Meaning]) -> set[str]:
-    return {type for meaning in chosen for id in meaning for type in vocabulary[id].types}
+    return {type.casefold() for ids in chosen for id in ids for type in vocabulary[id].types}
 
 
 def compression(reference_words: int, text_words: int) -> float | None:

@@ -15,6 +15,7 @@ VocabularyFile = Annotated[
     Path | None,
     typer.Option(
         "--vocabulary",
+        metavar="PATH",
         help="Concepts to match as well as terms: OBO, a CSV or XLSX table, or a UMLS folder.",
     ),
 ]
@@ -22,8 +23,10 @@ VocabularyFile = Annotated[
 
 @coverage.command()
 def score(
-    reference: Annotated[Path, typer.Argument(help="A text file with the reference answer.")],
-    text: Annotated[Path, typer.Argument(help="A text file that may cover it.")],
+    reference: Annotated[
+        Path, typer.Argument(metavar="REFERENCE", help="A text file with the reference answer.")
+    ],
+    text: Annotated[Path, typer.Argument(metavar="TEXT", help="A text file that may cover it.")],
     vocabulary: VocabularyFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -56,20 +59,24 @@ def score(
 @coverage.command()
 def table(
     corpus: Annotated[
-        list[Path], typer.Argument(help="JSON Lines files, or the EBM corpus's XML.")
+        list[Path],
+        typer.Argument(metavar="CORPUS...", help="JSON Lines files, or the EBM corpus's XML."),
     ],
     vocabulary: VocabularyFile = None,
     types: Annotated[
         list[str] | None,
         typer.Option(
             "--type",
+            metavar="TYPE",
             help="Add recall and precision for the concepts of this type, for those under this "
             "concept's id, or for “drugs” in the UMLS. May be repeated.",
         ),
     ] = None,
     abstracts: Annotated[
         Path | None,
-        typer.Option(help="The EBM corpus's abstracts, if not in Abstracts beside its XML."),
+        typer.Option(
+            metavar="FOLDER", help="The EBM corpus's abstracts, if not in Abstracts beside its XML."
+        ),
     ] = None,
     reference: Annotated[
         str, typer.Option(metavar="FIELD", help="The JSON field with the reference answer.")
@@ -80,9 +87,13 @@ def table(
     ] = None,
     system: Annotated[
         list[Path] | None,
-        typer.Option(help="A system's summaries: JSON Lines of id and text. May be repeated."),
+        typer.Option(
+            metavar="FILE", help="A system's summaries: JSON Lines of id and text. May be repeated."
+        ),
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="For random sentences and the bootstrap.")] = 0,
+    seed: Annotated[
+        int, typer.Option(min=0, metavar="N", help="For random sentences and the bootstrap.")
+    ] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Compare the kinds of text in a corpus by how well they cover its references."""

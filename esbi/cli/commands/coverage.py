@@ -60,7 +60,7 @@ def score(
 def table(
     corpus: Annotated[
         list[Path],
-        typer.Argument(metavar="CORPUS...", help="JSON Lines files, or the EBM corpus's XML."),
+        typer.Argument(metavar="CORPUS", help="JSON Lines files, or the EBM corpus's XML."),
     ],
     vocabulary: VocabularyFile = None,
     types: Annotated[

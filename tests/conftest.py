@@ -48,3 +48,11 @@ def esbi():
         return result
 
     return run
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    """A built study of five pages; `tests.tiny.tiny_study` makes others."""
+    from tests.tiny import tiny_study
+
+    return tiny_study(tmp_path / "tiny")

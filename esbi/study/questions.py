@@ -100,8 +100,8 @@ def write_questions(path: Path, questions: Sequence[Question]) -> None:
     usual = ["id", "question", "answer", "pages", "difficulty"]
     header = list(dict.fromkeys([*old.columns, *usual, *optional, *extra]))
     rows = [[_cell(row.get(name)) for name in header] for row in cells]
-    first, *rest = [*old.comments, header, *rows]
-    write_table(path, first, rest)
+    lines = [*old.comments, header, *rows]
+    write_table(path, lines[0], lines[1:])
 
 
 def _cell(value: object) -> str:

@@ -8,6 +8,7 @@ from scipy import stats
 
 _RESAMPLES = 1000
 _BATCH = 50
+_MOST_EXACT_PAIRS = 50
 
 
 class Estimate(NamedTuple):
@@ -44,11 +45,21 @@ def estimate(values: Sequence[float], seed: int) -> Estimate:
 def paired_test(differences: Sequence[float]) -> PairedTest:
     # Rounding lets 2/3 − 1/3 tie with 1 − 2/3.
     data = np.round(differences, 12)
-    if not data.any():
+    unequal = data[data != 0]
+    if not unequal.size:
         return PairedTest(len(data), 0.0, 0.0, 1.0)
-    z = stats.wilcoxon(data, alternative="greater", method="approx").zstatistic
-    p = stats.wilcoxon(data).pvalue
-    return PairedTest(len(data), float(data.mean()), float(z), float(p))
+    ranks = stats.rankdata(abs(unequal))
+    z = float(ranks @ np.sign(unequal) / np.linalg.norm(ranks))
+    if unequal.size > _MOST_EXACT_PAIRS:
+        return PairedTest(len(data), float(data.mean()), z, float(2 * stats.norm.sf(abs(z))))
+    # SciPy's exact test takes seconds when ranks tie. Doubled, tied ranks are whole numbers, and
+    # the chance of each sum of them can be built up a rank at a time.
+    chances = np.ones(1)
+    for doubled in (2 * ranks).astype(int):
+        chances = (np.pad(chances, (0, doubled)) + np.pad(chances, (doubled, 0))) / 2
+    smaller = int(2 * min(ranks[unequal > 0].sum(), ranks[unequal < 0].sum()))
+    p = min(1.0, 2 * float(chances[: smaller + 1].sum()))
+    return PairedTest(len(data), float(data.mean()), z, p)
 
 
 def correlation(pairs: Sequence[tuple[float, float]]) -> float | None:

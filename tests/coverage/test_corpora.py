@@ -142,6 +142,12 @@ def test_wilcoxon_by_hand():
     assert correlation([(1, 1), (1, 2), (1, 3)]) is None
 
 
+@pytest.mark.parametrize("pairs", [4, 7, 8, 120])
+def test_wilcoxon_agrees_with_scipy_when_ranks_tie(pairs):
+    differences = np.random.default_rng(pairs).integers(-2, 5, pairs) / 4
+    assert paired_test(differences).p == pytest.approx(stats.wilcoxon(differences).pvalue)
+
+
 def test_real_corpora(shared):
     def kinds(pattern):
         return compare(read_corpus(sorted(shared.glob(f"corpora/{pattern}")))).kinds

@@ -1,13 +1,14 @@
 """What a term source is, and the ones that ESBI has."""
 
 import importlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from esbi.core.progress import Progress, silent
 from esbi.study.settings import TermSettings
+from esbi.terms.account import Finding
 from esbi.terms.tagging import TaggedBook
 
 _MODULES = {
@@ -30,6 +31,10 @@ class Phrase(NamedTuple):
     """Other wordings by which a search should find it."""
     head: str = ""
     """The word of `text` to list it under. Empty: found by the common rule."""
+    names: Sequence[str] = ()
+    """Words of `text` known to be someone's name, though the book has them as ordinary words."""
+    entry: str = ""
+    """The index entry or the list's line that it came from, for the build's account."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,10 @@ class Job:
     progress: Progress = silent
     remarks: list[str] = field(default_factory=list)
     """A source adds to this what the build's account should say."""
+    findings: list[Finding] = field(default_factory=list)
+    """And to this the entries that need the experimenter's eye."""
+    rewordings: Mapping[str, str] = field(default_factory=dict)
+    """The experimenter's phrase for a printed index entry."""
 
 
 class Source(Protocol):

@@ -14,6 +14,7 @@ from esbi.core.material import Ints
 from esbi.core.progress import Progress
 from esbi.core.words import WORD
 from esbi.terms import network
+from esbi.terms.stream import expand
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -94,7 +95,7 @@ def tag_by_types(book: Book, nlp: "Language", progress: Progress) -> Tokens:
     offsets, lengths = pieces[:, :2].T.astype(np.int64)
     firsts = np.flatnonzero(offsets == 0)
     counts = np.diff(firsts, append=len(pieces))[kinds]
-    rows = np.arange(counts.sum()) + np.repeat(firsts[kinds] - counts.cumsum() + counts, counts)
+    rows = expand(firsts[kinds], counts)
     starts = np.repeat(chunk_starts, counts) + offsets[rows]
     passages = np.searchsorted([passage.start for passage in book.passages], starts, "right") - 1
 
@@ -154,4 +155,5 @@ def _stretches(book: Book) -> Iterator[Span]:
 def _tag_of(token: "Token") -> int:
     if token.lang_ == "en" and token.tag_ in TAG_IDS:
         return TAG_IDS[token.tag_]
-    return TAG_IDS[_FROM_UNIVERSAL.get(token.pos_, "XX")]
+    tag = _FROM_UNIVERSAL.get(token.pos_, "XX")
+    return TAG_IDS[f"{tag}S" if tag[:2] == "NN" and "Number=Plur" in token.morph else tag]

@@ -14,8 +14,11 @@ from esbi.core.book import Book
 from esbi.core.files import replacing
 from esbi.core.material import Ints
 from esbi.core.progress import Progress, silent
+from esbi.terms.concordance import Concordance
 from esbi.terms.segments import join_compounds, split_sentences
+from esbi.terms.stream import WordStream
 from esbi.terms.tagger import TAG_IDS, TAGS, Tokens, run_pipeline
+from esbi.terms.wording import Wording
 
 Bools = NDArray[np.bool_]
 
@@ -95,6 +98,18 @@ class TaggedBook:
         """Start and end offset of each sentence, shaped (n, 2). Every token lies in one."""
         closes = np.roll(self.opens_sentence, -1)
         return np.column_stack([self.starts[self.opens_sentence], self.ends[closes]])
+
+    @cached_property
+    def stream(self) -> WordStream:
+        return WordStream(self)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self)
+
+    @cached_property
+    def concordance(self) -> Concordance:
+        return Concordance(self)
 
     def text(self, first: int, end: int) -> str:
         """The tokens from `first` up to `end`, as the book has them."""

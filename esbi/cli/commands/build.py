@@ -1,0 +1,51 @@
+"""`esbi build` and `esbi terms`."""
+
+from typing import Annotated
+
+import typer
+
+from esbi.cli.console import AsJson, StudyFolder, print_json, say, showing_progress
+
+app = typer.Typer()
+
+
+@app.command()
+def build(
+    folder: StudyFolder,
+    full: Annotated[
+        bool, typer.Option("--full", help="List every finding, not just the first of each kind.")
+    ] = False,
+) -> None:
+    """Read the book, and find, merge and index its terms."""
+    from esbi.study.folder import Study
+    from esbi.terms.account import Account
+    from esbi.workflows.build import build_study
+
+    with showing_progress() as progress:
+        built = build_study(Study.open(folder), progress)
+    print(Account.from_dict(built.account).summary(full))
+
+
+@app.command()
+def terms(
+    folder: StudyFolder,
+    source: Annotated[
+        str, typer.Option(metavar="NAME", help="Only this source's terms, in its own ranking.")
+    ] = "",
+    as_json: AsJson = False,
+) -> None:
+    """List the study's terms, best first."""
+    from esbi.study.builds import load_build
+    from esbi.study.folder import Study
+    from esbi.terms.listing import describe, ranked
+    from esbi.workflows.inputs import is_current
+
+    study = Study.open(folder)
+    material = load_build(study).material
+    numbers = ranked(material, source)
+    if not is_current(study):
+        say("The study has changed since it was built; `esbi build` brings its terms up to date.")
+    if as_json:
+        print_json([describe(material, number) for number in numbers])
+    else:
+        print("".join(f"{material.terms[number].text}\n" for number in numbers), end="")

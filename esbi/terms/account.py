@@ -1,0 +1,81 @@
+"""What a build read and made, and everything that it could not use."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Kind = Literal["unplaced", "locator", "correction", "doubtful"]
+
+_TITLES: dict[Kind, str] = {
+    "unplaced": "Terms with no context, kept from subjects until they are placed",
+    "locator": "Locators and cross-references that could not be placed",
+    "correction": "Corrections that no longer apply",
+    "doubtful": "Index entries whose wording is a guess, to review",
+}
+_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    source: str
+    entry: str
+    """The index entry as printed, or the line of a term list."""
+    term: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        subject = f"{self.entry} → {self.term}" if self.kind == "doubtful" else self.entry
+        source = f"{self.source}: " if self.kind == "unplaced" else ""
+        return f"{source}{subject or self.term}{f' ({self.detail})' if self.detail else ''}"
+
+
+@dataclass
+class Account:
+    title: str
+    pages: int
+    printed_pages: bool
+    words: int
+    entries: int
+    terms: int = 0
+    heads: int = 0
+    sources: dict[str, int] = field(default_factory=dict)
+    """How many terms each gave."""
+    excluded: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    printed_entries: dict[str, list[str]] = field(default_factory=dict)
+    """For each human term, the index entries that it came from."""
+
+    def of_kind(self, kind: Kind) -> list[Finding]:
+        return [finding for finding in self.findings if finding.kind == kind]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, content: Mapping[str, Any]) -> "Account":
+        return cls(**{**content, "findings": [Finding(**item) for item in content["findings"]]})
+
+    def summary(self, full: bool = False) -> str:
+        """A few lines; `full` lists every finding, and not just the first few of a kind."""
+        pages = f"{self.pages:,} pages" if self.printed_pages else "no printed pages"
+        sources = ", ".join(f"{name} {count:,}" for name, count in self.sources.items())
+        excluded = f"; {len(self.excluded):,} excluded" if self.excluded else ""
+        lines = [
+            f"{self.title or 'The book'}: {pages}, {self.words:,} words, "
+            f"{self.entries:,} index entries.",
+            f"{self.terms:,} terms under {self.heads:,} heads: {sources}{excluded}.",
+        ]
+        groups = {title: list(map(str, self.of_kind(kind))) for kind, title in _TITLES.items()}
+        cut = False
+        for title, items in {"Remarks": self.remarks, **groups}.items():
+            shown = items if full or len(items) <= _SHOWN + 2 else items[:_SHOWN]
+            if items:
+                lines += ["", f"{title} ({len(items):,}):", *(f"  {item}" for item in shown)]
+            if len(shown) < len(items):
+                cut = True
+                lines.append(f"  … and {len(items) - len(shown):,} more")
+        if cut:
+            lines += ["", "“esbi build --full” lists them all, as does the studio."]
+        return "\n".join(lines)

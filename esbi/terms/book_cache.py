@@ -1,0 +1,53 @@
+"""Keeps a book as it was read, so that a rebuild need not read it again."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import astuple, fields
+from pathlib import Path
+
+import esbi.books
+from esbi.core.book import Book, IndexEntry, Kind, Locator, Page, Passage, Span
+from esbi.core.files import write_text
+
+
+def cached_book(cache_folder: Path, digest: str, read: Callable[[], Book]) -> Book:
+    """The book whose files have this digest, from the cache or else from `read`."""
+    path = cache_folder / f"book-{digest}-{_readers_version()}.json"
+    try:
+        return _from_json(path.read_bytes())
+    except (OSError, ValueError, TypeError):
+        book = read()
+    write_text(path, json.dumps([getattr(book, f.name) for f in fields(book)], default=astuple))
+    return book
+
+
+def prune(cache_folder: Path) -> None:
+    """Keep only the latest reading and the latest tagging."""
+    for pattern in ("book-*.json", "tags-*.npz"):
+        for old in sorted(cache_folder.glob(pattern), key=lambda path: path.stat().st_mtime)[:-1]:
+            old.unlink(missing_ok=True)
+
+
+def _readers_version() -> str:
+    """Another release of ESBI may read the same file better."""
+    files = sorted(Path(esbi.books.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:8]
+
+
+def _from_json(data: bytes) -> Book:
+    title, text, passages, pages, emphasis, literals, anchors, index, remarks = json.loads(data)
+    return Book(
+        title,
+        text,
+        [Passage(start, end, Kind(kind), level) for start, end, kind, level in passages],
+        list(map(Page._make, pages)),
+        list(map(Span._make, emphasis)),
+        list(map(Span._make, literals)),
+        anchors,
+        [
+            IndexEntry(heading, sub, tuple(map(Locator._make, locators)), tuple(see), tuple(also))
+            for heading, sub, locators, see, also in index
+        ],
+        remarks,
+    )

@@ -1,0 +1,61 @@
+"""Applies the experimenter's corrections to the pooled terms."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from esbi.core.words import fold
+from esbi.study.corrections import Correction
+from esbi.terms.account import Account, Finding
+from esbi.terms.human.source import printed
+from esbi.terms.merging import Draft, Pool
+from esbi.terms.placing import Placer
+from esbi.terms.tagging import TaggedBook
+
+
+def rewordings(tagged: TaggedBook, corrections: Iterable[Correction]) -> dict[str, str]:
+    """The new phrase for each printed entry that has one."""
+    wanted = {_plain(c.target): c.value for c in corrections if c.action == "reword"}
+    entries = map(printed, tagged.book.index) if wanted else ()
+    return {entry: wanted[_plain(entry)] for entry in entries if _plain(entry) in wanted}
+
+
+def _plain(entry: str) -> str:
+    """An entry may be typed with a comma where the account has a colon."""
+    return " ".join(re.sub("[,:]", " ", fold(entry)).split())
+
+
+def correct(
+    pool: Pool, tagged: TaggedBook, corrections: list[Correction], account: Account
+) -> None:
+    """Apply all but the rewordings, which come before merging; report what fits nothing."""
+    reworded = set(map(_plain, rewordings(tagged, corrections))) if "HUM" in account.sources else ()
+    placer = Placer(tagged) if any(c.action == "place" for c in corrections) else None
+    for action, target, value in sorted(corrections, key=lambda c: c.action == "exclude"):
+        faults: Iterable[str] = ()
+        if action == "reword":
+            faults = [] if _plain(target) in reworded else ["the index has no such entry"]
+        elif (draft := pool.drafts.get(pool.key(target))) is None:
+            faults = ["there is no such term"]
+        elif action == "head":
+            draft.head = value
+        elif action == "exclude":
+            account.excluded.append(pool.text(pool.drafts.pop(pool.key(target))))
+        elif placer:
+            faults = _place(draft, value, placer)
+        for fault in faults:
+            account.findings.append(Finding("correction", "", target, target, f"{action}: {fault}"))
+
+
+def _place(draft: Draft, pages: str, placer: Placer) -> Iterator[str]:
+    """Give the pages to the sources that lack a context, or else to the term's first source."""
+    from esbi.books.locators import parse_locators
+
+    query = placer.query(draft.wordings)
+    lacking = [places for places in draft.places.values() if not places]
+    for locator in parse_locators(pages):
+        best = placer.best_in(query, placer.page_spans(locator.first or locator.text, locator.last))
+        if best is None:
+            yield f"the book has no page {locator.text}"
+            continue
+        for places in lacking or list(draft.places.values())[:1]:
+            places.append(best[0])

@@ -1,0 +1,40 @@
+"""A build's terms for the experimenter, who may see their sources."""
+
+from collections import Counter
+
+from esbi.core.errors import StudyError
+from esbi.core.material import Material
+
+
+def ranked(material: Material, source: str = "") -> list[int]:
+    """Term ids, best first.
+
+    With no source named, the terms of the most sources lead, and among those the ones nearest
+    the top of any source's ranking.
+    """
+    terms = material.terms
+    if not source:
+        sizes = Counter(name for term in terms for name in term.ranks)
+        merits = [
+            (-len(term.ranks), min(rank / sizes[name] for name, rank in term.ranks.items()))
+            for term in terms
+        ]
+        return sorted(range(len(terms)), key=merits.__getitem__)
+    names = {name.casefold(): name for name in material.sources}
+    name = source if source in material.sources else names.get(source.casefold())
+    if name is None:
+        remedy = f"Choose from {', '.join(material.sources)}, or add it to the study and build."
+        raise StudyError(f"“{source}” is not a source of this build.", remedy)
+    numbers = (number for number, term in enumerate(terms) if name in term.ranks)
+    return sorted(numbers, key=lambda number: terms[number].ranks[name])
+
+
+def describe(material: Material, number: int) -> dict[str, object]:
+    term = material.terms[number]
+    return {
+        "term": term.text,
+        "head": term.head,
+        "sources": term.sources,
+        "contexts": len(material.contexts([number])),
+        "pages": material.pages(number),
+    }

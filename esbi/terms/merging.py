@@ -1,0 +1,153 @@
+"""Joins the sources' phrases into one list, in which nothing shows where a term came from."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import chain
+
+import numpy as np
+
+from esbi.core.material import Term, listing_order
+from esbi.core.progress import Progress
+from esbi.core.words import WORD
+from esbi.terms.source import Phrase
+from esbi.terms.steps import reporting
+from esbi.terms.tagging import TaggedBook
+
+_ARTICLE = re.compile(r"^(?:[Tt]he|THE|[Aa]n|a) (?=\w)")
+_QUOTES = re.compile(r"[\"“”«»‘`]|(?<!\w)['’]|(?<![\ws])['’]|(?<=[^\Ws])['’](?!\w)")
+_MARKUP = re.compile(r"(?<!\w)([_*]{1,2})([^\W_][^_*]*)\1(?!\w)")
+
+
+def tidy(text: str) -> str:
+    """Without the quotes, markup and leading article that only some sources would have."""
+    if not text.replace(" ", "").isalnum():
+        text = _MARKUP.sub(r"\2", _QUOTES.sub("", text)).strip().strip(",;:")
+    return _ARTICLE.sub("", " ".join(text.split()))
+
+
+@dataclass(slots=True)
+class Draft:
+    """A term while its phrases are being gathered."""
+
+    wordings: list[str] = field(default_factory=list)
+    forms: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    head: str = ""
+    ranks: dict[str, int] = field(default_factory=dict)
+    places: dict[str, list[int]] = field(default_factory=dict)
+    entries: list[tuple[str, str]] = field(default_factory=list)
+    """The source and the wording of each index entry or list line behind it."""
+
+
+class Pool:
+    """The terms of all sources, by their key."""
+
+    def __init__(self, tagged: TaggedBook) -> None:
+        self._tagged, self._wording = tagged, tagged.wording
+        self.drafts: dict[str, Draft] = {}
+
+    def key(self, text: str) -> str:
+        return self._wording.analyse(text).key if (text := tidy(text)) else ""
+
+    def add(self, source: str, phrases: Iterable[Phrase]) -> None:
+        rank = 0
+        for phrase in phrases:
+            text = tidy(phrase.text)
+            if not WORD.search(text):
+                continue
+            key = self._wording.analyse(text).key
+            draft = self.drafts.get(key) or self.drafts.setdefault(key, Draft())
+            if source not in draft.ranks:
+                draft.ranks[source], draft.places[source] = rank, []
+                rank += 1
+            draft.wordings.append(text)
+            draft.forms += phrase.forms
+            draft.names += phrase.names
+            draft.head = draft.head or phrase.head
+            if phrase.entry:
+                draft.entries.append((source, phrase.entry))
+            if phrase.places is None:
+                draft.places[source] += self._tagged.concordance.places([text, *phrase.forms])
+            else:
+                draft.places[source].extend(phrase.places)
+
+    def place_uniformly(self, progress: Progress) -> None:
+        """Give every source the contexts of the common rule, whatever it pointed to itself."""
+        for draft in reporting(self.drafts.values(), "Finding the contexts", progress):
+            places = self._tagged.concordance.places([self.text(draft)])
+            draft.places = {source: list(places) for source in draft.ranks}
+
+    def text(self, draft: Draft) -> str:
+        """The form that the book has most often; for a bare noun, the singular."""
+        return self._spellings(draft)[0]
+
+    def _spellings(self, draft: Draft) -> list[str]:
+        spell = self._wording.speller.spell
+        spelled = list({spell(text, draft.names): 0 for text in dict.fromkeys(draft.wordings)})
+        if len(spelled) > 1:
+            counts = self._counts(spelled[0]) if " " in spelled[0] else Counter()
+            spelled.sort(key=lambda text: (-counts[text], self._is_plural(text), text))
+        return spelled
+
+    def _counts(self, phrase: str) -> Counter[str]:
+        tagged, count = self._tagged, phrase.count(" ") + 1
+        firsts = tagged.stream.tokens[tagged.concordance.find(phrase)].tolist()
+        return Counter(" ".join(tagged.words[first : first + count]) for first in firsts)
+
+    def _is_plural(self, text: str) -> bool:
+        return self._wording.analyse(text).key != self._wording.speller.caseless(text)
+
+    def terms(self, progress: Progress) -> list[Term]:
+        """The terms that have a context, in listing order."""
+        groups: defaultdict[str, list[tuple[Draft, list[str], str]]] = defaultdict(list)
+        drafts = [draft for draft in self.drafts.values() if any(draft.places.values())]
+        self._keep_one_place_a_sentence(drafts)
+        for draft in reporting(drafts, "Merging the terms", progress):
+            spellings = self._spellings(draft)
+            head = self._head(draft, spellings[0])
+            groups[self._head_key(head)].append((draft, spellings, head))
+        terms = []
+        for members in groups.values():
+            head = self._head_row([(spellings[0], head) for _, spellings, head in members])
+            for draft, (text, *others), _ in members:
+                places = {source: found for source, found in draft.places.items() if found}
+                ranks = {source: draft.ranks[source] for source in places}
+                forms = sorted({*others, *draft.forms} - {text}) if draft.forms else others
+                terms.append(Term(text, head, forms, ranks, places))
+        return sorted(terms, key=listing_order)
+
+    def _head(self, draft: Draft, text: str) -> str:
+        words = text.split()
+        if draft.head:
+            key = self._head_key(draft.head)
+            own = (word.rstrip(",") for word in words if self._head_key(word) == key)
+            return next(own, None) or self._wording.speller.spell(draft.head)
+        return words[self._wording.analyse(text).head].rstrip(",")
+
+    def _head_key(self, head: str) -> str:
+        return self._wording.analyse(head).key
+
+    def _head_row(self, members: list[tuple[str, str]]) -> str:
+        """The bare noun if it is a term; else a singular, spelled as most of the terms do."""
+        if len(members) == 1:
+            return members[0][1]
+        if bare := [text for text, head in members if text == head]:
+            return bare[0]
+        votes = Counter(head for _, head in members)
+        return min(votes, key=lambda head: (self._is_plural(head), -votes[head], head))
+
+    def _keep_one_place_a_sentence(self, drafts: list[Draft]) -> None:
+        lists = [places for draft in drafts for places in draft.places.values()]
+        offsets = np.fromiter(chain.from_iterable(lists), np.int64)
+        owners = np.repeat(np.arange(len(lists)), [len(places) for places in lists])
+        offsets = offsets[np.lexsort((offsets, owners))]
+        starts, ends = self._tagged.sentences.T
+        sentences = (np.searchsorted(starts, offsets, "right") - 1).clip(0)
+        offsets = offsets.clip(starts[sentences], ends[sentences] - 1)
+        firsts = (np.diff(sentences, prepend=-1) != 0) | (np.diff(owners, prepend=-1) != 0)
+        kept = offsets[firsts].tolist()
+        bounds = np.searchsorted(owners[firsts], np.arange(len(lists) + 1)).tolist()
+        for places, first, end in zip(lists, bounds, bounds[1:], strict=False):
+            places[:] = kept[first:end]

@@ -1,0 +1,79 @@
+"""Building a study: its book is read and tagged, and its terms are found, merged and indexed."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from esbi.books.reading import read_book
+from esbi.core.book import Book
+from esbi.core.errors import BookError, StudyError
+from esbi.core.progress import Progress, silent
+from esbi.index.term_index import write_index
+from esbi.study.builds import Build, publishing
+from esbi.study.corrections import read_corrections
+from esbi.study.folder import Study
+from esbi.terms.book_cache import cached_book, prune
+from esbi.terms.material import make_material
+from esbi.terms.pipeline import ensure_pipeline
+from esbi.terms.tagging import tag_book
+from esbi.workflows.inputs import book_digest, inputs_digest
+
+
+def build_study(study: Study, progress: Progress = silent) -> Build:
+    """If this fails or is cancelled, the last good build stays in force."""
+    if study.pack_file.exists():
+        remedy = "Build the study that it was packed from, and pack it again."
+        raise StudyError("This is a station's copy, which has no book.", remedy, study.folder)
+    study.require_build_inputs()
+    settings = study.settings
+    # Taken first, so that a file changed during the build leaves it out of date.
+    digest = book_digest(study)
+    inputs = inputs_digest(study, digest)
+    corrections = read_corrections(study.records_folder)
+    with _without_cycle_collection():
+        book = _read(study, digest, progress)
+        pipeline = ensure_pipeline(settings.book.pipeline, study.folder, progress)
+        try:
+            tagged = tag_book(book, pipeline, study.cache_folder, progress)
+        except BookError as error:
+            raise BookError(error.problem, error.remedy, study.path(settings.book.file)) from error
+        prune(study.cache_folder)
+        material, account = make_material(
+            tagged, settings.terms, study.folder, corrections, progress
+        )
+        del tagged
+        progress("Indexing the terms", 0)
+        with publishing(study, material, account.to_dict(), inputs) as build:
+            write_index(build.index_folder, material)
+            progress("Indexing the terms", 1)
+    return build
+
+
+def _read(study: Study, digest: str, progress: Progress) -> Book:
+    settings = study.settings
+    index = study.path(settings.book.index) if settings.book.index else None
+    progress("Reading the book", 0)
+    book = cached_book(
+        study.cache_folder,
+        digest,
+        lambda: read_book(study.path(settings.book.file), index, progress),
+    )
+    if "HUM" in settings.terms.sources and not book.index:
+        raise study.mistake(
+            ["terms", "sources"],
+            "has HUM, but no index was found in the book.",
+            "Give the index as a file, with book.index, or take HUM out.",
+        )
+    return book
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A build makes millions of small lasting objects, which Python would scan again and again."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

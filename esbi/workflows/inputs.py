@@ -1,0 +1,67 @@
+"""Fingerprints of what a build is made from. Quick to import, and free of spaCy."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from esbi.books.reading import book_files
+from esbi.core.errors import EsbiError
+from esbi.study.builds import is_built, load_build
+from esbi.study.corrections import read_corrections
+from esbi.study.folder import Study
+
+
+def is_current(study: Study) -> bool:
+    """Whether book, index, lists, term settings and corrections are as at the last build."""
+    try:
+        # A station's copy has none of these, and nothing to be built again from.
+        return is_built(study) and (
+            study.pack_file.exists()
+            or load_build(study).inputs == inputs_digest(study, book_digest(study))
+        )
+    except (EsbiError, OSError):
+        return False
+
+
+def book_digest(study: Study) -> str:
+    book = study.settings.book
+    files = book_files(study.path(book.file))
+    return _digest([[file.name for file in files], _contents(files), _named(study, book.index)])
+
+
+def inputs_digest(study: Study, book: str) -> str:
+    """`book` is the study's `book_digest`."""
+    terms = study.settings.terms
+    files = list(terms.lists.values())
+    if "VOC" in terms.sources:
+        files += [terms.voc.vocabulary, terms.voc.model]
+    return _digest(
+        [
+            book,
+            study.settings.book.pipeline,
+            terms.model_dump(exclude_defaults=True),
+            [_named(study, file) for file in files],
+            read_corrections(study.records_folder),
+        ]
+    )
+
+
+def _named(study: Study, name: str) -> list[str]:
+    """The contents of the file, or the folder, that a setting names."""
+    if not name:
+        return []
+    path = study.path(name)
+    return _contents(sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path])
+
+
+def _contents(files: Iterable[Path]) -> list[str]:
+    digests = []
+    for path in files:
+        with path.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return digests
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:20]

@@ -1,0 +1,127 @@
+"""Blocks of lines written out as running text, with the pages marked."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+
+from esbi.books import blocks as flowing
+from esbi.books.blocks import PageMark, Run
+from esbi.books.pdf.blocks import Block, Body
+from esbi.books.pdf.hyphens import Hyphens
+from esbi.books.pdf.lines import Line
+from esbi.core.book import Kind
+
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}[.?!]) (?=[A-Z“])|(?<=[a-z][.?!][”)]) (?=[A-Z“])")
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
+_PAGE_NUMBER = re.compile(r"(?:(?: ?\.){3,} ?| )(\d{1,4}|[ivxl]{1,7})$")
+_ADDRESS = re.compile(r"(?:https?:|www\.)\S*[/._=-]$|https?:$")
+_CODE_LETTER_WIDTH = 0.55
+
+_Part = tuple[int, list[Run]]
+"""A page, and the text of one paragraph on it."""
+
+
+class Writer:
+    def __init__(self, labels: list[str], body: Body, hyphens: Hyphens) -> None:
+        self._labels, self._body, self._hyphens = labels, body, hyphens
+        self._page = -1
+
+    def write(self, blocks: list[Block]) -> list[flowing.Block]:
+        """Notes that interrupt a paragraph go before it, or between its sentences, so as to stay
+        on their own page."""
+        written: list[flowing.Block] = []
+        waiting = deque(blocks)
+        while waiting:
+            block = waiting.popleft()
+            parts: list[_Part] = []
+            whole = self._parts(block)
+            for page, runs in whole:
+                notes = []
+                while waiting and waiting[0].lines[0].page <= page < whole[-1][0]:
+                    notes.append(waiting.popleft())
+                if notes and parts:
+                    before, runs = _at_last_sentence(runs)
+                    if not before:
+                        waiting.extendleft(reversed(notes))
+                        notes = []
+                    else:
+                        written.append(self._block(block, [*parts, (page, before)]))
+                        parts = []
+                written += [self._block(n, [(page, r) for _, r in self._parts(n)]) for n in notes]
+                parts.append((page, runs))
+            written.append(self._block(block, parts))
+        return written
+
+    def _block(self, block: Block, parts: list[_Part]) -> flowing.Block:
+        pieces: list[flowing.Piece] = []
+        for page, runs in parts:
+            pieces += [PageMark(label) for label in self._labels[self._page + 1 : page + 1]]
+            pieces += runs
+            self._page = max(self._page, page)
+        return flowing.Block(pieces, block.kind, block.level, guessed=True)
+
+    def _parts(self, block: Block) -> list[_Part]:
+        if block.kind is Kind.CODE:
+            return [(block.lines[0].page, [Run("\n".join(_listing(block.lines)))])]
+        parts: list[_Part] = []
+        texts: list[list[str]] = []
+        styles: list[tuple[int, bool, bool]] = []
+        for line, following in zip(block.lines, [*block.lines[1:], None], strict=True):
+            for text, run in line.pieces:
+                font = run.font
+                stressed = (font.italic and not self._body.font.italic) or (
+                    font.bold and not self._body.font.bold
+                )
+                style = line.page, stressed, (font.fixed or font.math) and text.strip() != "•"
+                if not styles or style != styles[-1]:
+                    styles.append(style)
+                    texts.append([])
+                texts[-1].append(text)
+            texts[-1][-1] = self._ending(texts[-1][-1], line, following)
+        for (page, stressed, literal), pieces in zip(styles, texts, strict=True):
+            if not parts or parts[-1][0] != page:
+                parts.append((page, []))
+            parts[-1][1].append(Run(_PRIVATE_USE.sub("", "".join(pieces)), stressed, literal))
+        if block.kind is not Kind.HEADING or _PAGE_NUMBER.search(block.lines[-1].text[-12:]):
+            _set_off_page_number(parts[-1][1], block.lines[-1])
+        return parts
+
+    def _ending(self, text: str, line: Line, following: Line | None) -> str:
+        """A line's last piece of text, as it is joined to the next line."""
+        if following is None:
+            return text
+        if self._hyphens.breaks_word(line.text, following.text):
+            return text[:-1]
+        if line.text[-1:] in "-–—/" and line.text[-2:-1] != " ":
+            suspended = text.endswith("-") and following.text.startswith(("and ", "or "))
+            return text + " " * suspended
+        in_address = _ADDRESS.search(line.text[-200:]) and not following.text[:1].isupper()
+        return text if in_address else text + " "
+
+
+def _set_off_page_number(runs: list[Run], line: Line) -> None:
+    """A tab is how the contents of other formats show that a line ends in a page number."""
+    if line.limit - line.right < 2 * line.size and not line.text[-12:].isdigit():
+        last = runs[-1].text
+        runs[-1] = runs[-1]._replace(text=last[:-300] + _PAGE_NUMBER.sub(r"\t\1", last[-300:]))
+
+
+def _listing(lines: list[Line]) -> Iterator[str]:
+    left, above = min(line.left for line in lines), lines[0].y
+    for line in lines:
+        if line.y - above > 1.9 * line.size:
+            yield ""
+        yield " " * min(round((line.left - left) / line.size / _CODE_LETTER_WIDTH), 80) + line.text
+        above = line.y
+
+
+def _at_last_sentence(runs: list[Run]) -> tuple[list[Run], list[Run]]:
+    """The whole sentences, and the one that is left unfinished."""
+    for at in range(len(runs) - 1, -1, -1):
+        run = runs[at]
+        if ends := [match.start() for match in _SENTENCE_BREAK.finditer(run.text)]:
+            head, tail = (
+                run._replace(text=t) for t in (run.text[: ends[-1]], run.text[ends[-1] :])
+            )
+            return [*runs[:at], head], [tail, *runs[at + 1 :]]
+    return [], runs

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 Indexes = NDArray[np.intp]
 
 # A prior too weak to move an estimate. It keeps a coefficient that the data do not bound finite,

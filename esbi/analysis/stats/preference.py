@@ -28,6 +28,8 @@ MIN_CHOICES = 20
 _MAX_ERROR = 3.0
 """The standard error of log-odds beyond which the data have set no bound."""
 _ONE_SOURCE_VARIANCE = 0.05
+_NEARLY_ALL = 0.8
+"""A source with more than this share of the seen terms leaves too few outside it to judge by."""
 
 Heads = Literal["own", "dropped", "credited"]
 Preference = dict[tuple[str, str], Odds | TooLittleData]
@@ -180,10 +182,11 @@ def _effects(
 
 
 def _odds(fit: Fit, contrast: Floats, subjects: int) -> Odds | None:
-    pooled = contrast @ fit.pooled_covariance @ contrast
+    pooled = float(contrast @ fit.pooled_covariance @ contrast)
     if pooled > _MAX_ERROR**2:
         return None
-    estimate, variance = contrast @ fit.coefficients, contrast @ fit.covariance @ contrast
+    estimate = float(contrast @ fit.coefficients)
+    variance = float(contrast @ fit.covariance @ contrast)
     # Only the part of the variance that lies between subjects rests on their small number.
     df = (subjects - 1) / max(1 - pooled / variance, 0.25)
     error = math.sqrt(variance)
@@ -195,7 +198,7 @@ def _odds(fit: Fit, contrast: Floats, subjects: int) -> Odds | None:
 def _notices(design: Design, sources: Sequence[str], controls: Sequence[str]) -> list[str]:
     terms = design.x[:, design.x[len(sources)] == 0]
     partial = [(s, rows > 0) for s, rows in zip(sources, terms, strict=False) if rows.any()]
-    partial = sorted((p for p in partial if not p[1].all()), key=lambda p: p[1].sum())
+    partial = sorted((p for p in partial if p[1].mean() <= _NEARLY_ALL), key=lambda p: p[1].sum())
     notices = []
     for name, values in zip(controls, terms[len(sources) + 1 :], strict=True):
         for source, inside in partial:

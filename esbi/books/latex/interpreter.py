@@ -21,6 +21,7 @@ _LENGTH = r"[-+]?(?:\d+\.?\d*|\.\d+) ?(?:true ?)?(?:p[tcx]|e[mx]|[cm]m|in|[bs]p|
 _STRETCH = rf"(?: ?(?:plus|minus) ?{_LENGTH})*"
 _SETTING = re.compile(rf"(?:\d*= ?(?:{_LENGTH}|-?\d+)|{_LENGTH}){_STRETCH}")
 _KEYS = re.compile(r"\*?(?:\[[^\[\]\n]{0,200}\])?(?:\{[^\s{}]{0,99}[/:=][^\s{}]{1,200}\})*")
+_NAMES = re.compile(r"(?:\{[^\s{}]{0,99}\})*")
 _HASH_CODE = re.compile(r"(?!\d)([^#\n]{1,200})#")
 
 
@@ -100,7 +101,7 @@ class Interpreter:
             self.write(f" {name} " if name.isalpha() else "")
         elif not self.source.take(_SETTING):
             # The braces that follow are read as text, unless they hold a file's name or a key.
-            self.source.take(_KEYS)
+            self.source.take(_NAMES if "@" in name else _KEYS)
             self.unknown[name] += 1
 
     def knows(self, name: str) -> bool:

@@ -24,7 +24,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _SPACE = re.compile(rf"(?:[ \t]++|\n(?![ \t]*\n)|{_COMMENT})*+")
-_SINGLE = re.compile(r"\\[A-Za-z@]+|\\.|[^}\n]", re.DOTALL)
+_SINGLE = re.compile(r"(\\[A-Za-z@]+)[ \t]*|\\.|[^}\n]", re.DOTALL)
 # Braces and brackets, and the things in which they do not count.
 _STRUCTURE = re.compile(
     r"\\verb\*?\"?([^\w\s{}\\]).{0,500}?\1|\\(?:url|href)\{[^{}\n]*\}|\\.|%.*|[{}\]]"
@@ -167,7 +167,7 @@ class Source:
             return self._through("}")
         self._skip_space()
         match = self.take(_SINGLE)
-        return match[0] if match else ""
+        return match[1] or match[0] if match else ""
 
     def option(self) -> str | None:
         return self._through("]") if self.accept("[") else None

@@ -3,8 +3,8 @@
 - Up to four columns are read in order. Running heads, page numbers, footnote marks and the labels
   inside drawings are dropped.
 - Pages take the numbers printed on them; the file's own labels are used where they agree, or where
-  no numbers are printed.
-- Paragraphs are joined across pages. Footnotes and captions stay on their own page.
+  no numbers are printed. A reflowed book with marks such as "[Pg 12]" takes its pages from those.
+- Paragraphs are joined across pages. Footnotes, side notes and captions stay on their own page.
 - Headings, emphasis, code and formulas are told by their fonts.
 - A line-end hyphen is kept or dropped as the book spells the word elsewhere, or else by an English
   word list.
@@ -30,6 +30,7 @@ from esbi.books.pdf.furniture import strip_furniture
 from esbi.books.pdf.hyphens import Hyphens
 from esbi.books.pdf.index import take_index
 from esbi.books.pdf.lines import fragments
+from esbi.books.pdf.original_pages import renumber, take_page_marks
 from esbi.books.pdf.wording import Writer
 from esbi.core.book import Book
 from esbi.core.errors import BookError
@@ -47,12 +48,17 @@ def read_pdf(path: Path, progress: Progress = silent) -> Book:
     font, size = _body_type(page_runs)
     pages = [fragments(runs, number) for number, runs in enumerate(page_runs)]
     labels = strip_furniture(pages, content.labels, size)
-    lines = in_reading_order(pages)
+    turns = take_page_marks(pages)
+    lines = in_reading_order(pages, size)
     body, hyphens = Body(lines, font, size), Hyphens([line.text for line in lines])
     lines, entries, remarks = take_index(lines, body, hyphens)
-    blocks = Writer(labels, body, hyphens).write(join_paragraphs(find_blocks(lines, body)))
+    remarks += _picture_remarks(content, labels)
+    paragraphs = join_paragraphs(find_blocks(lines, body))
+    if turns:
+        labels = renumber([line for block in paragraphs for line in block.lines], turns)
+    blocks = Writer(labels, body, hyphens).write(paragraphs)
     title = "" if _FILE_NAME.search(content.title) else content.title.strip()
-    document = Document(blocks, title, entries, [*_picture_remarks(content, labels), *remarks])
+    document = Document(blocks, title, entries, remarks)
     strip_boilerplate(document)
     return assemble(document)
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from esbi.books.pdf.fonts import Font
 from esbi.books.pdf.lines import Line
@@ -30,6 +30,8 @@ class Block:
     kind: Kind = Kind.PROSE
     level: int = 0
     caption: bool = False
+    aside: bool = False
+    """It is a footnote or part of a figure, and may stand in the middle of a paragraph."""
 
     @property
     def text(self) -> str:
@@ -45,10 +47,16 @@ class Block:
         if self.kind is not Kind.PROSE:
             return False
         first, last = self.lines[0], self.lines[-1]
-        return not first.tabular and (
+        wordy = sum(map(len, _WORDS.findall(first.text))) > len(first.text) / 3
+        return (len(self.lines) > 2 or (wordy and not first.tabular)) and (
             (ends_sentence(last) and len(self.text) > 12)
             or first.right - first.left > 0.8 * (first.limit - first.margin)
         )
+
+    def set_aside(self) -> None:
+        self.aside = True
+        if self.kind.yields_terms:
+            self.kind = Kind.NOTE
 
 
 class Body:
@@ -85,10 +93,13 @@ def is_full(line: Line, following: Line) -> bool:
     return line.right + 1.15 * width + line.size + inset > line.limit
 
 
+def ends_in_hyphen(line: Line) -> bool:
+    return line.text[-1:] in "-\xad" and line.text[-2:-1].isalpha()
+
+
 def runs_on(line: Line, following: Line) -> bool:
     """Whether the wording shows a sentence going on from one line to the next."""
-    broken = line.text[-1:] in "-\xad" and line.text[-2:-1].isalpha()
-    return broken or (following.text[:1].islower() and not ends_sentence(line))
+    return ends_in_hyphen(line) or (following.text[:1].islower() and not ends_sentence(line))
 
 
 def starts_item(line: Line, previous: Line) -> bool:
@@ -98,19 +109,35 @@ def starts_item(line: Line, previous: Line) -> bool:
 def find_blocks(lines: list[Line], body: Body) -> list[Block]:
     blocks: list[Block] = []
     unfinished_note = False
-    for _, column in groupby(lines, key=lambda line: line.column):
+    for (_, beside), column in groupby(lines, key=lambda line: (line.column, line.beside)):
+        if beside:
+            _insert_side_note(Block(list(column), Kind.NOTE, aside=True), blocks)
+            continue
         found: list[Block] = []
         for line in column:
             if found and _continues(found[-1], line, body):
                 found[-1].lines.append(line)
             else:
-                found.append(Block([line], Kind.CODE if line.code_share > 0.85 else Kind.PROSE))
+                found.append(Block([line], Kind.CODE if _is_code(line) else Kind.PROSE))
         for block in found:
             _classify(block, body)
+        _mark_floats(found, body)
         unfinished_note = _mark_footnotes(found, body, unfinished_note)
         blocks += _gathered(found)
     _rank_headings([block for block in blocks if block.kind is Kind.HEADING])
     return blocks
+
+
+def _insert_side_note(note: Block, blocks: list[Block]) -> None:
+    """After the paragraph that it stands beside."""
+    own, at = note.lines[0], len(blocks)
+    while at and (other := blocks[at - 1].lines[0]).page == own.page and other.y > own.y + own.size:
+        at -= 1
+    blocks.insert(at, note)
+
+
+def _is_code(line: Line) -> bool:
+    return line.code_share > 0.85 and not _BULLET.match(line.text)
 
 
 def _continues(block: Block, line: Line, body: Body) -> bool:
@@ -119,13 +146,13 @@ def _continues(block: Block, line: Line, body: Body) -> bool:
     if not 0 < gap < 1.8:
         return False
     if block.kind is Kind.CODE:
-        return line.code_share > 0.85 or (
-            line.runs[0].font.fixed and gap < 1.15 and line.code_share > 0.5
-        )
-    full, flows = is_full(last, line), runs_on(last, line)
+        return _is_code(line) or (line.runs[0].font.fixed and gap < 1.15 and line.code_share > 0.5)
+    # Justified lines that end together are full, even where a picture makes them short.
+    flush = any(abs(a.right - last.right) < 0.05 * a.size for a in (line, *block.lines[-2:-1]))
+    full, flows = (flush and len(last.text) > 30) or is_full(last, line), runs_on(last, line)
     ratio = max(last.size, line.size) / min(last.size, line.size)
-    if line.code_share > 0.85:
-        return full and gap < 1.15 and not ends_sentence(last)
+    if _is_code(line):
+        return full and gap < 1.15 and (last.runs[-1].font.fixed or not ends_sentence(last))
     if ratio > (1.3 if full and flows else 1.08) or starts_item(line, last):
         return False
     if last.size > 1.15 * body.size:
@@ -156,7 +183,7 @@ def _classify(block: Block, body: Body) -> None:
         return
     text = block.text
     if _CAPTION.match(text):
-        block.kind, block.caption = Kind.NOTE, True
+        block.kind, block.caption, block.aside = Kind.NOTE, True, True
     elif _is_heading(block, text, body):
         block.kind = Kind.HEADING
     elif len(block.lines) <= 4 and _is_formula(block, text):
@@ -197,6 +224,29 @@ def _is_formula(block: Block, text: str) -> bool:
     return letters < (0.7 if displayed else 0.15) * len(text) and not _BULLET.match(text)
 
 
+def _mark_floats(column: list[Block], body: Body) -> None:
+    """Mark the cells, labels and listings that belong to each caption."""
+
+    def is_content(block: Block) -> bool:
+        titled = block.size > 1.12 * body.size or _SECTION_NUMBER.match(block.text)
+        prose = block.is_running_text and block.size > 0.85 * body.size
+        return not (block.aside or prose or (block.kind is Kind.HEADING and titled))
+
+    for at, caption in enumerate(column):
+        if not caption.caption:
+            continue
+        above = list(takewhile(is_content, reversed(column[:at])))
+        near = above and caption.lines[0].y - above[0].lines[-1].y < 4 * body.size
+        if near or (above and len(above) == at):
+            content = above
+        elif caption.text[0] in "TL":  # Tables and listings often have theirs on top.
+            content = list(takewhile(is_content, column[at + 1 :]))
+        else:
+            content = []
+        for block in content:
+            block.set_aside()
+
+
 def _mark_footnotes(column: list[Block], body: Body, carried_over: bool) -> bool:
     """Mark the small print that ends a column. Return whether its last sentence is unfinished."""
     start = len(column)
@@ -209,7 +259,7 @@ def _mark_footnotes(column: list[Block], body: Body, carried_over: bool) -> bool
         marked = first.starts_with_mark or re.match(r"(?:\d{1,3}\.? ?|[*∗†‡§] ?)\D\D", first.text)
         if marked or (carried_over and at == start):
             for block in column[at:]:
-                block.kind = Kind.NOTE if block.kind.yields_terms else block.kind
+                block.set_aside()
             return not ends_sentence(column[-1].lines[-1]) and len(column[-1].lines) > 1
     return False
 
@@ -219,7 +269,7 @@ def _gathered(column: list[Block]) -> list[Block]:
     blocks = column[:1]
     for block in column[1:]:
         last = blocks[-1]
-        if last.kind is block.kind and (
+        if (last.kind, last.aside) == (block.kind, block.aside) and (
             block.kind in (Kind.FORMULA, Kind.CODE)
             or (block.kind is Kind.HEADING and _DIVISION.fullmatch(last.text))
         ):

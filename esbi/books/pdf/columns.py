@@ -12,22 +12,63 @@ MAX_COLUMNS = 4
 
 _CANDIDATE_GUTTERS = 5
 _LOCATOR = re.compile(r"[^\W\d][.)]?,? \d+[-–\d, ]*$|\b[Ss]ee\b")
+_WORD = re.compile(r"[^\W\d_]{4}")
 _RUNNING_TEXT_CHARACTERS = 22
 
 
-def in_reading_order(pages: list[list[Line]]) -> list[Line]:
+def in_reading_order(pages: list[list[Line]], body_size: float) -> list[Line]:
     """The book's whole lines, each knowing its column and that column's edges."""
-    columns = [_ordered(column) for page in pages if page for column in _columns(page, MAX_COLUMNS)]
+    columns: list[list[Line]] = []
+    for page in pages:
+        notes = _side_notes(page, body_size)
+        if text := [line for line in page if not line.beside]:
+            columns += map(_ordered, _columns(text, MAX_COLUMNS) + notes)
     edges = [_edges(column) for column in columns]
     widths = [b - a for (a, b), column in zip(edges, columns, strict=True) for _ in column]
     usual_width = median(widths) if widths else 0
-    shared_pages = {a[0].page for a, b in pairwise(columns) if a[0].page == b[0].page}
+    shared_pages = {
+        a[0].page for a, b in pairwise(columns) if a[0].page == b[0].page and not b[0].beside
+    }
     for number, (column, (left, right)) in enumerate(zip(columns, edges, strict=True)):
-        if column[0].page not in shared_pages and right - left < 0.7 * usual_width:
+        if (
+            not (column[0].page in shared_pages or column[0].beside)
+            and right - left < 0.7 * usual_width
+        ):
             right = left + usual_width  # A page of short lines does not show its margin.
         for line in column:
             line.column, line.margin, line.limit = number, left, right
     return [line for column in columns for line in column]
+
+
+def _side_notes(page: list[Line], body_size: float) -> list[list[Line]]:
+    """Mark and return the narrow blocks of small type that stand beside the running text."""
+    small: list[list[Line]] = []
+    for line in page:
+        if line.size < 0.92 * body_size:
+            last = small[-1][-1] if small else None
+            if last and 0 <= line.y - last.y < 2 * line.size and _overlap(last, line):
+                small[-1].append(line)
+            else:
+                small.append([line])
+    notes = []
+    text = [a for a in page if small and a.size > 0.95 * body_size and len(a.text) > 40]
+    for note in small:
+        width = max(line.right for line in note) - min(line.left for line in note)
+        top, bottom = note[0].y - 0.7 * body_size, note[-1].y + 0.7 * body_size
+        near = [line for line in text if top < line.y < bottom]
+        worded = any(_WORD.search(line.text) and not line.code_share for line in note)
+        if worded and any(
+            width < 0.6 * (line.right - line.left) and not any(_overlap(line, own) for own in note)
+            for line in near
+        ):
+            notes.append(note)
+            for line in note:
+                line.beside = True
+    return notes
+
+
+def _overlap(a: Line, b: Line) -> bool:
+    return a.left < b.right and b.left < a.right
 
 
 def _edges(column: list[Line]) -> tuple[float, float]:

@@ -181,24 +181,38 @@ class _PageText:
         for word in _WORD.finditer(self._text, first, last):
             begin, stop = word.span()
             ending = self._object(stop - 1)
-            if ending != current:
+            plain = ending != current and word[0].strip(".,;:“”").isalpha()
+            if ending != current and not (
+                plain and opened < closed and self._follows(closed, word)
+            ):
                 beginning = self._object(begin)
                 if beginning != current:
                     if opened < closed:
                         yield opened, closed
                     opened = begin
-                if beginning != ending and self._style(begin) != self._style(stop - 1):
+                if beginning != ending and not (
+                    plain and self._font_at(begin) is self._font_at(stop - 1)
+                ):
                     for _, letters in groupby(range(begin, stop), self._style):
                         if (cut := next(letters)) > begin:
                             yield opened, cut
                             opened = cut
-                current = ending
+            current = ending
             if current == final:
                 yield opened, last
                 return
             closed = stop
         if opened < closed:
             yield opened, closed
+
+    def _follows(self, end: int, word: re.Match[str]) -> bool:
+        """Whether the word is the next in a row of like text. Some files draw each on its own."""
+        if self._font_at(end - 1) is not self._font_at(word.end() - 1):
+            return False
+        _, bottom, right, top = self._edges(end - 1)
+        left, own_bottom, _, own_top = self._edges(word.start())
+        shift = abs(own_bottom - bottom) + abs(own_top - top)
+        return 0 <= left - right < 0.8 * (top - bottom) and shift < 0.1 * (top - bottom)
 
     def _style(self, at: int) -> tuple[Font | None, float]:
         raw.FPDFText_GetMatrix(self._page, at, self._matrix)
@@ -242,6 +256,8 @@ class _PageText:
         text = self._text[start:end]
         if not text.isascii() or _GONE in text:
             text = text.translate(_TIDY)
+        if font.signs and not (text := text.translate(font.signs).strip()):
+            return None
         spaced = self._text[start - 1 : start] == " " and self._text[start - 2 : start - 1] != _GONE
         return turns, Run(text, font, size or 1, *place, spaced, embedded)
 

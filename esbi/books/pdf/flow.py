@@ -2,21 +2,27 @@
 
 from itertools import pairwise
 
-from esbi.books.pdf.blocks import Block, ends_sentence, is_full, runs_on, starts_item
+from esbi.books.pdf.blocks import (
+    Block,
+    ends_in_hyphen,
+    ends_sentence,
+    is_full,
+    runs_on,
+    starts_item,
+)
 from esbi.core.book import Kind
 
-_MOST_BLOCKS_BETWEEN = 150
+_MOST_BLOCKS_BETWEEN = 300
 _MOST_PAGES_BETWEEN = 4
 
 
 def join_paragraphs(blocks: list[Block]) -> list[Block]:
     """Each paragraph takes in its continuations, and is followed by what interrupted it."""
-    captioned = {block.lines[0].column for block in blocks if block.caption}
     indents = _indents_paragraphs(blocks)
     taken: set[Block] = set()
     for at, block in enumerate(blocks):
-        if block.kind is Kind.PROSE and block not in taken:
-            while rest := _continuation(block, blocks, at, captioned, indents):
+        if block not in taken and block.is_running_text:
+            while rest := _continuation(block, blocks, at, indents):
                 taken.add(blocks[at := rest])
                 block.lines += blocks[at].lines
     return [block for block in blocks if block not in taken]
@@ -28,35 +34,31 @@ def _indents_paragraphs(blocks: list[Block]) -> bool:
     return indented > len(long) / 4
 
 
-def _continuation(
-    paragraph: Block, blocks: list[Block], at: int, captioned: set[int], indents: bool
-) -> int | None:
+def _continuation(paragraph: Block, blocks: list[Block], at: int, indents: bool) -> int | None:
     """The position of the block that goes on with the paragraph, past footnotes and figures."""
     last = paragraph.lines[-1]
-    passed_caption = passed_other = False
+    passed_caption = False
     for position in range(at + 1, min(at + _MOST_BLOCKS_BETWEEN, len(blocks))):
         block = blocks[position]
         first = block.lines[0]
         if first.page - last.page > _MOST_PAGES_BETWEEN:
             break
-        if block.kind is Kind.NOTE:
-            passed_caption |= block.caption
-            continue
-        in_float = first.column in captioned
-        if block.kind is Kind.PROSE and (block.is_running_text or not in_float):
-            parted = passed_caption or (first.column != last.column and not passed_other)
-            if parted and _goes_on(paragraph, block, indents):
-                return position
-            if not in_float or len(block.lines) > 1 or passed_caption:
-                break
-        elif not in_float or block.kind is Kind.HEADING:
-            break
-        passed_other = True
+        # Half a word shows that what follows is a figure, though it has no caption.
+        if not block.aside and (
+            block.is_running_text or not ends_in_hyphen(last) or first.text[:1].islower()
+        ):
+            parted = passed_caption or first.column != last.column or runs_on(last, first)
+            return position if parted and _goes_on(paragraph, block, indents) else None
+        passed_caption |= block.caption
     return None
 
 
 def _goes_on(paragraph: Block, block: Block, indents: bool) -> bool:
     last, first = paragraph.lines[-1], block.lines[0]
+    if block.kind is not Kind.PROSE:
+        # A last line that is all mathematics or an address.
+        short = len(block.lines) == 1 and block.kind is not Kind.HEADING and first.indent < 0.5
+        return short and is_full(last, first) and not ends_sentence(last) and ends_sentence(first)
     if abs(last.size / first.size - 1) > 0.15 or starts_item(first, last) or last.tabular:
         return False
     if not is_full(last, first):

@@ -67,7 +67,7 @@ def strip_furniture(pages: list[list[Line]], file_labels: list[str], body_size: 
             [e for e in edges if e.line.page not in printed], len(pages), body_size
         )
         printed |= {line.page: numbering for line, numbering in numbered.items()}
-        small = [edge for edge in edges if edge.apart and edge.line.size < 1.2 * body_size]
+        small = [edge for edge in edges if edge.line.size < 1.2 * body_size]
         sure = {*numbered, *_repeated(small)}
         in_slot = Counter(edge.slot for edge in edges)
         sure_in_slot = Counter(edge.slot for edge in edges if edge.line in sure)
@@ -135,7 +135,9 @@ def _repeated(edges: list[_Edge]) -> list[Line]:
         others = [heights[wording, page] for page in near if (wording, page) in heights]
         # "Ibid., p. 7." ends many a page, and is no running foot.
         sentence = not edge.top and (line.starts_with_mark or line.text.endswith("."))
-        if sum(abs(y - line.y) < line.size for y in others) >= (10 if sentence else 3):
+        if sum(abs(y - line.y) < line.size for y in others) >= (
+            10 if sentence else 3 if edge.apart else 5
+        ):
             repeated.append(line)
     return repeated
 

@@ -17,6 +17,9 @@ from esbi.core.words import fold
 _LOCATED = re.compile(
     r"(?:\d(?: ?[a-z]{1,2}\.?| et seqq?\.| passim)?|, [ivxl]{1,7})[-–,;.)]{0,2}$|\d[,;] "
 )
+_TRANSCRIBED = re.compile(
+    r"(?i)end of .{0,5}project gutenberg|^\W*transcriber.s? note|^footnotes:?$"
+)
 _UNTITLED_LINES = 20
 
 
@@ -60,8 +63,8 @@ def _is_located(line: Line) -> bool:
 
 
 def _mostly_located(lines: list[Line]) -> bool:
-    worded = [line for line in lines if len(line.text) > 2]
-    return sum(map(_is_located, worded)) > 0.4 * len(worded)
+    worded = [line for line in lines if not (len(line.text) < 3 and line.text.isalpha())]
+    return sum(map(_is_located, worded)) > 0.3 * len(worded)
 
 
 def _alphabetical(lines: list[Line]) -> bool:
@@ -72,6 +75,8 @@ def _alphabetical(lines: list[Line]) -> bool:
 
 def _is_title(line: Line, body: Body) -> bool:
     text = line.text
+    if len(text) < 50 and text.lower().endswith(" index") and line.size > 1.3 * body.size:
+        return True
     if len(text) > 90 or not INDEX.fullmatch(text):
         return False
     return line.size > 1.1 * body.size or line.bold or text.isupper() or text.count(" ") < 2
@@ -107,7 +112,11 @@ def _end(lines: list[Line], title: Line | None, body: Body) -> int:
             continue
         large = line.size > 1.15 * body.size and (title is None or line.size > 0.9 * title.size)
         set_apart = line.size > 1.1 * body.size or line.bold or text.isupper()
-        if large or (set_apart and (BACK_MATTER.fullmatch(text) or INDEX.fullmatch(text))):
+        if (
+            large
+            or _TRANSCRIBED.search(text)
+            or (set_apart and (BACK_MATTER.fullmatch(text) or INDEX.fullmatch(text)))
+        ):
             return position
     return len(lines)
 

@@ -24,6 +24,8 @@ class Line:
     right: float
     y: float
     size: float
+    beside: bool = False
+    """It is in a note beside the text."""
     column: int = 0
     """Counted through the book."""
     margin: float = 0
@@ -35,16 +37,19 @@ class Line:
         """Each run's text with the space before it. Footnote marks are left out."""
         pieces: list[tuple[str, Run]] = []
         right = self.left
-        for run in self.runs[self.starts_with_mark :]:
+        runs = self.runs[self.starts_with_mark :]
+        for run, following in zip(runs, [*runs[1:], None], strict=True):
             text, gap = run.text, (run.left - right) / self.size
             right = max(right, run.right)
-            if self._is_raised(run):
+            if self._is_raised(run) and not (following and _is_fraction(run, following)):
                 follows_word = pieces and not pieces[-1][1].font.math and gap < 0.5
                 if follows_word and _NOTE_MARK.fullmatch(text) and _ends_word(pieces):
                     continue
                 text = text.translate(_RAISED)
             if not pieces:
                 pieces.append((text, run))
+            elif _is_fraction(pieces[-1][1], run):
+                pieces.append(("/" + text, run))
             elif gap > _CELLS_APART and run.font.fixed and pieces[-1][1].font.fixed:
                 pieces.append((" " * min(round(gap / 0.55), 80) + text, run))
             elif gap > _SPACE or (run.spaced and gap > -1) or self._is_under(run, pieces[-1][1]):
@@ -90,6 +95,11 @@ class Line:
         return run.y > above.y + 0.4 * self.size and run.left < above.right - 0.2 * self.size
 
 
+def _is_fraction(above: Run, below: Run) -> bool:
+    centred = abs(above.left + above.right - below.left - below.right) < 0.2 * below.size
+    return centred and 0.75 < (below.y - above.y) / below.size < 1.5 and len(above.text) < 6
+
+
 def _ends_word(pieces: list[tuple[str, Run]]) -> bool:
     return bool(_MARKED_WORD.search("".join(text for text, _ in pieces[-2:])[-5:]))
 
@@ -116,6 +126,8 @@ def fragments(runs: Iterable[Run], page: int) -> list[Line]:
 
 
 def _extends(line: Line, run: Run) -> bool:
+    if _is_fraction(line.runs[-1], run) and run.y - line.y < 1.1 * run.size:
+        return True
     em = max(line.size, run.size)
     reach = 1.0 if run.font.math or line.runs[-1].font.math else 0.72
     return (
@@ -149,7 +161,7 @@ def merged(row: list[Line]) -> Line:
     chief = max(row, key=lambda line: line.right - line.left)
     runs = [run for line in row for run in line.runs]
     right = max(line.right for line in row)
-    return Line(runs, chief.page, row[0].left, right, chief.y, chief.size)
+    return Line(runs, chief.page, row[0].left, right, chief.y, chief.size, chief.beside)
 
 
 def rows(lines: Iterable[Line]) -> list[list[Line]]:

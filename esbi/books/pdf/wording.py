@@ -15,6 +15,7 @@ _SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}[.?!]) (?=[A-Z“])|(?<=[a-z][.?!]
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
 _PAGE_NUMBER = re.compile(r"(?:(?: ?\.){3,} ?| )(\d{1,4}|[ivxl]{1,7})$")
 _ADDRESS = re.compile(r"(?:https?:|www\.)\S*[/._=-]$|https?:$")
+_MATHEMATICS = re.compile(r"(?:[\d ()\[\]+=/]|log|ln|exp|sin|cos|tan|min|max|lim|mod)+")
 _CODE_LETTER_WIDTH = 0.55
 
 _Part = tuple[int, list[Run]]
@@ -67,12 +68,12 @@ class Writer:
         texts: list[list[str]] = []
         styles: list[tuple[int, bool, bool]] = []
         for line, following in zip(block.lines, [*block.lines[1:], None], strict=True):
-            for text, run in line.pieces:
+            for (text, run), literal in zip(line.pieces, _literals(line), strict=True):
                 font = run.font
                 stressed = (font.italic and not self._body.font.italic) or (
                     font.bold and not self._body.font.bold
                 )
-                style = line.page, stressed, (font.fixed or font.math) and text.strip() != "•"
+                style = line.page, stressed, literal
                 if not styles or style != styles[-1]:
                     styles.append(style)
                     texts.append([])
@@ -97,6 +98,20 @@ class Writer:
             return text + " " * suspended
         in_address = _ADDRESS.search(line.text[-200:]) and not following.text[:1].isupper()
         return text if in_address else text + " "
+
+
+def _literals(line: Line) -> list[bool]:
+    """For each piece, whether it is code or mathematics. A formula sets its digits in text type."""
+    own = [run.font.fixed or (run.font.math and run.text != "•") for _, run in line.pieces]
+    if not any(own):
+        return own
+    beside = zip([False, *own], own, [*own[1:], False], line.pieces, strict=False)
+    return [
+        literal
+        or ((before or after) and run.size < 0.85 * line.size)
+        or (before and after and bool(_MATHEMATICS.fullmatch(text)))
+        for before, literal, after, (text, run) in beside
+    ]
 
 
 def _set_off_page_number(runs: list[Run], line: Line) -> None:

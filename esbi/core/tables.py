@@ -104,8 +104,7 @@ def _row(line: int, cells: list[str], header: list[str], path: Path) -> Row:
     if any(cell.strip() for cell in cells[len(header) :]):
         remedy = "Put quotes round a cell that holds the separator, or name the extra column."
         raise DataError("The row has more cells than the header.", remedy, path, line)
-    texts = (from_spreadsheet(cell.strip()) for cell in cells)
-    return Row(line, dict(zip(header, texts, strict=False)))
+    return Row(line, dict(zip(header, map(str.strip, cells), strict=False)))
 
 
 def _is_workbook(path: Path) -> bool:
@@ -130,7 +129,7 @@ def _split(text: str, separator: str) -> _Lines:
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):
-                lines.append((start, cells))
+                lines.append((start, list(map(from_spreadsheet, cells))))
             start = reader.line_num + 1
     except csv.Error:
         return [*lines, (start, [_END])]

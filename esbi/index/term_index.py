@@ -4,9 +4,11 @@ Whoosh's analyzers drop words and its query parser gives signs a meaning, so nei
 A search scans the lexicon and unites the matching words' postings, which are kept as arrays.
 """
 
+import operator
 import pickle
 import struct
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -43,10 +45,7 @@ class TermIndex:
         except index.EmptyIndexError as error:
             raise StudyError("The search index is missing.", "Run `esbi build`.", folder) from error
         self._size = self._reader.doc_count_all()
-        self._lexicons = {
-            True: np.array(self._words, np.dtypes.StringDType()),
-            False: np.array([word.lower() for word in self._words], np.dtypes.StringDType()),
-        }
+        self._lowered = [word.lower() for word in self._words]
 
     @classmethod
     def of(cls, material: Material) -> "TermIndex":
@@ -73,11 +72,11 @@ class TermIndex:
         return np.flatnonzero(matches)
 
     def _spellings(self, word: str, query: Query) -> NDArray[np.bool_]:
-        lexicon = self._lexicons[query.case_sensitive]
-        found = np.strings.find(lexicon, np.array(word, lexicon.dtype)) >= 0
+        lexicon = self._words if query.case_sensitive else self._lowered
+        found = np.fromiter(map(operator.contains, lexicon, repeat(word)), bool, len(lexicon))
         if not query.substring:
             matches = whole_word(word)
-            found[found] = [bool(matches(piece)) for piece in lexicon[found].tolist()]
+            found[found] = [bool(matches(lexicon[at])) for at in np.flatnonzero(found).tolist()]
         return found
 
     def _terms_with(self, spellings: NDArray[np.bool_]) -> Ints:

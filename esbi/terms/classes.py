@@ -42,6 +42,8 @@ class Classes:
             return tagged.per_token(word in words for word in lower)
 
         fit = tagged.per_token(map(_fit_for_a_term, tagged.spellings))
+        letter = tagged.per_token(len(word) == 1 and word.isalpha() for word in lower)
+        fit &= ~_stray_initials(tagged) & ~(letter & (_after(letter) | np.roll(letter, -1)))
         capital = tagged.per_token(spelling[0].isupper() for spelling in tagged.spellings)
         heading = np.array([p.kind is Kind.HEADING for p in tagged.book.passages], bool)
         noun = fit & tagged.has_tag("NN", "NNS", "NNP", "NNPS")
@@ -53,7 +55,7 @@ class Classes:
         adjective |= fit & _attributive(tagged, among(_DETERMINERS), among(_AUXILIARIES))
 
         letters = np.full(len(fit), ord("x"), np.uint8)
-        for letter, tokens in (
+        for symbol, tokens in (
             ("T", among({"the"})),
             ("O", among({"of"})),
             ("S", among({"'s", "’s"}) & tagged.has_tag("POS")),
@@ -63,7 +65,7 @@ class Classes:
             ("P", among(prepositions)),
             ("x", ~tagged.usable),
         ):
-            letters[tokens] = ord(letter)
+            letters[tokens] = ord(symbol)
         self._opens = np.flatnonzero(tagged.opens_sentence)
         self._letters = np.insert(letters, self._opens, ord("|")).tobytes().decode()
 
@@ -87,6 +89,16 @@ def _fit_for_a_term(spelling: str) -> bool:
         and _LETTERS.search(spelling)
         and not _ADDRESS.search(spelling)
     )
+
+
+def _stray_initials(tagged: TaggedBook) -> Bools:
+    """The "B." that numbers a list, or ends a sentence, and begins no name."""
+    initials = tagged.per_token(len(word) == 2 and word[1] == "." for word in tagged.spellings)
+    stray = initials.copy()
+    for at in np.flatnonzero(initials[:-1] & ~tagged.opens_sentence[1:])[::-1].tolist():
+        named = tagged.wording.speller.is_name(tagged.words[at + 1])
+        stray[at] = stray[at + 1] if initials[at + 1] else not named
+    return stray
 
 
 def _after(tokens: Bools) -> Bools:

@@ -40,6 +40,8 @@ class Usage(NamedTuple):
     name: int = 0
     adjective: int = 0
     participle: int = 0
+    adverb: int = 0
+    number: int = 0
     modifier: int = 0
     """Just before a noun."""
     modified: int = 0
@@ -58,6 +60,8 @@ class Lexicon:
             tagged.has_tag("NNP", "NNPS"),
             tagged.has_tag("JJ", "JJR", "JJS"),
             tagged.has_tag("VBN", "VBD"),
+            tagged.has_tag("RB", "RBR", "RBS"),
+            tagged.has_tag("CD"),
             np.roll(noun & ~tagged.opens_sentence, -1),
             np.roll(noun, 1) & ~tagged.opens_sentence & (tagged.tags != TAG_IDS["VBZ"]),
             np.roll(of, -1),
@@ -111,7 +115,8 @@ class Lexicon:
             if last != word and self.usage(last).total:
                 return self.is_adjective(last) or last in PREPOSITIONS or last == "up"
             return bool(_ADJECTIVAL.search(word)) or word.endswith("ed")
-        return usage.adjective + usage.participle > usage.noun
+        # Taggers take nouns that they do not know, such as "odour", for adjectives.
+        return usage.adjective + usage.participle > usage.noun and 3 * usage.before_of < usage.total
 
     def head(self, words: list[str]) -> int:
         """Which of a phrase's words, given in lower case, is its head."""
@@ -123,7 +128,7 @@ class Lexicon:
             if linked or (joins and not self.is_adjective(before.rstrip(","))):
                 end = at
                 break
-        while end > 1 and self._only_follows(words[end - 1]):
+        while end > 1 and self._only_follows(words[end - 1]) and words[end - 2][-1] != ".":
             end -= 1
         return end - 1
 

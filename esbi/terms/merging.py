@@ -111,7 +111,9 @@ class Pool:
         terms = []
         for members in groups.values():
             head = self._head_row([(spellings[0], head) for _, spellings, head in members])
-            for draft, (text, *others), _ in members:
+            for draft, (text, *others), own_head in members:
+                if text == own_head != head:
+                    text, others = head, [form for form in (text, *others) if form != head]
                 places = {source: found for source, found in draft.places.items() if found}
                 ranks = {source: draft.ranks[source] for source in places}
                 forms = sorted({*others, *draft.forms} - {text}) if draft.forms else others
@@ -130,13 +132,14 @@ class Pool:
         return self._wording.analyse(head).key
 
     def _head_row(self, members: list[tuple[str, str]]) -> str:
-        """The bare noun if it is a term; else a singular, spelled as most of the terms do."""
+        """A singular if any term has one, spelled as the bare noun or else as most terms do."""
         if len(members) == 1:
             return members[0][1]
-        if bare := [text for text, head in members if text == head]:
-            return bare[0]
+        bare = {text for text, head in members if text == head}
         votes = Counter(head for _, head in members)
-        return min(votes, key=lambda head: (self._is_plural(head), -votes[head], head))
+        return min(
+            votes, key=lambda head: (self._is_plural(head), head not in bare, -votes[head], head)
+        )
 
     def _keep_one_place_a_sentence(self, drafts: list[Draft]) -> None:
         lists = [places for draft in drafts for places in draft.places.values()]

@@ -20,6 +20,7 @@ _KINDRED = 0.6
 _WHOLE_PHRASE = 0.4
 _EMPHASIS = 0.1
 _DENSITY = 0.08
+_TITLES = frozenset({"mr", "dr", "prof", "professor", "sir", "rev", "mm", "messr", "capt"})
 _FAR = 10**9
 
 
@@ -71,7 +72,9 @@ class Placer:
     def query(self, phrases: list[str], wording: str = "") -> Query:
         """What to look for: any of the phrases, or else the words of the first and of `wording`."""
         concordance = self._tagged.concordance
-        words = [self._word(stem) for stem in concordance.stems(f"{phrases[0]} {wording}")]
+        stems = concordance.stems(f"{phrases[0]} {wording}")
+        telling = [stem for stem in stems if len(stem) > 1 and stem not in _TITLES]
+        words = [self._word(stem) for stem in telling or stems]
         known = [word for word in words if len(word.sentences) + len(word.kindred_sentences) > 4]
         whole = np.sort(np.concatenate([concordance.find(phrase) for phrase in phrases]))
         weight = sum(word.weight for word in words) or 1

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _INNER_HYPHEN = re.compile(r"[-‐‑](?<=[^\W_].)(?=[^\W_])")
 _STOP = re.compile(r"[.!?…]+")
 _CLOSERS = frozenset("\"'”’)]»")
+_DASHES = frozenset({"--", "—"})
 _OPENERS = frozenset("\"'“‘([«")
 _ABBREVIATIONS = frozenset(
     """al art capt cf ch chap col dr ed eq ex fig figs gen gov hon ibid lieut lt mm messrs mr mrs
@@ -62,7 +63,14 @@ def split_sentences(tagged: "TaggedBook") -> NDArray[np.bool_]:
         last = stop
         while not spaced[last] and words[last + 1] in _CLOSERS:
             last += 1
-        if spaced[last] and not opens[last + 1] and _ends_sentence(tagged, stop, last + 1):
+        # Old books run a heading into its paragraph: "The Tariff.—In 1816…"
+        dash = not spaced[last] and words[last + 1] in _DASHES
+        last += dash
+        if (
+            (spaced[last] or dash)
+            and not opens[last + 1]
+            and _ends_sentence(tagged, stop, last + 1)
+        ):
             opens[last + 1] = True
     _cut_long_sentences(opens, words)
     return opens[:-1]

@@ -6,23 +6,26 @@ changes, as "York" changes "new", is spelled as the book spells the pair.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from esbi.core.book import Kind
+from esbi.core.material import Ints
 from esbi.core.words import FUNCTION_WORDS, PREPOSITIONS, stem
 from esbi.terms.stream import PIECE
 
 if TYPE_CHECKING:
     from esbi.terms.tagging import TaggedBook
 
+Bools = NDArray[np.bool_]
+
 _CONNECTIVES = PREPOSITIONS | {"a", "an", "the", "and", "or", "s"}
 _COMMON_ENDING = re.compile(
-    r"(ion|ness|ity|ism|ing|ment|[ae]nce|[ae]ncy|ive|ous|ed|ic|al|[gp]h?y)s?$"
+    r"(ion|ness|ity|ism|ing|ment|[ae]nce|[ae]ncy|ive|ous|ed|ic|al|logy|graphy|[nt]omy)s?$"
 )
 
 
@@ -31,17 +34,64 @@ def _in_capitals(word: str) -> bool:
     return word.isupper() and len(word) > 1
 
 
+class _Evidence(NamedTuple):
+    """Flags for each piece of the stream."""
+
+    shown: Bools
+    """Its spelling is the word's own."""
+    suggested: Bools
+    """It is inside a title or a list of names, where a capital may or may not be the word's."""
+    shouted: Bools
+    in_a_name: Bools
+    """Like "Act" in "Stamp Act", which says little about "act"."""
+
+
+def _evidence(tagged: "TaggedBook") -> _Evidence:
+    stream = tagged.stream
+
+    def where(test: Callable[[str], bool]) -> Bools:
+        return np.array(list(map(test, stream.pieces)), bool)[stream.ids]
+
+    def in_its_sentence(flags: Bools) -> Ints:
+        counts = np.bincount(stream.sentences[flags], minlength=len(tagged.sentences))
+        return counts[stream.sentences]
+
+    small, capitals = where(str.islower), where(_in_capitals)
+    three = capitals & np.roll(capitals, 1) & np.roll(capitals, -1)
+    shouted = three | np.roll(three, 1) | np.roll(three, -1)
+    shouted |= in_its_sentence(where(lambda piece: piece != piece.upper())) == 0
+
+    content = where(lambda piece: piece.lower() not in FUNCTION_WORDS and len(piece) > 1)
+    capitalized = where(lambda piece: piece[0].isupper())
+    running = np.array([p.kind in (Kind.PROSE, Kind.NOTE) for p in tagged.book.passages], bool)
+    titled = 3 * in_its_sentence(content & small) < in_its_sentence(content & capitalized)
+    titled |= ~running[tagged.passage_ids][stream.tokens]
+    titled |= tagged.within(tagged.book.emphasis)[stream.tokens]
+
+    # A capital after a quote, a colon, "(a)" or "2." may only begin what follows.
+    marks = tagged.per_token(
+        word[-1] in '"“‘:()[]—-.?!' and len(word) < 3 for word in tagged.spellings
+    )
+    opens = np.roll(marks, 1)[stream.tokens] & (np.diff(stream.tokens, prepend=-1) > 0)
+    first = np.diff(stream.sentences, prepend=-1) > 0
+    inner_capital = where(lambda piece: piece[1:] != piece[1:].lower())
+    shown = small | (
+        ~shouted & ((inner_capital & ~capitals) | (~titled & (~opens & ~first | capitals)))
+    )
+    name = capitalized & content & ~capitals & ~first
+    return _Evidence(
+        shown, ~shouted & ~first, shouted, name & (np.roll(name, 1) | np.roll(name, -1))
+    )
+
+
 class Speller:
     def __init__(self, tagged: "TaggedBook") -> None:
-        self._tagged, self._stream = tagged, tagged.stream
-        pieces = self._stream.pieces
-        shown, shouted = self._evidence()
-        counts = np.bincount(self._stream.ids[shown], minlength=len(pieces)).tolist()
-        votes: defaultdict[str, dict[str, int]] = defaultdict(dict)
-        for piece, count in zip(pieces, counts, strict=True):
-            if count:
-                votes[piece.lower()][piece] = count
-        self._shown = {piece for spellings in votes.values() for piece in spellings}
+        self._stream = tagged.stream
+        evidence = _evidence(tagged)
+        votes: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        in_names = self._count(evidence.shown & evidence.in_a_name)
+        for piece, count in self._count(evidence.shown).items():
+            votes[piece.lower()][piece] = count - 0.9 * in_names.get(piece, 0)
         self._acronyms = {
             piece
             for spellings in votes.values()
@@ -53,66 +103,54 @@ class Speller:
             for word, spellings in votes.items()
         }
         self._common_stems = {stem(word) for word, usual in self._usual.items() if word == usual}
-        self._guess_the_rest(shouted)
-        self._left, self._right = self._pairs(shown)
+        self._suggested = self._count(evidence.suggested)
+        named = tagged.has_tag("NNP", "NNPS")[self._stream.tokens]
+        self._guess_the_rest(self._count(named & ~evidence.shouted))
+        self._left, self._right = self._pairs(evidence)
         self.caseless = cache(self._caseless)
 
-    def _evidence(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """Which pieces show their word's spelling, and which are in a stretch of capitals."""
-        tagged, stream = self._tagged, self._stream
+    def _count(self, flags: Bools) -> dict[str, int]:
+        pieces = self._stream.pieces
+        counts = np.bincount(self._stream.ids[flags], minlength=len(pieces)).tolist()
+        return {piece: count for piece, count in zip(pieces, counts, strict=True) if count}
 
-        def where(flags: list[bool]) -> NDArray[np.bool_]:
-            return np.array(flags, bool)[stream.ids]
-
-        def in_a_sentence_with(flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
-            found = np.bincount(stream.sentences[flags], minlength=len(tagged.sentences))
-            return found[stream.sentences] > 0
-
-        small = where([piece.islower() for piece in stream.pieces])
-        capitals = where([_in_capitals(piece) for piece in stream.pieces])
-        content = where([piece.lower() not in FUNCTION_WORDS for piece in stream.pieces])
-        three = capitals & np.roll(capitals, 1) & np.roll(capitals, -1)
-        cased = where([piece != piece.upper() for piece in stream.pieces])
-        shouted = three | np.roll(three, 1) | np.roll(three, -1) | ~in_a_sentence_with(cased)
-        running = np.array([p.kind in (Kind.PROSE, Kind.NOTE) for p in tagged.book.passages], bool)
-        ordinary = running[tagged.passage_ids][stream.tokens] & in_a_sentence_with(small & content)
-        opens = np.diff(stream.sentences, prepend=-1) > 0
-        # A capital after a quote, a colon or "(a)" may only begin what follows.
-        marks = tagged.per_token(word[-1] in '"“‘:()[]—-' for word in tagged.spellings)
-        opens |= np.roll(marks, 1)[stream.tokens] & (np.diff(stream.tokens, prepend=-1) > 0)
-        inner_capital = where([piece[1:] != piece[1:].lower() for piece in stream.pieces])
-        return small | (ordinary & ~shouted & (~opens | inner_capital)), shouted
-
-    def _guess_the_rest(self, shouted: NDArray[np.bool_]) -> None:
-        """Words that are only in headings or at the start of sentences."""
-        stream = self._stream
-        named = self._tagged.has_tag("NNP", "NNPS")[stream.tokens] & ~shouted
-        for number in np.unique(stream.ids[named]).tolist():
-            piece = stream.pieces[number]
-            if piece.lower() not in self._usual and stem(piece) not in self._common_stems:
-                self._usual[piece.lower()] = piece
-        for piece in stream.pieces:
+    def _guess_the_rest(self, named: Collection[str]) -> None:
+        """Words that are only in titles or at the start of sentences."""
+        for piece in named:
+            word = piece.lower()
+            if word not in self._usual and (
+                len(word) < 7 if _in_capitals(piece) else not self._looks_common(word)
+            ):
+                self._usual[word] = piece
+        for piece in self._stream.pieces:
             self._usual.setdefault(piece.lower(), piece.lower())
 
-    def _pairs(self, shown: NDArray[np.bool_]) -> list[dict[tuple[str, str], str]]:
+    def _pairs(self, evidence: _Evidence) -> list[dict[tuple[str, str], str]]:
         """Unusual spellings by (word, the word before it), and by (word, the word after it)."""
         stream = self._stream
         numbers, words = stream.numbered([piece.lower() for piece in stream.pieces])
         names = list(numbers)
         kept = np.flatnonzero(np.array([name not in _CONNECTIVES for name in names], bool)[words])
-        ids, words, shown = stream.ids[kept], words[kept], shown[kept]
+        ids, words = stream.ids[kept], words[kept]
         unusual = np.array([piece != self._usual[piece.lower()] for piece in stream.pieces], bool)
+        proper = np.array([self._usual[name] != name and len(name) > 1 for name in names], bool)
         found = []
         for side in (1, -1):
             pairs = words * len(names) + np.roll(words, side)
-            counted = shown & np.isin(pairs, pairs[shown & unusual[ids]])
+            # Right beside a name, even a title's capital is likely to be part of the name.
+            by_name = np.roll(proper[words], side) & (np.abs(kept - np.roll(kept, side)) == 1)
+            counted = evidence.shown[kept] | (evidence.suggested[kept] & by_name)
+            counted &= np.isin(pairs, pairs[counted & unusual[ids]])
             votes = Counter(zip(pairs[counted].tolist(), ids[counted].tolist(), strict=True))
             ranked = sorted(votes, key=lambda vote: (votes[vote], not unusual[vote[1]]))
+            beside_a_capital = set(pairs[counted & (by_name | evidence.in_a_name[kept])].tolist())
             found.append(
                 {
                     (names[pair // len(names)], names[pair % len(names)]): stream.pieces[piece]
                     for pair, piece in dict(ranked).items()
-                    if unusual[piece] and stream.pieces[piece] not in self._acronyms
+                    if unusual[piece]
+                    and stream.pieces[piece] not in self._acronyms
+                    and (votes[pair, piece] > 1 or pair in beside_a_capital)
                 }
             )
         return found
@@ -136,7 +174,7 @@ class Speller:
 
     def has_capital(self, word: str) -> bool:
         """Whether the book ever gives the word a capital in mid-sentence, or else lacks it."""
-        return word.title() in self._shown or word.lower() not in self._usual
+        return word.title() in self._suggested or word.lower() not in self._usual
 
     def spell(self, phrase: str, names: Collection[str] = ()) -> str:
         phrase = phrase.replace("’", "'")
@@ -157,13 +195,25 @@ class Speller:
                     (after and self._right.get((word, after[0])))
                     or (before and self._left.get((word, before[0])))
                     or self._usual.get(word)
-                    or (word if self._looks_common(word) else piece)
+                    or self._unknown(piece, at, given)
                 )
             seen += word not in _CONNECTIVES
         if spelled == given:
             return phrase
         replacements = iter(spelled)
         return PIECE.sub(lambda _: next(replacements), phrase)
+
+    def _unknown(self, piece: str, at: int, phrase: list[str]) -> str:
+        """A word that the book lacks is seldom a name, unless it is a variant or part of one."""
+        word = piece.lower()
+        in_a_name = any(self._usual.get(p.lower(), p)[0].isupper() for p in phrase if p != piece)
+        if self._looks_common(word) or not (at or in_a_name or word[:4] in self._name_starts):
+            return word
+        return piece
+
+    @cached_property
+    def _name_starts(self) -> set[str]:
+        return {word[:4] for word, usual in self._usual.items() if word != usual and word[4:]}
 
     def _looks_common(self, word: str) -> bool:
         return stem(word) in self._common_stems or (

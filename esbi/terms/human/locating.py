@@ -29,8 +29,16 @@ class Locating:
         """The printed pages that the locator names. Of a faulty range, the first."""
         if not self._has_pages or not locator.first:
             return []
-        spans = self._placer.page_spans(locator.first, locator.last)
-        return spans or self._placer.page_spans(locator.first)
+        first, last = self._marked(locator.first), self._marked(locator.last)
+        return self._placer.page_spans(first, last) or self._placer.page_spans(first)
+
+    def _marked(self, label: str) -> str:
+        """A page whose mark was lost has its text in the page before it."""
+        if label.isdecimal() and not self._placer.page_spans(label):
+            before, after = str(int(label) - 1), str(int(label) + 1)
+            if self._placer.page_spans(before) and self._placer.page_spans(after):
+                return before
+        return label
 
     def calibrate(self, entries: Sequence[IndexEntry], queries: Sequence[Query]) -> Iterator[str]:
         """See whether the index's pages are the text's, and else estimate them. Yields remarks."""
@@ -73,7 +81,7 @@ class Locating:
         """The locator's place, and what is wrong with it, if anything."""
         anchor = self._book.anchors.get(locator.anchor)
         if spans := self.cited(locator):
-            whole = self._placer.page_spans(locator.first, locator.last)
+            whole = self._placer.page_spans(*map(self._marked, (locator.first, locator.last)))
             # "179ff." names no last page, so it may well run off the end.
             faulty = not whole and "-" in locator.text
             best = self._placer.best_in(query, spans, spans[0].start, 0.002)

@@ -8,18 +8,18 @@ from typing import NamedTuple
 from esbi.core.book import IndexEntry, Span
 from esbi.core.words import PREPOSITIONS, WORD
 from esbi.terms.human.attestation import Attestation
+from esbi.terms.human.kinds import ARTICLES, LINKS, Kinds, is_capitalized
 from esbi.terms.merging import tidy
 from esbi.terms.tagging import TaggedBook
 
-_ARTICLES = frozenset({"the", "a", "an"})
-_LINKS = PREPOSITIONS | {"and", "or", "vs.", "v."}
 _POSSESSIVES = frozenset({"his", "her", "its", "their"})
-_PARTICLES = frozenset({"de", "du", "la", "le", "van", "von", "der", "den", "di", "da", "and"})
 _ASIDE = re.compile(r"\s+[(\[]([^()\[\]]*)[)\]]|^\(([^()]*)\)\s+")
 _COMMA = re.compile(r"[,:;](?:\s+|$)")
 _SUFFIX = re.compile(r"(?:Jr|Sr|[IVX]{2,4})\.?")
 _YEAR = re.compile(r"\d{4}(?:[-–]\d+)?")
 _ONLY_A_POINTER = re.compile(r"(?:defined|def\.?|quoted|cited|mentioned|described|discussed)")
+_ORDINAL = re.compile(r"(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\d+)th")
+_AGENT = re.compile(r"...(?:er|or|ist|ian|ident|ary)$")
 _MOST_PARTS = 12
 
 _GUESSED_ORDER = "the book has none of its wordings"
@@ -45,8 +45,8 @@ class Rewriter:
     def __init__(self, tagged: TaggedBook) -> None:
         self._book = Attestation(tagged)
         self._stems = tagged.concordance.stems
-        self._wording = tagged.wording
-        self._lexicon, self._speller = self._wording.lexicon, self._wording.speller
+        self._kinds = Kinds(tagged)
+        self._lexicon, self._speller = tagged.wording.lexicon, tagged.wording.speller
         self._habits = self._count_habits(tagged.book.index)
 
     def _count_habits(self, entries: Sequence[IndexEntry]) -> Counter[int]:
@@ -54,7 +54,11 @@ class Rewriter:
         habits = Counter({0: 2, 1: 1, 2: 2})
         for entry in entries:
             parts = _parts(entry.heading) + _parts(entry.subheading)
-            if len(parts) == 2 and self._is_plain_noun(parts[1]) and not self._is_name(parts[0]):
+            if (
+                len(parts) == 2
+                and self._kinds.is_plain_noun(parts[1])
+                and not self._kinds.is_name(parts[0])
+            ):
                 orders = _orders(*parts)
                 if found := self._book.best(orders, []):
                     habits[min(orders.index(found), 2)] += 1
@@ -97,36 +101,36 @@ class Rewriter:
         link = first.split()[0]
         if len(heading) == 1:
             stem, found, _ = heading[0].partition(f" {link} ")
-            replaces = found and link in PREPOSITIONS and not self._is_name(heading[0])
+            replaces = found and link in PREPOSITIONS and not self._kinds.is_name(heading[0])
             return Natural(stem) if replaces else whole
         subject = Natural(heading[0])
         for part in heading[1:]:
-            if not self._is_capitalized(part):
+            if not is_capitalized(part):
                 break
             subject = self._add(subject, part, cited, in_heading=True)
         if subject.text == whole.text or self._book.best(_orders(subject.text, first), cited):
             return subject
-        about_whole = self._book.on_pages(whole.text, cited) and not self._is_adjective(first)
-        return whole if about_whole and self._is_adjective(heading[-1]) else subject
+        about_whole = self._book.on_pages(whole.text, cited) and not self._kinds.is_adjective(first)
+        return whole if about_whole and self._kinds.is_adjective(heading[-1]) else subject
 
     def _add(self, phrase: Natural, part: str, cited: Sequence[Span], in_heading: bool) -> Natural:
         """Work one more part of the entry into the phrase."""
         base, words = tidy(phrase.text) or phrase.text, part.split()
         lower = part.lower().split()
-        if (len(lower) == 1 and lower[0] in _ARTICLES and part != "A") or (
+        if (len(lower) == 1 and lower[0] in ARTICLES and part != "A") or (
             _ONLY_A_POINTER.fullmatch(part)
         ):
             return phrase
-        if lower[-1] in _LINKS or (lower[-1] in _ARTICLES and lower[-2:-1] and lower[-2] in _LINKS):
+        if lower[-1] in LINKS or (lower[-1] in ARTICLES and lower[-2:-1] and lower[-2] in LINKS):
             # "Ammophila, on the jaws of"
             before = " ".join(words[1:] if lower[0] == "on" and len(words) > 2 else words)
-            text = f"{before} {base}" if lower[-1] in _ARTICLES else ""
+            text = f"{before} {base}" if lower[-1] in ARTICLES else ""
             return phrase._replace(text=text or self._book.linked(before, base, cited), head="")
-        if lower[0] in _LINKS or _SUFFIX.fullmatch(part):
+        if lower[0] in LINKS or _SUFFIX.fullmatch(part):
             return self._followed(phrase, part)
         if lower[0] in _POSSESSIVES and len(words) > 1:
             return self._add(phrase, f"{' '.join(words[1:])} of", cited, in_heading)
-        if self._is_variant(base, part):
+        if self._kinds.is_variant(base, part):
             return phrase._replace(forms=(*phrase.forms, part))
         own = self._stems(base)
         if own and set(own) <= set(self._stems(part)):
@@ -137,7 +141,7 @@ class Rewriter:
 
     def _followed(self, phrase: Natural, words: str, doubt: str = "") -> Natural:
         """Words after the phrase leave its head as it is."""
-        head = phrase.head or self._head(phrase.text)
+        head = phrase.head or self._kinds.head(phrase.text)
         return phrase._replace(
             text=f"{phrase.text} {words}", head=head, doubt=phrase.doubt or doubt
         )
@@ -146,41 +150,53 @@ class Rewriter:
         self, phrase: Natural, part: str, cited: Sequence[Span], in_heading: bool
     ) -> Natural:
         """Join a part that has no preposition to say how."""
-        base, words = phrase.text, part.split()
-        inverted = f"{part} {base}"
-        if self._is_adjective(part) and not self._is_participle(words[-1]):
-            if self._is_adjective(base) or self._book.count(inverted) or not self._is_name(base):
-                return phrase._replace(text=self._book.inflected(inverted))
-        elif self._is_participle(words[-1]) and self._is_adjective(part):
-            return self._with_participle(phrase, part, cited)
-        if in_heading and self._is_capitalized(part) and self._book.count(inverted):
-            return phrase._replace(text=inverted)
-        if found := self._book.best(_orders(base, part), cited):
-            return phrase._replace(text=self._book.inflected(found), head="")
-        if in_heading and self._is_capitalized(part) and not self._is_event(part):
-            return self._personal_name(phrase, part)
-        if self._is_adjective(part):
-            return phrase._replace(text=inverted)
-        if self._is_predicate(words):
+        base, words, kinds = phrase.text, part.split(), self._kinds
+        inverted = f"{part}{base}" if part.endswith("-") else f"{part} {base}"
+        if kinds.is_predicate(words):
             return self._followed(phrase, part)
-        cut = next((at for at, word in enumerate(words) if word in PREPOSITIONS), 0)
-        if cut and (words[cut] != "of" or self._is_adjective(" ".join(words[:cut]))):
-            # "States: position after Civil War"
+        if _ORDINAL.fullmatch(part):
+            return phrase._replace(text=f"{part} {kinds.singular(base)}", head="")
+        if part.endswith("-") or kinds.lacks_its_noun(words):
+            return phrase._replace(text=inverted, head="")
+        if in_heading and is_capitalized(part) and ("." in part or not kinds.is_adjective(part)):
+            if "." not in part and self._book.count(inverted):
+                return phrase._replace(text=inverted)
+            if "." in part or not (
+                self._book.best(_orders(base, part), []) or self._is_event(part)
+            ):
+                return self._personal_name(phrase, part)
+        if kinds.is_adjective(part):
+            if self._lexicon.is_participle(words[-1].lower()):
+                return self._with_participle(phrase, part, cited)
+            after_a_name = kinds.is_name(base) and not self._book.count(inverted)
+            found = self._book.best(_orders(base, part), cited) if after_a_name else ""
+            return phrase._replace(text=self._book.inflected(found or inverted))
+        priors = [self._habits[order] for order in (0, 1, 2, 2, 2, 2)]
+        if found := self._book.best(_orders(base, part), cited, priors):
+            return phrase._replace(text=self._book.inflected(found), head="")
+        if kinds.is_gerund(words) and not kinds.is_name(base):
+            return phrase._replace(text=inverted)
+        if (cut := kinds.end_of_noun(words)) < len(words) and words[cut] != "of":
+            # "States: position after Civil War", "Land: sales restricted"
             start = self._relate(phrase, " ".join(words[:cut]), cited, in_heading=False)
             return self._followed(start, " ".join(words[cut:]))
         if _YEAR.fullmatch(part):
             return self._followed(phrase, f"of {part}")
-        if self._is_adjective(base):
+        if kinds.is_adjective(base):
             return phrase._replace(text=f"{base} {part}", head="")
-        if cut or self._is_name(part):
+        if cut < len(words) or kinds.has_name(part):
             return self._followed(phrase, f"and {part}", _GUESSED_LINK)
+        if phrase.names and _AGENT.search(words[-1]):
+            return self._followed(phrase, f"as {part}", _GUESSED_LINK)
         return self._likeliest_order(phrase, part, cited)
 
     def _with_participle(self, phrase: Natural, part: str, cited: Sequence[Span]) -> Natural:
         """ "Delayed reaction", but "slavery abolished"."""
         before, after = f"{part} {phrase.text}", f"{phrase.text} {part}"
         usage = self._lexicon.usage(part.split()[-1])
-        attributive = 5 * usage.modifier >= usage.total and not self._is_name(phrase.text)
+        inverts = self._habits[0] > 0.7 * self._habits.total()
+        attributive = inverts or 5 * usage.modifier >= usage.total
+        attributive &= not self._kinds.is_name(phrase.text)
         if self._book.count(before) and (attributive or self._book.on_pages(before, cited)):
             return phrase._replace(text=self._book.inflected(before))
         if attributive and not self._book.on_pages(after, cited):
@@ -193,75 +209,39 @@ class Rewriter:
         personal = "." in part or all(map(self._speller.has_capital, given))
         if personal and ("." in part or self._speller.has_capital(phrase.text.split()[-1])):
             names = (word for word in WORD.findall(text) if not word.isupper())
-            return phrase._replace(text=text, names=tuple(names), head=self._head(phrase.text))
+            return phrase._replace(
+                text=text, names=tuple(names), head=self._kinds.head(phrase.text)
+            )
         return phrase._replace(text=text)
 
     def _likeliest_order(self, phrase: Natural, part: str, cited: Sequence[Span]) -> Natural:
         """Two nouns that the book never joins: go by how it uses each, and the index's habit."""
         base = phrase.text
-        first, second = (self._lexicon.usage(self._head(text)) for text in (base, part))
-        single = " " not in base and not self._is_plural(base) and not self._is_name(base)
+        first, second = (self._lexicon.usage(self._kinds.head(text)) for text in (base, part))
+        # "Sherman" modifies nouns, as in "Sherman silver act"; "Kansas" hardly does.
+        modifies = 2 * first.modifier > first.total or not (
+            self._kinds.is_name(base) or " " in part
+        )
+        single = " " not in base and not self._kinds.is_plural(base) and modifies
         odds = [
             _rate(second.modifier, second.total)
             * _rate(first.modified, first.total)
-            * (not self._is_plural(part) and not self._is_name(base)),
+            * (not self._kinds.is_plural(part) and not self._kinds.is_name(base)),
             _rate(first.modifier, first.total) * _rate(second.modified, second.total) * single,
             _rate(second.before_of, second.total) * 0.2,
         ]
-        order = max(range(3), key=lambda at: odds[at] * self._habits[at])
+        odds = [value * self._habits[at] for at, value in enumerate(odds)]
+        order = odds.index(max(odds))
+        sure = odds[order] > 0.9 * sum(odds) and (order < 2 or 3 * second.before_of > second.total)
         texts = [f"{part} {base}", f"{base} {part}", self._book.linked(f"{part} of", base, cited)]
-        return phrase._replace(text=texts[order], head="", doubt=_GUESSED_ORDER)
-
-    def _head(self, text: str) -> str:
-        return text.split()[self._wording.analyse(text).head].rstrip(",")
-
-    def _is_plural(self, text: str) -> bool:
-        head = self._head(text).lower()
-        return self._lexicon.singular(head) != head
-
-    def _is_participle(self, word: str) -> bool:
-        return self._lexicon.is_participle(word.lower())
-
-    def _is_adjective(self, text: str) -> bool:
-        words = text.lower().split()
-        plain = not any(word in PREPOSITIONS for word in words)
-        return plain and self._lexicon.is_adjective(words[-1])
-
-    def _is_plain_noun(self, text: str) -> bool:
-        plain = _LINKS.isdisjoint(text.lower().split())
-        return plain and not self._is_adjective(text) and not self._is_name(text)
-
-    def _is_capitalized(self, text: str) -> bool:
-        words = text.split()
-        return words[0][0].isupper() and all(w[0].isupper() or w in _PARTICLES for w in words)
-
-    def _is_name(self, text: str) -> bool:
-        """Whether the book would give its head a capital."""
-        return self._head(self._speller.spell(text))[0].isupper()
+        return phrase._replace(
+            text=texts[order], head="", doubt=phrase.doubt if sure else _GUESSED_ORDER
+        )
 
     def _is_event(self, text: str) -> bool:
         """ "Civil War" after a comma is no one's first name."""
         common = not self._speller.is_name(text.split()[-1])
-        return " " in text and "." not in text and common and self._book.count(text) > 2
-
-    def _is_predicate(self, words: list[str]) -> bool:
-        """ "Birds: acquiring fear", "Variations: appear at corresponding ages"."""
-        if len(words) < 2 or not words[0].islower():
-            return False
-        usage, linked = self._lexicon.usage(words[0]), not PREPOSITIONS.isdisjoint(words[1:3])
-        if self._lexicon.is_adjective(words[0]):
-            return words[1] in PREPOSITIONS - {"of"} or (linked and words[1].endswith("ly"))
-        verb_or_adverb = 2 * (usage.noun + usage.adjective) < usage.total
-        return verb_or_adverb and words[1] != "of" and usage.total > 0
-
-    def _is_variant(self, base: str, part: str) -> bool:
-        """ "Truth, truths"; "Action, activity"."""
-        if " " in base or " " in part:
-            return self._stems(base) == self._stems(part)
-        one, other = base.lower(), part.lower()
-        shared = len(one) - 1 if len(one) < 5 else max(4, len(one) - 3)
-        kin = len(one) > 3 and one[:shared] == other[:shared] and part.islower()
-        return self._stems(one) == self._stems(other) or kin
+        return " " in text and common and self._book.count(text) > 2
 
 
 def _orders(base: str, part: str) -> list[str]:

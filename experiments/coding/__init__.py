@@ -1,0 +1,1 @@
+"""Hierarchical coding on CodiEsp."""

@@ -8,13 +8,14 @@ from pydantic import Field, field_validator, model_validator
 from esbi.core.protocol import Model, Protocol
 
 BUILT_IN_SOURCES = ("HUM", "HS", "TT", "AUTO", "VOC")
+DEFAULT_PIPELINE = "en_core_web_sm"
 
 
 class BookSettings(Model):
     file: str = Field(min_length=1)
     index: str = ""
     """A separate index file; empty for the book's own."""
-    pipeline: str = "en_core_web_sm"
+    pipeline: str = DEFAULT_PIPELINE
 
 
 class TechnicalTermSettings(Model):

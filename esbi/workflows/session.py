@@ -3,12 +3,11 @@
 import secrets
 from collections.abc import Sequence
 
-from esbi.core.errors import StudyError
 from esbi.core.events import Block, Event, Mode, RunRecord, Version
 from esbi.core.protocol import Question
 from esbi.index.term_index import TermIndex
-from esbi.log.reader import LOG_SUFFIX, StoredRun
-from esbi.log.station import station_id
+from esbi.log.reader import StoredRun
+from esbi.log.station import station_id, station_log
 from esbi.log.writer import LogWriter
 from esbi.run.catalogue import Catalogue
 from esbi.run.clock import Clock, SystemClock
@@ -19,6 +18,7 @@ from esbi.run.version import make_version
 from esbi.study.answer_keys import record_key
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
+from esbi.workflows.readiness import require_questions
 
 
 class Session:
@@ -29,9 +29,7 @@ class Session:
     ) -> None:
         """`questions` replaces the study's own, for trying some out."""
         self.study, self.mode = study, mode
-        self._questions = study.questions() if questions is None else questions
-        if not self._questions:
-            raise StudyError("There are no questions.", "Add some.", study.questions_file)
+        self._questions = questions or require_questions(study)
         self.catalogue = _warmed(Catalogue.of(load_build(study)))
         protocol, material = study.settings.protocol, self.catalogue.material
         for sources in [material.sources, *(each.sources for each in protocol.conditions)]:
@@ -98,8 +96,7 @@ class Session:
         clock: Clock,
         past: list[Event],
     ) -> Run:
-        path = self.study.logs_folder / f"station-{station_id()}{LOG_SUFFIX}"
-        log = self._log = self._log or LogWriter(path)
+        log = self._log = self._log or LogWriter(station_log(self.study.logs_folder))
 
         def sink(events: Sequence[Event]) -> None:
             if events[0].seq == len(past):

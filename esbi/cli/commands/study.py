@@ -43,3 +43,32 @@ def questions(folder: StudyFolder, as_json: AsJson = False) -> None:
         return
     for question in found:
         print(question.id, " ".join(question.question.split()), sep="\t")
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def search(
+    folder: StudyFolder,
+    text: Annotated[str, typer.Argument(help="Words that must all be in a term.")],
+    substring: Annotated[bool, typer.Option("--substring", help="Match parts of words.")] = False,
+    case_sensitive: Annotated[
+        bool, typer.Option("--case-sensitive", help="Match letter case.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print the list that a subject would get: head rows, and their terms indented."""
+    from esbi.index.query import Query
+    from esbi.run.catalogue import Catalogue
+    from esbi.study.builds import load_build
+    from esbi.study.folder import Study
+    from esbi.terms.listing import describe
+
+    catalogue = Catalogue.of(load_build(Study.open(folder)))
+    material, listing = catalogue.material, catalogue.listing
+    terms = catalogue.search(Query(text, substring, case_sensitive), material.sources)
+    if as_json:
+        print_json([describe(material, term) for term in terms.tolist()])
+        return
+    for row in listing.rows(terms):
+        print(f"{'' if listing.is_head(row) else '    '}{listing.text(row)}")
+    if not len(terms):
+        say("No term matches.")

@@ -1,0 +1,101 @@
+"""Running subjects."""
+
+import signal
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from esbi.cli.console import StudyFolder, say, showing_progress
+
+if TYPE_CHECKING:
+    from esbi.study.folder import Study
+
+app = typer.Typer()
+
+
+@app.command()
+def run(
+    folder: StudyFolder,
+    subject: Annotated[
+        str, typer.Option(metavar="ID", help="Skip the screen that asks for it.")
+    ] = "",
+    pilot: Annotated[
+        bool, typer.Option("--pilot", help="Mark the run, to leave it out of analyses.")
+    ] = False,
+    full_screen: Annotated[
+        bool, typer.Option("--full-screen", help="Lock the window until the experimenter's key.")
+    ] = False,
+) -> None:
+    """Open the subject's window."""
+    from esbi.study.folder import Study
+
+    _open_window(Study.open(folder), subject, pilot, full_screen)
+
+
+@app.command()
+def check(folder: StudyFolder) -> None:
+    """Say what would spoil a run."""
+    from esbi.study.folder import Study
+    from esbi.workflows.check import check_study
+
+    findings = check_study(Study.open(folder))
+    for finding in findings:
+        print(f"{'Problem' if finding.blocks else 'Warning'}: {finding.message}")
+    if any(finding.blocks for finding in findings):
+        raise typer.Exit(1)
+    print("The study is ready to run.")
+
+
+@app.command()
+def demo() -> None:
+    """Build the sample study and try it as a subject."""
+    from esbi.gui.display import has_display
+    from esbi.workflows.demo import sample_study
+
+    with showing_progress() as progress:
+        study = sample_study(progress)
+    say(f'The sample study is in "{study.folder}"; `esbi studio` opens it as an experimenter.')
+    if has_display():
+        _open_window(study, "", pilot=True, locked=False)
+        return
+
+    from esbi.workflows.demo import simulated_report
+
+    say("There is no display, so simulated subjects take the study instead.")
+    with showing_progress() as progress:
+        print(simulated_report(study, progress))
+
+
+@app.command()
+def setup() -> None:
+    """Get what Qt needs from the system, and the spaCy model."""
+    from pathlib import Path
+
+    from esbi.gui.display import install_system_libraries
+    from esbi.study.settings import DEFAULT_PIPELINE
+    from esbi.terms.pipeline import ensure_pipeline
+
+    install_system_libraries()
+    with showing_progress() as progress:
+        ensure_pipeline(DEFAULT_PIPELINE, Path(), progress)
+
+
+def _open_window(study: "Study", subject: str, pilot: bool, locked: bool) -> None:
+    from esbi.core.events import Mode
+    from esbi.gui.display import require_display
+    from esbi.workflows.readiness import require_current_build, require_questions
+
+    require_current_build(study)
+    require_questions(study)
+    require_display()
+
+    from esbi.gui.subject.window import EXPERIMENTER_KEY, SubjectWindow
+    from esbi.gui.theme import application
+
+    qt = application()
+    window = SubjectWindow(study, Mode.PILOT if pilot else Mode.REAL, subject, locked)
+    window.present()
+    say(f"The experimenter's key is {EXPERIMENTER_KEY}: it pauses, ends or resumes a run.")
+    # Qt would swallow Ctrl+C in the terminal, and the log needs no clean exit.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    qt.exec()

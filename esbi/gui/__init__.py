@@ -1,0 +1,1 @@
+"""The windows. State and rules live below this layer."""

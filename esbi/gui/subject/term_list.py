@@ -1,0 +1,100 @@
+"""The list of head rows and terms, and the letters that jump through it."""
+
+from bisect import bisect_left
+from string import ascii_uppercase
+
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from esbi.core.listing import Listing
+from esbi.core.material import Ints
+from esbi.core.words import fold
+from esbi.gui import theme
+from esbi.gui.subject.choice_list import ChoiceList
+
+_ROW_HEIGHT = 28
+_MARGIN, _INDENT = 10, 34
+
+
+class TermList(ChoiceList):
+    moved = Signal()
+    """Other rows may be on screen now."""
+    letter_typed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__("Index terms", _ROW_HEIGHT)
+        self.setVerticalScrollMode(ChoiceList.ScrollMode.ScrollPerItem)
+        self.verticalScrollBar().valueChanged.connect(lambda: self.moved.emit())
+        self._head_font = QFont(self.font())
+        self._head_font.setWeight(QFont.Weight.DemiBold)
+
+    def show_rows(self, listing: Listing, rows: Ints) -> None:
+        self._listing, self._row_ids = listing, rows
+        self.fill(len(rows), lambda rank: listing.text(rows[rank]))
+
+    def visible_ranks(self) -> tuple[int, int]:
+        """The first and last row of which at least half shows."""
+        last = self.rowAt(self.viewport().height() - _ROW_HEIGHT // 2)
+        return self.rowAt(0), self.count - 1 if last < 0 else last
+
+    def scroll_to(self, rank: int) -> None:
+        self.scrollTo(self.model().index(rank, 0), ChoiceList.ScrollHint.PositionAtTop)
+
+    def jump_to(self, letter: str) -> None:
+        listing, rows = self._listing, self._row_ids
+
+        def head(row: int) -> str:
+            return fold(listing.material.terms[listing.terms(row)[0]].head)
+
+        rank = min(bisect_left(rows, fold(letter), key=head), self.count - 1)
+        self.scroll_to(rank)
+        self.move_to(rank)
+        self.setFocus()
+
+    def paint_row(self, painter: QPainter, area: QRect, rank: int) -> None:
+        row = self._row_ids[rank]
+        is_head = self._listing.is_head(row)
+        painter.setFont(self._head_font if is_head else self.font())
+        area = area.adjusted(_MARGIN if is_head else _INDENT, 0, -4, 0)
+        text = self._listing.text(row)
+        # The middle goes, since a long term's head may be at either end.
+        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
+        painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isalpha():
+            self.letter_typed.emit(event.text().upper())
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.moved.emit()
+
+
+class LetterBar(QWidget):
+    """Painted, since 26 buttons would not fit a narrow list. In the list, keys do the same."""
+
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Jump to a letter: type it in the list")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        width = self.width() / len(ascii_uppercase)
+        font = QFont(self.font())
+        font.setPixelSize(int(min(14, max(width, 8))))
+        font.setWeight(QFont.Weight.DemiBold)
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.setPen(QColor(theme.ACCENT))
+            for at, letter in enumerate(ascii_uppercase):
+                cell = QRectF(at * width, 0, width, self.height())
+                painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, letter)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = int(event.position().x() / self.width() * len(ascii_uppercase))
+        self.chosen.emit(ascii_uppercase[min(max(at, 0), len(ascii_uppercase) - 1)])

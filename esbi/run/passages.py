@@ -1,0 +1,81 @@
+"""The book's text as subjects see it: one rule of highlighting for every source."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from itertools import pairwise
+from operator import attrgetter
+from typing import TypeVar
+
+from esbi.core.book import Book, Kind, Passage, Span
+from esbi.core.listing import Listing
+from esbi.core.material import Material
+from esbi.core.words import WORD, content_stems, stem
+
+_LONGEST_CONTEXT = 700
+
+_Stretch = TypeVar("_Stretch", Span, Passage)
+
+
+def row_stems(listing: Listing, row: int) -> frozenset[str]:
+    """The content words to highlight for a row."""
+    term = listing.material.terms[listing.terms(row)[0]]
+    text = listing.text(row)
+    forms = term.forms if term.text == text else []
+    return frozenset(content_stems(" ".join([text, *forms])))
+
+
+def context_html(material: Material, place: int, stems: frozenset[str]) -> str:
+    """The sentence, with the term's words as <span class="term">."""
+    text, whole = material.book.text, material.sentence_at(place)
+    start, end = whole
+    if end - start > _LONGEST_CONTEXT:
+        start = max(start, text.find(" ", max(place - _LONGEST_CONTEXT // 2, 0), place) + 1)
+        end = min(end, start + _LONGEST_CONTEXT)
+    shown = Span(start, end)
+    html = _marked(text, shown, {"term": _term_words(text, shown, stems)})
+    return f"{'… ' * (start > whole.start)}{html}{' …' * (end < whole.end)}"
+
+
+def page_html(book: Book, page: int, sentence: Span, stems: frozenset[str]) -> str:
+    """A page with its headings and emphasis. The anchor "context" stands at the sentence."""
+    start, end = book.page_span(page)
+    marks = {
+        "emphasis": _overlapping(book.emphasis, start, end),
+        "context": [sentence],
+        "term": _term_words(book.text, sentence, stems),
+    }
+    blocks = []
+    for passage in _overlapping(book.passages, start, end):
+        shown = Span(max(passage.start, start), min(passage.end, end))
+        heading = "h2" if passage.level <= 1 else "h3"
+        tag = {Kind.HEADING: heading, Kind.CODE: "pre"}.get(passage.kind, "p")
+        blocks.append(f'<{tag} class="{passage.kind}">{_marked(book.text, shown, marks)}</{tag}>')
+    context = '<span class="context">'
+    return "".join(blocks).replace(context, f'<a name="context"></a>{context}', 1)
+
+
+def _overlapping(spans: Sequence[_Stretch], start: int, end: int) -> Sequence[_Stretch]:
+    first = bisect_left(spans, start + 1, key=attrgetter("end"))
+    return spans[first : bisect_left(spans, end, key=attrgetter("start"))]
+
+
+def _term_words(text: str, within: Span, stems: frozenset[str]) -> list[Span]:
+    spans: list[Span] = []
+    for word in WORD.finditer(text, *within):
+        if stem(word[0]) in stems:
+            joins = spans and text[spans[-1].end : word.start()] in (" ", "-")
+            spans.append(Span(spans.pop().start if joins else word.start(), word.end()))
+    return spans
+
+
+def _marked(text: str, shown: Span, marks: Mapping[str, Iterable[Span]]) -> str:
+    """Escaped text, in a <span> for each mark that covers it; later marks nest inside."""
+    edges = {edge for spans in marks.values() for span in spans for edge in span}
+    cuts = sorted({*shown, *(edge for edge in edges if shown.start < edge < shown.end)})
+    parts = []
+    for start, end in pairwise(cuts):
+        names = [name for name, spans in marks.items() if any(a <= start < b for a, b in spans)]
+        opening = "".join(f'<span class="{name}">' for name in names)
+        parts.append(f"{opening}{escape(text[start:end])}{'</span>' * len(names)}")
+    return "".join(parts)

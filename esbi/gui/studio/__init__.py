@@ -1,0 +1,1 @@
+"""The studio, in which experimenters set up, run and analyse a study."""

@@ -48,8 +48,8 @@ def liking_long_terms(rows: pd.DataFrame, rng: np.random.Generator) -> pd.DataFr
 
 def stopping_at_the_first_good_row(rows: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
     """Reads from the top, clicks a row as soon as it will do, and has scrolled no further."""
-    chance = 0.05 + 0.15 * rows["exact_match"] + 0.5 * (rows["question_match"] > 0)
-    good = rng.random(len(rows)) < chance
+    matches = rows["question_match"] + rows["further_matches"]
+    good = rng.logistic(size=len(rows)) < 1.5 * rows["exact_match"] + 2 * matches - 2.5
     place = (2 ** rows["position"]).round() - 1
     choices = clicked(
         rows.assign(score=np.where(good, -place, -np.inf), screen=place // SCREEN_ROWS)

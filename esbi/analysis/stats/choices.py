@@ -9,7 +9,8 @@
     position         log2 of its place, from 1, among the rows seen
     exact_match      1 if its content words are just those of the query
     query_match      the share of the query's content words that it holds
-    question_match   how many of the question's other content words it holds
+    question_match   1 if it holds any of the question's other content words
+    further_matches  how many of those it holds beyond the first
     words            its length
     prepositions     how many it holds
     source:NAME      for each source, whether the term is in it; see `SeenRow.sources`
@@ -26,7 +27,7 @@ import pandas as pd
 
 from esbi.core.words import PREPOSITIONS, content_stems, words
 
-CONTROLS = ("position", "exact_match", "query_match", "question_match")
+CONTROLS = ("position", "exact_match", "query_match", "question_match", "further_matches")
 FORM = ("words", "prepositions")
 
 
@@ -72,10 +73,12 @@ def _stems(text: str) -> frozenset[str]:
 @lru_cache(maxsize=100_000)
 def _wording_predictors(text: str, query: str, question: str) -> tuple[float, ...]:
     held, sought = _stems(text), _stems(query)
+    asked = len(held & _stems(question) - sought)
     return (
         bool(sought) and held == sought,
         len(held & sought) / max(len(sought), 1),
-        len(held & _stems(question) - sought),
+        min(asked, 1),
+        max(asked - 1, 0),
         *term_form(text),
     )
 

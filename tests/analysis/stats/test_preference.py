@@ -61,8 +61,16 @@ def test_predictors():
     assert frame["exact_match"].tolist() == [1, 0, 1, 0]
     assert frame["query_match"].tolist() == [1, 1, 1, 0]
     assert frame["question_match"].tolist() == [0, 1, 0, 1]
+    assert frame["further_matches"].tolist() == [0, 0, 0, 0]
     assert frame["chosen"].tolist() == [False, True, False, False]
     assert [term_form(text) for text in texts[1:3]] == [(3, 1), (1, 0)]
+
+
+def test_browse_has_only_the_question_to_match():
+    rows = [SeenRow(text, ("HS",)) for text in ("law of effect", "of")]
+    frame = choices_frame([Click("s", "q", "What is the law of effect?", "", rows, 1)], SOURCES)
+    matches = frame[["exact_match", "query_match", "question_match", "further_matches"]]
+    assert matches.to_numpy().tolist() == [[0, 0, 1, 1], [0, 0, 0, 0]]
 
 
 def test_a_clicked_row_is_no_longer_an_alternative():

@@ -60,7 +60,8 @@ class ResultLists:
             [blind_appeal(look.rows, look.query, look.question.question) for look in self.looks]
         )
         self._sizes = np.array([len(look.rows) for look in self.looks])
-        self._clicks = np.array([len(look.clicks) for look in self.looks])
+        # A click on the last row left is no choice.
+        self._clicks = np.minimum([len(look.clicks) for look in self.looks], self._sizes - 1)
 
     def sample(self, subjects: int, clicks: int | None, rng: np.random.Generator) -> pd.DataFrame:
         """The rows that new subjects see, with the `list` and how many `clicks` it will get.

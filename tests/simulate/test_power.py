@@ -1,0 +1,86 @@
+import json
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from esbi.analysis.stats.choices import CONTROLS, choices_frame
+from esbi.cli.commands.simulate import app
+from esbi.core.errors import EsbiError
+from esbi.core.events import Mode
+from esbi.core.protocol import Condition, Question
+from esbi.simulate.taste import Taste
+from esbi.workflows import power as workflow
+from esbi.workflows.power import ResultLists, clicked, power, scored, search_clicks
+from esbi.workflows.session import Session
+from esbi.workflows.simulate import simulated_runs
+from experiments.calibration import Calibration, estimates, liking_long_terms
+from experiments.calibration import stopping_at_the_first_good_row as first_good
+from tests.tiny import tiny_study
+
+SOURCES = ["HUM", "HS", "TT"]
+
+
+@pytest.fixture(autouse=True)
+def _few_scouts(monkeypatch):
+    monkeypatch.setattr(workflow, "_SCOUTS", 4)
+    monkeypatch.setattr("experiments.calibration.SCOUTS", 4)
+
+
+def test_the_fast_path_chooses_as_subjects_do_in_the_run(make_study):
+    taste, rng = Taste({"HUM": 4}), np.random.default_rng(0)
+    runs = list(simulated_runs(Session(make_study(), Mode.SIMULATED), taste, 0, range(30)))
+    clicks = [click for run in runs for click in search_clicks(run.record.id, run.looks)]
+    real = choices_frame(clicks, SOURCES)
+    lists = ResultLists(runs, SOURCES)
+    fast = clicked(scored(lists.sample(30, None, rng), taste, rng))
+    assert len(fast) == len(real) and fast["chosen"].sum() == real["chosen"].sum()
+    for column in ("source:HUM", "source:TT", "head", *CONTROLS):
+        ours, theirs = (frame[column][frame["chosen"]] for frame in (fast, real))
+        assert abs(ours.mean() - theirs.mean()) <= 3 * np.hypot(ours.sem(), theirs.sem())
+
+    fixed = clicked(scored(lists.sample(40, 100, rng), taste, rng))
+    assert fixed.groupby("subject")["chosen"].sum().tolist() == [100] * 40
+    assert not fixed[fixed["chosen"]].duplicated(["list", "text", "head"]).any()
+
+
+def test_a_weaker_preference_needs_more_subjects(make_study, monkeypatch):
+    monkeypatch.setattr(workflow, "SIMULATED_SIZES", (3, 7))
+    study = make_study()
+    strong, weak = (power(study, [f"HUM={odds}"], 0.5, studies=20)[0] for odds in (6, 1.2))
+    assert (strong.first, strong.second, strong.odds) == ("HUM", "HS", 6)
+    assert strong.needed <= 7 and not any(point.projected for point in strong.points)
+    assert 60 < weak.needed < 240 and weak.points[-1].projected
+    assert not study.logs_folder.exists()
+
+
+def test_sources_that_never_meet_get_a_reason(make_study, monkeypatch):
+    monkeypatch.setattr(workflow, "SIMULATED_SIZES", (6,))
+    study = make_study(conditions=[Condition(name=s, sources=[s]) for s in ("HUM", "HS")])
+    curve = power(study, ["HUM=4"], studies=3)[0]
+    assert curve.needed is None and "in the same list" in curve.obstacle
+
+
+def test_what_cannot_be_asked(make_study, tmp_path):
+    with pytest.raises(EsbiError, match="no preference"):
+        power(make_study(), ["HUM=1"])
+    with pytest.raises(EsbiError, match="such as 0"):
+        power(make_study(), ["HUM=2"], wanted=80)
+    with pytest.raises(EsbiError, match="about this book"):
+        power(tiny_study(tmp_path, [Question(id="q", question="Who is Zog?")]), ["HUM=2"])
+
+
+def test_the_command(make_study):
+    arguments = ["power", str(make_study().folder), "--prefer=HUM=9", "--sd=0", "--studies=20"]
+    text, data = (CliRunner().invoke(app, arguments + more).stdout for more in ([], ["--json"]))
+    needed = json.loads(data)["HUM:TT"]["needed"]
+    assert f"HUM against TT, odds 9: about {needed} subjects" in text
+
+
+def test_the_calibration_s_other_subjects_are_blind_to_source(make_study):
+    calibration = Calibration(make_study(), studies=4, clicks=30, seed=0)
+    for chooser in (first_good, liking_long_terms):
+        frames = list(calibration.fast(25, chooser))
+        assert frames[0].groupby("choice")["chosen"].sum().eq(1).all()
+        odds = [each.odds for each in estimates(frames, form=True)[0]]
+        assert np.median(odds) == pytest.approx(1, abs=0.3)

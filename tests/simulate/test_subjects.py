@@ -1,0 +1,133 @@
+import pytest
+
+from esbi.analysis.stats.choices import choices_frame
+from esbi.analysis.stats.preference import fit_choices
+from esbi.core.errors import Cancelled, EsbiError
+from esbi.core.events import Action, Mode, Stage
+from esbi.core.protocol import Condition, Item, Question
+from esbi.run.roster import read_roster
+from esbi.simulate.taste import Taste
+from esbi.workflows.power import search_clicks
+from esbi.workflows.session import Session
+from esbi.workflows.simulate import simulate, simulated_runs
+from tests.tiny import tiny_study
+
+SOURCES = ["HUM", "HS", "TT"]
+
+
+def runs_of(study, subjects, **prefer):
+    session = Session(study, Mode.SIMULATED)
+    return list(simulated_runs(session, Taste(prefer), 0, range(1, subjects + 1)))
+
+
+def stories(study):
+    """Each subject's events, without the time of day."""
+    return {
+        entry.stored.record.subject: [event._replace(utc="") for event in entry.stored.events()]
+        for entry in read_roster(study).runs
+    }
+
+
+@pytest.mark.parametrize("odds", [1, 4])
+def test_the_choice_model_recovers_what_was_planted(make_study, odds):
+    runs = runs_of(make_study(), 25, HUM=odds)
+    clicks = [click for run in runs for click in search_clicks(run.record.id, run.looks)]
+    preference = fit_choices(choices_frame(clicks, SOURCES), SOURCES).preference
+    assert preference["HUM", "HS"].odds == pytest.approx(odds, rel=0.25)
+    assert preference["HS", "TT"].odds == pytest.approx(1, rel=0.3)
+
+
+def test_the_rows_chosen_among_are_those_that_the_log_shows(make_study):
+    for run in runs_of(make_study(), 6):
+        logged, shown = [], set()
+        for event in run.events:
+            if event.kind in (Action.SEARCH, Action.BROWSE):
+                shown = set()
+            elif event.kind is Action.ROWS_SHOWN:
+                screen = range(event.data["first"], event.data["last"] + 1)
+                shown.update(screen)
+            elif event.kind is Action.CLICK and event.stage is Stage.QUESTION:
+                assert event.data["rank"] in screen
+                logged.append((len(shown), sorted(shown).index(event.data["rank"])))
+        assert logged == [(len(look.rows), at) for look in run.looks for at in look.clicks] != []
+
+
+def test_subjects_do_all_that_people_can(make_study):
+    items = [
+        Item(id="age", text="Age?", kind="choice", options=["young", "old"]),
+        Item(id="ease", text="Easy?", points=3),
+    ]
+    runs = runs_of(make_study(before=items, after=items, question_seconds=40), 8)
+    events = [event for run in runs for event in run.events]
+    apart = {Action.FOCUS, Action.HEARTBEAT, Action.GAP, Action.PAUSE, Action.RESUME, Action.END}
+    assert {event.kind for event in events} == set(Action) - apart
+    assert any(event.kind is Action.SEARCH and not event.data["terms"] for event in events)
+    assert all(run.events[-1].stage is Stage.DONE for run in runs)
+    replies = [event.data["answers"] for event in events if event.kind is Action.QUESTIONNAIRE]
+    assert {reply["ease"] for reply in replies} == {"1", "2", "3"}
+
+
+def test_a_block_offers_only_its_own_sources(make_study):
+    conditions = [Condition(name=source, sources=[source]) for source in ("HUM", "TT")]
+    for run in runs_of(make_study(conditions=conditions, design="within"), 2):
+        offered = {q: block.sources for block in run.record.blocks for q in block.questions}
+        for look in run.looks:
+            assert {row.sources for row in look.rows} <= {(), tuple(offered[look.question.id])}
+        assert len({offered[look.question.id][0] for look in run.looks}) == 2
+
+
+@pytest.mark.parametrize("wording", ["Why?", "???", "Qu'est-ce que 細胞 <b>=cmd</b>?"])
+def test_questions_that_give_nothing_to_search_for(tmp_path, wording):
+    runs = runs_of(tiny_study(tmp_path, [Question(id="q", question=wording)]), 3)
+    assert all(run.events[-1].stage is Stage.DONE for run in runs)
+
+
+def test_a_seed_repeats_and_a_second_call_adds_new_subjects(make_study):
+    at_once, in_turns, other = make_study(), make_study(), make_study()
+    simulate(at_once, 3, seed=7)
+    simulate(in_turns, 2, seed=7)
+    second = simulate(in_turns, 1, seed=7)
+    simulate(other, 1, seed=8)
+    assert (second.subjects, second.earlier) == (["SIM003"], 2)
+    told = stories(at_once)
+    assert told == stories(in_turns)
+    assert told["SIM003"] != told["SIM001"] != stories(other)["SIM001"]
+    assert {entry.mode for entry in read_roster(in_turns).runs} == {Mode.SIMULATED}
+
+
+def test_a_cancelled_simulation_leaves_no_log(make_study):
+    def cancel(stage, done):
+        raise Cancelled
+
+    study = make_study()
+    with pytest.raises(Cancelled):
+        simulate(study, 3, progress=cancel)
+    assert not list(study.logs_folder.iterdir())
+
+
+def test_preferences_as_typed():
+    taste = Taste.parse([" hum = 4", "a=b=0.5"], 1, ["HUM", "a=b"])
+    assert taste == Taste({"HUM": 4, "a=b": 0.5}, 1)
+
+
+@pytest.mark.parametrize(
+    ("prefer", "sd", "message"),
+    [
+        *((["HUM" + odds], 0, "as HUM=4") for odds in ("", "=", "=0", "=-1", "=nan", "=inf")),
+        (["XX=2"], 0, "Choose from HUM, HS, TT"),
+        (["HUM=2", "hum=3"], 0, "twice"),
+        (["HUM=2"], float("nan"), "from 0 to 5"),
+        ([], 1, "--prefer HUM=1"),
+    ],
+)
+def test_a_wrong_preference_is_explained(prefer, sd, message):
+    with pytest.raises(EsbiError, match=message):
+        Taste.parse(prefer, sd, SOURCES)
+
+
+def test_the_command(make_study, esbi):
+    study = make_study()
+    refused = esbi("simulate", study.folder, "--prefer", "AUTO=2", fails=True)
+    assert "not a source" in refused.stderr and not study.logs_folder.exists()
+    esbi("simulate", study.folder, "--subjects", 2, "--seed", 1, "--prefer", "HUM=4")
+    assert list(stories(study)) == ["SIM001", "SIM002"]

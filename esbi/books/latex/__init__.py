@@ -8,7 +8,7 @@
 - The index comes from the `\\index` marks, or else from a `theindex` environment.
 - LaTeX source has no printed pages.
 
-The limits are in `source`: MAX_NESTING, MAX_EXPANSIONS and MAX_CHARACTERS.
+The limits are in `source`: MAX_NESTING, MAX_EXPANSIONS, MAX_CHARACTERS and MAX_UNCLOSED.
 """
 
 from pathlib import Path
@@ -72,7 +72,7 @@ def _refuse_if_mostly_missing(tex: Interpreter, path: Path) -> None:
 
 
 def _remarks(tex: Interpreter) -> list[str]:
-    remarks = [*tex.missing.values(), *tex.remarks]
+    remarks = [*tex.missing.values(), *map(str, tex.source.unclosed), *tex.remarks]
     if tex.unknown:
         commonest = tex.unknown.most_common(_UNKNOWN_COMMANDS_NAMED)
         names = ", ".join(f"\\{name} ({count})" for name, count in commonest)

@@ -67,6 +67,12 @@ def _template(shape: str, text: str) -> Command:
     return lambda tex, _: tex.source.push(text.format(*tex.source.skip(shape)))
 
 
+def _link(tex: Interpreter, _: str) -> None:
+    """Pass over the address, so that the link's words are read next."""
+    tex.source.option()
+    tex.source.argument(verbatim=True)
+
+
 def _title(tex: Interpreter, _: str) -> None:
     tex.title = tex.source.skip("[{")[0]
 
@@ -106,7 +112,7 @@ COMMANDS: dict[str, Command] = {
     "title": _title,
     "xspace": _extra_space,
     "ignorespaces": _ignore_spaces,
-    "href": _template("[{{", "{1}"),
+    "href": _link,
     "hyperref": _template("[{", "{0}"),
     "texorpdfstring": _template("{{", "{0}"),
     "enquote": _template("*{", "“{0}”"),

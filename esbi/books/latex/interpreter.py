@@ -22,6 +22,8 @@ _STRETCH = rf"(?: ?(?:plus|minus) ?{_LENGTH})*"
 _SETTING = re.compile(rf"(?:\d*= ?(?:{_LENGTH}|-?\d+)|{_LENGTH}){_STRETCH}")
 _KEYS = re.compile(r"\*?(?:\[[^\[\]\n]{0,200}\])?(?:\{[^\s{}]{0,99}[/:=][^\s{}]{1,200}\})*")
 _NAMES = re.compile(r"(?:\{[^\s{}]{0,99}\})*")
+_OPERATORS = "≤≥≠≈≡∼∈⊂⊆∪∩×·±→⇒"
+_LONG_SCRIPT = re.compile(r"\{([^{}\n]{2,80})\}")
 _HASH_CODE = re.compile(r"(?!\d)([^#\n]{1,200})#")
 
 
@@ -96,7 +98,9 @@ class Interpreter:
             if not LAYOUT_COMMANDS[name]:
                 self.source.take(_SETTING)
         elif name in symbols():
-            self.write(symbols()[name])
+            symbol = symbols()[name]
+            spaced = self.style.math and (len(symbol) > 1 or symbol in _OPERATORS)
+            self.write(f" {symbol} " if spaced and symbol else symbol)
         elif self.style.math:
             self.write(f" {name} " if name.isalpha() else "")
         elif not self.source.take(_SETTING):
@@ -228,6 +232,9 @@ class Interpreter:
             # TeX allows no bare "#" in text, so a pair of them is a preprocessor's mark for code.
             if code := self.source.take(_HASH_CODE):
                 self.write_code(code[1])
+        elif text in "^_" and self.style.math and (script := self.source.take(_LONG_SCRIPT)):
+            self.write(text)
+            self.source.push(script[1] if script[1].isalnum() else f"({script[1]})")
         elif text == "&":
             self.write(" " if self.style.math else " | ")
         else:

@@ -151,9 +151,14 @@ def _new_environment(tex: Interpreter, definer: str) -> None:
         tex.environments[name] = tex.environments["verbatim"]
     elif re.search(r"\\comment(?![a-zA-Z])", begin):
         tex.environments[name] = tex.environments["comment"]
-    elif name not in tex.environments:
+    elif name not in tex.environments or (definer != "renewenvironment" and not _in_class(tex)):
         tex.commands[f"begin {name}"] = Macro(begin, parameters)
         tex.commands[f"end {name}"] = Macro(end)
+
+
+def _in_class(tex: Interpreter) -> bool:
+    """A document class defines the standard environments, whose meaning is known already."""
+    return any(file.suffix == ".cls" for file in tex.source.files)
 
 
 def _operator(tex: Interpreter, _: str) -> None:

@@ -14,12 +14,13 @@ MAX_MARK_CHARACTERS = 2_000
 _PIECE = re.compile(r'\\verb\|[^|]*\||\\.|"[!@|"]|\$[^$]*\$|.', re.DOTALL)
 _CROSS_REFERENCE = re.compile(r"\s*(\w*(?:see|also)\w*)\s*\{(.*)\}\s*", re.DOTALL | re.IGNORECASE)
 _SPELLED_OUT = re.compile(r"(.*?)[,.]? ?\(?\bsee( also)? (.+?)\)?", re.IGNORECASE)
+_PERCENT = re.compile(r"(?<!\\)%([ \t]*\n[ \t]*)?")
 _ITEM = re.compile(r"\\((?:sub)*)item\b")
 _RANGE_START, _RANGE_END = "(", ")"
 
 
 def _parts(mark: str) -> tuple[list[list[str]], str]:
-    """For each level its sort key and wording, or the one text that is both; then what follows "|"."""
+    """Each level's sort key and wording (one text may be both), and what follows the "|"."""
     levels, depth = [[""]], 0
     for match in _PIECE.finditer(mark):
         piece = match[0]
@@ -36,11 +37,12 @@ def _parts(mark: str) -> tuple[list[list[str]], str]:
 
 
 def _index(tex: Interpreter, _: str) -> None:
-    (mark,) = tex.source.skip("*[{")
+    tex.source.skip("*[")
+    mark = tex.source.argument(verbatim=True)
     if len(mark) > MAX_MARK_CHARACTERS:
         problem = f"An index mark is over {MAX_MARK_CHARACTERS:,} characters."
         raise tex.source.error(problem, "Close its braces sooner.")
-    levels, format_ = _parts(without_comments(mark))
+    levels, format_ = _parts(_PERCENT.sub(lambda found: "" if found[1] else "\\%", mark))
     names = [name for level in levels if (name := tex.plain(level[-1]) or tex.plain(level[0]))]
     if not names:
         problem = f"The index mark “{mark}” has no words, and was left out."

@@ -14,6 +14,8 @@ MAX_NESTING = 100
 MAX_EXPANSIONS = 500_000
 MAX_CHARACTERS = 50_000_000
 """Of all files and all that their macros expand to."""
+MAX_UNCLOSED = 20
+"""Arguments with no closing brace. Up to here each gets a remark."""
 
 _BLANK = r"[ \t]*+(?:\n(?![ \t]*\n)[ \t]*+)?"
 _COMMENT = r"%[^\n]*+(?:\n[ \t]*+(?!\n))?"
@@ -25,6 +27,7 @@ _TOKEN = re.compile(
 )
 _SPACE = re.compile(rf"(?:[ \t]++|\n(?![ \t]*\n)|{_COMMENT})*+")
 _SINGLE = re.compile(r"(\\[A-Za-z@]+)[ \t]*|\\.|[^}\n]", re.DOTALL)
+_BRACES = re.compile(r"\\.|[{}]")
 # Braces and brackets, and the things in which they do not count.
 _STRUCTURE = re.compile(
     r"\\verb\*?\"?([^\w\s{}\\]).{0,500}?\1|\\(?:url|href)\{[^{}\n]*\}|\\.|%.*|[{}\]]"
@@ -52,6 +55,8 @@ class Source:
         self._floor = 0
         self._expansions = self._characters = 0
         self._last_file = _Frame("", 0)
+        self.unclosed: list[BookError] = []
+        """Arguments with no end, which are read as ordinary text."""
         self.depth = 0
         """How many macros and files deep the last token lay."""
 
@@ -161,16 +166,16 @@ class Source:
                 return frame
         return None
 
-    def argument(self) -> str:
+    def argument(self, verbatim: bool = False) -> str:
         """What stands in the next braces, or else the next character or command."""
         if self.accept("{"):
-            return self._through("}")
+            return self._through("}", _BRACES if verbatim else _STRUCTURE)
         self._skip_space()
         match = self.take(_SINGLE)
         return match[1] or match[0] if match else ""
 
     def option(self) -> str | None:
-        return self._through("]") if self.accept("[") else None
+        return self._through("]", _STRUCTURE) if self.accept("[") else None
 
     def skip(self, shape: str) -> list[str]:
         """Read arguments of this shape: "*" a star, "[" an option, "{" an argument to return."""
@@ -184,9 +189,9 @@ class Source:
                 self.accept(part)
         return arguments
 
-    def _through(self, closer: str) -> str:
+    def _through(self, closer: str, structure: re.Pattern[str]) -> str:
         frame, depth = self._frames[-1], 0
-        for match in _STRUCTURE.finditer(frame.text, frame.at):
+        for match in structure.finditer(frame.text, frame.at):
             if match[0] == closer and not depth:
                 start, frame.at = frame.at, match.end()
                 return frame.text[start : match.start()]
@@ -194,7 +199,9 @@ class Source:
             if depth < 0:
                 break
         if frame.file:
-            raise self.error(f"A “{closer}” is missing.", "Close what is opened here.")
+            self.unclosed.append(self.error(f"A “{closer}” is missing.", "Close what is opened."))
+            if len(self.unclosed) > MAX_UNCLOSED:
+                raise self.unclosed[0]
         return ""
 
 

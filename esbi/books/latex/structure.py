@@ -3,7 +3,7 @@
 import re
 from string import ascii_lowercase, ascii_uppercase
 
-from esbi.books.latex.interpreter import Command, Interpreter
+from esbi.books.latex.interpreter import Command, Group, Interpreter
 from esbi.books.latex.output import Style
 from esbi.core.book import Kind
 
@@ -89,15 +89,19 @@ def _caption(tex: Interpreter, name: str) -> None:
         tex.output.lead(f"{what.title()} {number}:")
 
 
+def _is_numbered(group: Group) -> bool:
+    return "enum" in group.opener.lower()
+
+
 def _item(tex: Interpreter, _: str) -> None:
     tex.output.end_paragraph()
-    lists = [group for group in tex.groups if group.opener in _LISTS]
+    lists = [group for group in tex.groups if group.opener in _LISTS or _is_numbered(group)]
     if (label := tex.source.option()) is not None:
         tex.source.push(f"\\textbf{{{label}}} ")
-    elif lists and lists[-1].opener == "enumerate":
+    elif lists and _is_numbered(lists[-1]):
         lists[-1].items += 1
         count = lists[-1].items
-        nested = sum(group.opener == "enumerate" for group in lists) > 1
+        nested = sum(map(_is_numbered, lists)) > 1
         tex.last_number = ascii_lowercase[(count - 1) % 26] if nested else str(count)
         tex.output.lead(f"({tex.last_number})" if nested else f"{count}.")
     else:

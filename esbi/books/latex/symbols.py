@@ -22,9 +22,9 @@ _SHAPES = {
         kern mbox hbox vbox fbox text textsc textsf underline overline underbrace overbrace
         mathrm mathbf mathit mathtt mathsf mathcal mathbb mathfrak mathscr boldsymbol bm mathop
         mathbin mathrel widehat widetilde vec boxed lefteqn substack rlap llap smash hrule vrule
-        hrulefill listfiles singlespacing onehalfspacing doublespacing fi""",
-    "[": """linebreak nolinebreak pagebreak nopagebreak footnotemark printindex printbibliography
-        allowdisplaybreaks addlinespace framebox""",
+        hrulefill leftline rightline listfiles singlespacing onehalfspacing doublespacing fi""",
+    "[": """linebreak nolinebreak pagebreak nopagebreak makecell footnotemark printindex
+        printbibliography allowdisplaybreaks addlinespace framebox""",
     "*": "operatorname",
     "[[": "makebox",
     "*[{": """vspace includegraphics epsfbox epsfig includepdf pagestyle thispagestyle pagenumbering
@@ -35,12 +35,13 @@ _SHAPES = {
         lfoot cfoot rfoot enlargethispage linespread selectlanguage foreignlanguage hyperlink
         hypertarget lstinputlisting verbatiminput VerbatimInput includeonly scalebox rotatebox
         typeout message special noalign glossary rowcolor cellcolor tag the newcount newdimen
-        chaptermark sectionmark todo""",
+        chaptermark sectionmark todo epsffile""",
     "*[{{": """setlength addtolength settowidth settoheight addtocounter markboth addtocontents rule
         fontsize pdfbookmark numberwithin multicolumn multirow resizebox inputminted nomenclature
         newglossaryentry fcolorbox write""",
     "{[[": "raisebox",
     "[[[{": "parbox",
+    "{" * 9: "newtheoremstyle",
     "{{{": "addcontentsline definecolor",
 }
 LAYOUT_COMMANDS = {name: shape for shape, names in _SHAPES.items() for name in names.split()}

@@ -23,7 +23,7 @@ from esbi.books.blocks import Document
 from esbi.books.boilerplate import strip_boilerplate
 from esbi.books.pdf.blocks import Body, find_blocks
 from esbi.books.pdf.columns import in_reading_order
-from esbi.books.pdf.extract import Extract, Run, extract
+from esbi.books.pdf.extract import Extract, Run, extract_text
 from esbi.books.pdf.flow import join_paragraphs
 from esbi.books.pdf.fonts import Font
 from esbi.books.pdf.furniture import strip_furniture
@@ -42,7 +42,7 @@ _PICTURE_PAGES_NAMED = 20
 
 
 def read_pdf(path: Path, progress: Progress = silent) -> Book:
-    content = extract(path, progress)
+    content = extract_text(path, progress)
     _refuse_unreadable(content, path)
     page_runs = _without_drawings(content.pages)
     font, size = _body_type(page_runs)

@@ -50,7 +50,7 @@ class Block:
         wordy = sum(map(len, _WORDS.findall(first.text))) > len(first.text) / 3
         return (len(self.lines) > 2 or (wordy and not first.tabular)) and (
             (ends_sentence(last) and len(self.text) > 12)
-            or first.right - first.left > 0.8 * (first.limit - first.margin)
+            or any(a.right - a.left > 0.75 * (a.limit - a.margin) for a in (first, last))
         )
 
     def set_aside(self) -> None:

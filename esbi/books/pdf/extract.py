@@ -65,7 +65,7 @@ class Extract:
     """The pages, counted from 0, that hold an image and no text."""
 
 
-def extract(path: Path, progress: Progress) -> Extract:
+def extract_text(path: Path, progress: Progress) -> Extract:
     with _open(path) as document:
         if len(document) > MAX_PAGES:
             raise BookError(f"The PDF is over the limit of {MAX_PAGES:,} pages.", "Split it.", path)

@@ -1,6 +1,7 @@
 """What a font says about its text: emphasis, code or mathematics."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
@@ -11,7 +12,7 @@ _MATH = re.compile(r"math|symbol|--M-|^(cm(mi|b?sy|ex)|ms[ab]m|eu[fs]m|mt(mi|sy|
 _NARROW = frozenset("fijlrt.,")
 _LETTERS_TO_JUDGE = 4
 # TeX's symbol fonts often report a sign as the letter that has its code.
-_TEX_SIGNS = {
+_TEX_SIGNS: dict[re.Pattern[str], Mapping[int, int | None]] = {
     re.compile(r"^cmb?sy|-sy\b|MathSymbols", re.I): str.maketrans("0126bcdehijk", "′∞∈¬⌊⌋⌈⌉⟨⟩|‖"),
     re.compile(r"^cmex|-ex\b|MathExtension", re.I): str.maketrans(
         "PXQYRZpqrsh i!", "∑∑∏∏∫∫√√√√[ ])", "\"#$%&'()*+-./0123456789:;<=>?@ABCDEjklmnotuvwxyz{|}"
@@ -28,7 +29,7 @@ class Font:
     fixed: bool
     """Of fixed pitch, as code is."""
     pitch_known: bool
-    signs: dict[int, int | None] | dict[int, int] | None
+    signs: Mapping[int, int | None] | None
     """For `str.translate`."""
     _advances: dict[str, float] = field(default_factory=dict)
 

@@ -34,13 +34,15 @@ def take_index(
     at = 0
     while at < len(pages):
         page = pages[at]
-        start = _start(pages, at, body, untitled=not entries and at >= 0.75 * len(pages))
+        start = _start(pages, at, body, untitled=not entries and not 0 < at < 0.75 * len(pages))
         if start is None:
             kept += page
             at += 1
             continue
         title = page[start - 1] if start else None
         kept += page[: max(start - 1, 0)]
+        if start > 1 and INDEX.fullmatch(f"{kept[-1].text} index") and kept[-1].size > body.size:
+            kept.pop()  # "Appendix D", above the title.
         pages[at] = page[start:]
         own: list[Line] = []
         while at < len(pages):
@@ -96,8 +98,8 @@ def _start(pages: list[list[Line]], at: int, body: Body, untitled: bool) -> int 
             commas = sum(bool(re.search(r"\D, ?\d", a.text)) for a in sample) > len(sample) / 2
             if _mostly_located(sample) and (_alphabetical(sample) or (plain and commas)):
                 return position + 1
-    # Some indexes are named only by their running heads.
-    if untitled and len(page) >= _UNTITLED_LINES:
+    # Some indexes are named only by their running heads, or by the file that they fill.
+    if untitled and len(page) >= (_UNTITLED_LINES if at else 3):
         short = sum(bool(re.search(r"[^\d\s], \d{1,3}(?:[-–,]|$)", a.text)) for a in page)
         if short > 0.6 * len(page) and _alphabetical(page) and _end(page, None, body):
             return 0
@@ -138,7 +140,7 @@ def _index_lines(lines: list[Line], hyphens: Hyphens) -> list[IndexLine]:
 
 
 def _margins(lines: list[Line]) -> dict[int, float]:
-    """Each column's left edge. One that holds only sub-entries takes it from a page like its own."""
+    """Each column's left edge. One with only sub-entries takes it from a page like its own."""
     columns = {line.column: line for line in lines}
     like: defaultdict[int, set[float]] = defaultdict(set)
     for line in columns.values():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from esbi.books.pdf.extract import Run
 
@@ -80,8 +81,9 @@ class Line:
 
     @cached_property
     def tabular(self) -> bool:
-        gaps = (b.left - a.right for a, b in zip(self.runs[1:], self.runs[2:], strict=False))
-        return any(gap > _CELLS_APART * self.size for gap in gaps)
+        """It has cells, and not only a gap after a number or label."""
+        gaps = [(b.left - a.right) / self.size for a, b in pairwise(self.runs)]
+        return any(gap > _CELLS_APART * (1 if at else 2) for at, gap in enumerate(gaps))
 
     @property
     def indent(self) -> float:
@@ -129,11 +131,12 @@ def _extends(line: Line, run: Run) -> bool:
     if _is_fraction(line.runs[-1], run) and run.y - line.y < 1.1 * run.size:
         return True
     em = max(line.size, run.size)
+    apart = _APART if run.size > 0.9 * line.size else _APART / 2
     reach = 1.0 if run.font.math or line.runs[-1].font.math else 0.72
     return (
         abs(run.y - line.y) < reach * em
         and line.left - 0.5 * em < run.left
-        and -4 * em < run.left - line.right < _APART * em
+        and -4 * em < run.left - line.right < apart * em
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from esbi.books.blocks import Block, Document, PageMark, Run
+from esbi.books.blocks import CELL_BORDER, Block, Document, PageMark, Run
 from esbi.books.builder import BookBuilder
 from esbi.books.contents import strip_contents
 from esbi.books.index_section import take_indexes
@@ -30,8 +30,13 @@ def assemble(document: Document) -> Book:
     mend = _Hyphens(blocks)
     for block in _rejoined(blocks):
         builder.begin(block.kind, block.level)
+        in_cell = False
         for piece in block.pieces:
-            if isinstance(piece, Run):
+            if piece is CELL_BORDER:
+                builder.add(" · " if in_cell else "")
+                in_cell = False
+            elif isinstance(piece, Run):
+                in_cell = in_cell or bool(piece.text.strip())
                 text = piece.text if block.kind is Kind.CODE else mend(piece.text)
                 builder.add(text, piece.emphasis and block.kind is not Kind.HEADING, piece.literal)
             elif isinstance(piece, PageMark):

@@ -26,6 +26,9 @@ class Anchor(NamedTuple):
 
 Piece = Run | PageMark | Anchor
 
+CELL_BORDER = Run(" \t")
+"""Between the cells of a table's row."""
+
 
 @dataclass(eq=False)
 class Block:
@@ -40,6 +43,7 @@ class Block:
     """Its kind comes from its looks, not from markup."""
     in_index: bool = False
     """Its markup or its file's name suggests that it is part of an index."""
+    ends_file: bool = False
 
     @cached_property
     def text(self) -> str:
@@ -53,6 +57,12 @@ class Block:
     @property
     def is_marked_heading(self) -> bool:
         return self.kind is Kind.HEADING and not self.guessed
+
+    def set_pieces(self, pieces: list[Piece]) -> None:
+        """For a change to the text, which is cached."""
+        self.pieces = pieces
+        self.__dict__.pop("text", None)
+        self.__dict__.pop("line", None)
 
     def emptied(self) -> "Block":
         """Without its text, but still turning the page."""

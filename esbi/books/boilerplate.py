@@ -36,7 +36,7 @@ def strip_boilerplate(document: Document) -> None:
     at = 0
     while at < len(blocks):
         count = _note_length(blocks, at) if _TRANSCRIBER.match(blocks[at].line) else 0
-        blocks[at : at + count] = [block.emptied() for block in blocks[at : at + count]]
+        blocks[at : at + count] = [Block([]) for _ in range(count)]
         at += count or 1
 
 

@@ -91,7 +91,7 @@ def _end(blocks: list[Block], start: int, titled: bool) -> int | None:
 
 def _ends_index(block: Block, title: Block, begun: bool) -> bool:
     if len(block.line) > 90 or not block.line:
-        return False
+        return block.ends_file and begun
     if block.is_marked_heading and len(block.line) > 8 and not block.in_index:
         return not title.is_marked_heading or block.level <= title.level or _is_title(block)
     set_apart = block.is_marked_heading or block.line.isupper()
@@ -170,3 +170,18 @@ def _tagged(block: Block, inner: set[str]) -> str:
             ranged = parts[-1].strip() in ("-", "–")
             parts.append(before + ("" if ranged else ", ") + link_tag(link))
     return "".join(parts) + "".join(f", {tag}" for tag in own_links)
+
+
+def whole_file_index(blocks: list[Block]) -> tuple[list[IndexEntry], list[str]]:
+    """The entries of a file that is all index and has no title; none if it is something else."""
+    filled = [block for block in blocks if block.line]
+    lines = [line for block in filled for line in block.text.split("\n") if line.strip()]
+    mostly_located = sum(map(_has_locators, filled)) * 2 > len(filled)
+    terse = sum(
+        len(line.split()) <= 5 and not line.rstrip().endswith(".") for line in lines
+    ) > 0.8 * len(lines)
+    return (
+        read_blocks(blocks)
+        if mostly_located or terse or is_index(blocks, titled=False)
+        else ([], [])
+    )

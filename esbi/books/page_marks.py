@@ -5,13 +5,14 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from esbi.books.blocks import PageMark, Piece, Run
+from esbi.books.blocks import Block, PageMark, Piece, Run
+from esbi.core.book import Kind
 
 _LABEL = r"(\d{1,4}|[ivxl]{1,7})"
 NAMED_MARK = re.compile(rf"[\[{{<] ?(?i:pg|page|p)\.? ?{_LABEL}[\]}}>]")
 _RULED_MARK = re.compile(rf"(?m)^ *+[-=]{{2,}}+ ?(?i:page) {_LABEL} ?[-=]{{2,}}+ *+$")
 _BRACES = re.compile(rf"(?<![\^_\\}}])\{{{_LABEL}\}}")
-_BRACKETS = re.compile(r"(?<!\S)\[(\d{1,4})\]")
+_BRACKETS = re.compile(r"\[(\d{1,4})\]")
 _MARK = re.compile("\x00([^\x00]*)\x00")
 _FOLIO = re.compile(
     rf"[-–\[ ]{{0,2}}(?i:page )?{_LABEL}[-–\] ]{{0,2}}|(\d{{1,4}}) {{2,}}+\D.*|\D.*\S {{2,}}+(\d{{1,4}})"
@@ -38,12 +39,43 @@ def mark_style(text: str) -> re.Pattern[str] | None:
         if style in (NAMED_MARK, _RULED_MARK):
             return style
         # A note's number occurs twice: in the text, and at the note.
-        if not steps or len({mark[1] for mark in numbered}) < 0.8 * len(numbered):
+        if len({mark[1] for mark in numbered}) < 0.8 * len(numbered):
             continue
-        gaps = (after.start() - before.end() for before, after in pairwise(numbered))
-        if style is _BRACES or (len(steps) >= 10 and median(gaps) >= _SHORTEST_PAGE):
+        if not steps:
+            alone = re.search(rf"(?m)^{re.escape(marks[0][0])}$", text)
+            return style if alone and style is _BRACES else None
+        gaps = [after.start() - before.end() for before, after in pairwise(numbered)]
+        # Pages are about equally long; citations come where they are needed.
+        usual = median(gaps)
+        even = sum(0.7 * usual < gap < 1.3 * usual for gap in gaps) > 0.7 * len(gaps)
+        if style is _BRACES or (len(steps) >= 10 and usual >= _SHORTEST_PAGE and even):
             return style
     return None
+
+
+def split_printed_marks(blocks: list[Block]) -> None:
+    """Find page numbers in the text of a format that could have marked them up, but has not."""
+    marked = any(isinstance(piece, PageMark) for block in blocks for piece in block.pieces)
+    prose = [block for block in blocks if block.kind not in (Kind.CODE, Kind.FORMULA)]
+    style = mark_style("\n".join(block.text for block in prose))
+    if style is None or (marked and style is not NAMED_MARK):
+        return
+    for block in prose:
+        if style.search(block.text):
+            pieces: list[Piece] = []
+            for piece in block.pieces:
+                if isinstance(piece, Run) and not piece.literal and style.search(piece.text):
+                    text = style.sub(lambda mark: "" if marked else _mark(mark[1]), piece.text)
+                    pieces += split_marks(piece._replace(text=text))
+                else:
+                    pieces.append(piece)
+            block.set_pieces(pieces)
+
+
+def roman(number: int) -> str:
+    units = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+    tens = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc")
+    return tens[number // 10] + units[number % 10] if 0 < number < 100 else str(number)
 
 
 def split_marks(run: Run) -> list[Piece]:

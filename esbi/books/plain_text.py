@@ -16,17 +16,21 @@ _WIDEST_WRAP = 135
 _LONGEST_NOTE_PARAGRAPHS = 30
 
 _NOTE = re.compile(
-    r"\[(?:Footnote|Illustration|Sidenote|Note|Figure|Plate)\b(?: ?\w{1,4})?(?:[:.] ?|(?=\]))"
+    r"\[(?:(?:Footnote|Illustration|Sidenote|Note)(?: \w{1,4})?(?:[:.] ?|(?=\]))|(?=(?:Fig|Figure|Plate)s?\b\.? ?\w{1,4}\.))"
+)
+_TRANSLITERATION = re.compile(
+    r"\[(?:Greek|Hebrew): ([^\[\]]{1,300})\]|\[(oe|OE|ae|AE)\]|\[[=):'`^~](\w)\]"
 )
 _BRACKET = re.compile(r"[\[\]]")
 _NUMBERED_NOTE = re.compile(r" *\[(?:\d{1,4}|[A-Z*])\] ")
 _NOTE_NUMBER = re.compile(r"(?<=\S)\[(?:\d{1,4}|[A-Z*])\]")
+FORMULA = r"(?<![\w$])(?:\$\$[^$]{1,2000}+\$\$|\$[^$\s][^$]{0,300}+(?<!\s)\$(?!\d))"
 _INLINE = re.compile(
     r"(?<![\w\\])_(?P<italic>[^_\s][^_]{0,2000}+)_(?!_)"
     r"|(?<![\w=<>!])=(?P<bold>[^=\s][^=]{0,300}+)(?<!\s)=(?![\w=])"
     r"|(?<![\w*])\*\*?(?P<starred>[^\W_][^*]{0,300}+)(?<!\s)\*\*?(?![\w*])"
     r"|(?<!`)`(?P<code>[^`'\s][^`'\n]{0,100}+)`"
-    r"|(?<![\w$])(?P<formula>\$\$[^$]{1,2000}+\$\$|\$[^$\s][^$]{0,300}+(?<!\s)\$(?!\d))"
+    rf"|(?P<formula>{FORMULA})"
 )
 _RAISED = re.compile(r"[\^_]\{([^{}]{1,20})\}")
 _DASH = re.compile(r"(?<=[^\s-])--(?!-)|(?<!-)--(?=\s)")
@@ -44,7 +48,7 @@ def read_plain_text(path: Path) -> Document:
 
 
 def text_blocks(text: str) -> list[Block]:
-    text = mark_pages(text)
+    text = mark_pages(_TRANSLITERATION.sub(lambda match: match[match.lastindex or 0], text))
     has_notes = "[Footnote" in text or re.search(r"(?m)^ *+\[(?:1|A)\] ", text)
     paragraphs = list(_paragraphs(text))
     blocks: list[Block] = []

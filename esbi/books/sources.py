@@ -4,9 +4,13 @@ import io
 import zipfile
 import zlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from esbi.core.errors import BookError
 from esbi.core.files import read_bytes
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
 
 MAX_TEXT_BYTES = 50_000_000
 """Of text and markup in one book, once unpacked. Pictures are never unpacked."""
@@ -53,6 +57,15 @@ class Archive:
                 return file.read(member.file_size)
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
             raise self.damaged(f"{name} cannot be unpacked") from error
+
+    def xml(self, name: str) -> "_Element":
+        from lxml import etree
+
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        try:
+            return etree.fromstring(self.read(name).lstrip(), parser)
+        except etree.XMLSyntaxError as error:
+            raise self.damaged(f"{name} is not well-formed, or nests over 256 deep") from error
 
     def damaged(self, cause: str) -> BookError:
         problem = f"This {self._form} file is damaged or cut off: {cause}."

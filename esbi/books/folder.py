@@ -1,0 +1,127 @@
+"""A folder of files as one book."""
+
+import os
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from esbi.books.blocks import Anchor, Block, Document, PageMark, Piece, Run
+from esbi.books.titles import INDEX
+from esbi.core.book import Book, Span
+from esbi.core.errors import BookError
+
+MAX_FILES = 5000
+
+_ABOUT_THE_FOLDER = re.compile(
+    r"readme|licen[cs]e|copying|changelog|contributing|search|summary|requirements", re.I
+)
+_SHINGLE_WORDS = 6
+
+
+def folder_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    """In natural order, "2" before "10". Hidden files and editors' lock files are left out."""
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "_"))]
+        found = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
+        files += [file for file in found if file.suffix.lower() in suffixes and file.is_file()]
+        if len(files) > MAX_FILES:
+            problem = f"The folder holds over {MAX_FILES:,} files of text."
+            raise BookError(problem, "Put the book in a folder of its own.", folder)
+    return sorted(files, key=lambda file: _natural(file.relative_to(folder)))
+
+
+def _natural(path: Path) -> list[list[str]]:
+    parts = (
+        re.split(r"(\d+)", part.casefold()) for part in (*path.parent.parts, path.stem, path.name)
+    )
+    return [
+        [piece.zfill(20) if at % 2 else piece for at, piece in enumerate(part)] for part in parts
+    ]
+
+
+def is_about_the_folder(file: Path, folder: Path) -> bool:
+    is_chapter = file.stem.lower() == "summary" and file.name != "SUMMARY.md"
+    return file.parent == folder and not is_chapter and bool(_ABOUT_THE_FOLDER.fullmatch(file.stem))
+
+
+def is_named_index(file: Path) -> bool:
+    return bool(INDEX.fullmatch(re.sub(r"[\W\d_]+", " ", file.stem).strip()))
+
+
+def join_documents(parts: Iterable[tuple[str, Document]]) -> Document:
+    """The named documents one after another, but a text that comes in two formats only once."""
+    whole = Document([])
+    seen: set[int] = set()
+    for name, document in parts:
+        text = " ".join(block.line for block in document.blocks).split()
+        shingles = {
+            hash(shingle)
+            for shingle in zip(*(text[at:] for at in range(_SHINGLE_WORDS)), strict=False)
+        }
+        if len(shingles) > 200 and len(shingles & seen) > len(shingles) / 2:
+            whole.remarks.append(f"{name} was left out, because an earlier file has the same text.")
+            continue
+        seen |= shingles
+        whole.title = whole.title or document.title
+        whole.blocks += [*document.blocks, Block([], ends_file=True)]
+        whole.entries += document.entries
+        whole.remarks += [f"{name}: {remark}" for remark in document.remarks]
+    return whole
+
+
+def with_own_anchors(document: Document, name: str) -> Document:
+    """For a file that no other links into, whose anchors' names another file may use too."""
+
+    def own(anchor: str) -> str:
+        return anchor and f"{name}/{anchor}"
+
+    for block in document.blocks:
+        block.pieces = [
+            Anchor(own(p.name))
+            if isinstance(p, Anchor)
+            else p._replace(link=own(p.link))
+            if isinstance(p, Run) and p.link
+            else p
+            for p in block.pieces
+        ]
+    document.entries = [
+        replace(
+            entry,
+            locators=tuple(
+                at._replace(anchor=own(at.anchor), end_anchor=own(at.end_anchor))
+                for at in entry.locators
+            ),
+        )
+        for entry in document.entries
+    ]
+    return document
+
+
+def as_document(book: Book) -> Document:
+    """A finished book, taken apart again so that it can be one part of another."""
+    marks: dict[int, list[Piece]] = {}
+    for page in book.printed_pages:
+        marks.setdefault(page.start, []).append(PageMark(page.label))
+    for name, offset in book.anchors.items():
+        marks.setdefault(offset, []).append(Anchor(name))
+    cuts = sorted({*marks, *(edge for span in (*book.emphasis, *book.literals) for edge in span)})
+    blocks = []
+    for passage in book.passages:
+        inside = cuts[bisect_right(cuts, passage.start) : bisect_left(cuts, passage.end)]
+        pieces: list[Piece] = []
+        for start, end in pairwise([passage.start, *inside, passage.end]):
+            run = Run(
+                book.text[start:end], _within(book.emphasis, start), _within(book.literals, start)
+            )
+            pieces += [*marks.get(start, ()), run]
+        blocks.append(Block(pieces, passage.kind, passage.level))
+    return Document(blocks, book.title, book.index, book.remarks)
+
+
+def _within(spans: list[Span], offset: int) -> bool:
+    at = bisect_right(spans, offset, key=lambda span: span.start)
+    return at > 0 and offset < spans[at - 1].end

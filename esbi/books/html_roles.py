@@ -1,0 +1,104 @@
+"""What an HTML element is for, in the words that publishers and converters use."""
+
+import re
+
+from lxml.etree import _Element
+
+from esbi.core.book import Kind
+
+
+def _set(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+BLOCK_TAGS = _set(
+    """address article aside blockquote body caption center dd details div dl dt figcaption figure
+    footer h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tr ul"""
+)
+EMPHASIS_TAGS = _set("b cite dfn em i strong u")
+LITERAL_TAGS = _set("code kbd samp tt var")
+INDENTING_TAGS = _set("blockquote dd ol ul")
+INDEX = _set("index genindex indextable genindextable index-entry-list")
+MATH = _set("math mathjax katex texhtml")
+PAGE_BREAK = _set("pagebreak pagenum pageno pagenumber page-number pagenums")
+
+_SKIPPED_TAGS = _set(
+    """audio button canvas del head iframe nav noscript object rp rt script select style svg
+    template textarea title video"""
+)
+_SKIPPED = _set(
+    """toc contents-list landmarks page-list loi lot toctree-wrapper shortcontents
+    navigation banner contentinfo navheader navfooter navbar sphinxsidebar breadcrumbs
+    headerlink anchor-link genindex-jumpbox linenos linenum sr-only visually-hidden
+    noteref fnanchor footnote-ref footnote-reference footnoteref footnote_link
+    backlink footnote-back footnote_backlink fn-bracket
+    pg-boilerplate pgheader transnote tnote"""
+)
+_KINDS = (
+    (
+        Kind.BIBLIOGRAPHY,
+        _set("bibliography biblioentry bibliomixed csl-entry csl-bib-body ref-list"),
+    ),
+    (Kind.FORMULA, _set("equation displaymath math-display informalequation")),
+    (Kind.CODE, _set("programlisting sourcecode")),
+    (
+        Kind.NOTE,
+        _set(
+            """footnote footnotes endnote endnotes rearnote rearnotes sidenote marginnote caption
+            figure figcaption figcenter figleft figright"""
+        ),
+    ),
+)
+_HEADING_CLASS = re.compile(
+    r"h(\d)|head(?:ing)?[-_]?(\d)|(?:chap(?:ter)?|part)[-_]?(?:title|head|heading)"
+)
+_PAGE_ID = re.compile(r"(?i:page|pg)[-_.]?0*(\d{1,4}|[ivxl]{1,7})")
+_PAGE_TEXT = re.compile(r"(?<![^\W_])(\d{1,4}|[ivxl]{1,7})(?![^\W_])")
+
+
+def roles(element: _Element) -> frozenset[str]:
+    """Its classes, ARIA roles and EPUB types."""
+    said = f"{element.get('class', '')} {element.get('role', '')} {element.get('epub:type', '')}"
+    return frozenset(name.removeprefix("doc-") for name in said.lower().split())
+
+
+def is_skipped(element: _Element, names: frozenset[str]) -> bool:
+    if element.tag in ("html", "body") or names & INDEX:
+        return False
+    return (
+        element.tag in _SKIPPED_TAGS
+        or bool(names & _SKIPPED)
+        or element.get("id") in ("TOC", "toc")
+        and len(element) > 1
+        and element.tag != "h2"
+    )
+
+
+def kind_of(element: _Element, names: frozenset[str]) -> tuple[Kind, int] | None:
+    """The kind and heading level that a block gives to the text in it."""
+    tag = str(element.tag)
+    if len(tag) == 2 and tag[0] == "h" and tag[1].isdigit():
+        return Kind.HEADING, int(tag[1])
+    if tag == "pre":
+        return Kind.CODE, 0
+    if names & MATH:
+        return Kind.FORMULA, 0
+    for kind, known in _KINDS:
+        if names & known or (kind is Kind.NOTE and tag in known):
+            return kind, 0
+    for match in filter(None, map(_HEADING_CLASS.fullmatch, sorted(names) if tag == "p" else ())):
+        return Kind.HEADING, max(int(match[1] or match[2] or 1), 1)
+    return None
+
+
+def page_label(element: _Element, names: frozenset[str]) -> str:
+    """The printed page that starts at the element, if one does."""
+    named = _PAGE_ID.fullmatch(element.get("id") or element.get("name") or "")
+    if not names & PAGE_BREAK:
+        return named[1] if named else ""
+    said = [element.get("aria-label"), element.get("title"), "".join(element.itertext())]
+    for text in filter(None, said):
+        if number := _PAGE_TEXT.search(text):
+            return number[1]
+    inner = (page_label(child, frozenset()) for child in element.iter("a", "span"))
+    return next(filter(None, inner), named[1] if named else "")

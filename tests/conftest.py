@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -56,3 +57,27 @@ def tiny(tmp_path):
     from tests.tiny import tiny_study
 
     return tiny_study(tmp_path / "tiny")
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    from esbi.gui.theme import application
+
+    return application()
+
+
+@pytest.fixture(scope="session")
+def built_sample(tmp_path_factory):
+    """The sample study, built once. Copy it before changing it, or use `sample`."""
+    from esbi.core.files import resource
+    from esbi.study.folder import Study
+
+    folder = shutil.copytree(resource("sample"), tmp_path_factory.mktemp("sample") / "study")
+    subprocess.run([sys.executable, "-m", "esbi", "build", folder], check=True, capture_output=True)
+    return Study.open(folder)
+
+
+@pytest.fixture
+def sample(built_sample, tmp_path):
+    """A copy of the built sample, moved to a path with spaces and accents."""
+    return type(built_sample).open(shutil.copytree(built_sample.folder, tmp_path / "Étude № 1 #%"))

@@ -5,6 +5,8 @@ import io
 import os
 import pkgutil
 import sys
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -17,11 +19,29 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 
 @app.callback(invoke_without_command=True)
-def studio(context: typer.Context) -> None:
+def esbi(context: typer.Context) -> None:
     """Find out which index terms help people find information.
 
     With no command, open the studio.
     """
+    if context.invoked_subcommand is None:
+        studio()
+
+
+@app.command()
+def studio(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[STUDY]", help="A study to open in it.")
+    ] = None,
+) -> None:
+    """Open the studio, to set up, run and analyse studies."""
+    from esbi.gui.display import require_display
+
+    require_display()
+
+    from esbi.gui.studio.window import open_studio
+
+    open_studio(folder)
 
 
 def main() -> None:

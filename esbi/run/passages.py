@@ -33,7 +33,7 @@ def context_html(material: Material, place: int, stems: frozenset[str]) -> str:
         start = max(start, text.find(" ", max(place - _LONGEST_CONTEXT // 2, 0), place) + 1)
         end = min(end, start + _LONGEST_CONTEXT)
     shown = Span(start, end)
-    html = _marked(text, shown, {"term": _term_words(text, shown, stems)})
+    html = marked_html(text, shown, {"term": _term_words(text, shown, stems)})
     return f"{'… ' * (start > whole.start)}{html}{' …' * (end < whole.end)}"
 
 
@@ -50,7 +50,9 @@ def page_html(book: Book, page: int, sentence: Span, stems: frozenset[str]) -> s
         shown = Span(max(passage.start, start), min(passage.end, end))
         heading = "h2" if passage.level <= 1 else "h3"
         tag = {Kind.HEADING: heading, Kind.CODE: "pre"}.get(passage.kind, "p")
-        blocks.append(f'<{tag} class="{passage.kind}">{_marked(book.text, shown, marks)}</{tag}>')
+        blocks.append(
+            f'<{tag} class="{passage.kind}">{marked_html(book.text, shown, marks)}</{tag}>'
+        )
     context = '<span class="context">'
     return "".join(blocks).replace(context, f'<a name="context"></a>{context}', 1)
 
@@ -69,7 +71,7 @@ def _term_words(text: str, within: Span, stems: frozenset[str]) -> list[Span]:
     return spans
 
 
-def _marked(text: str, shown: Span, marks: Mapping[str, Iterable[Span]]) -> str:
+def marked_html(text: str, shown: Span, marks: Mapping[str, Iterable[Span]]) -> str:
     """Escaped text, in a <span> for each mark that covers it; later marks nest inside."""
     edges = {edge for spans in marks.values() for span in spans for edge in span}
     cuts = sorted({*shown, *(edge for edge in edges if shown.start < edge < shown.end)})

@@ -1,5 +1,8 @@
 """The sample study, copied to where it can be built and run."""
 
+from pathlib import Path
+
+from esbi.core.events import Mode
 from esbi.core.files import resource, user_data_folder, write_bytes
 from esbi.core.progress import Progress, silent
 from esbi.study.folder import SETTINGS_FILE, Study
@@ -17,3 +20,17 @@ def sample_study(progress: Progress = silent) -> Study:
     if not is_current(study):
         build_study(study, progress)
     return study
+
+
+def simulated_report(study: Study, progress: Progress = silent) -> Path:
+    """Report on simulated subjects who prefer the human index, adding them the first time."""
+    from esbi.analysis.report import write_report
+    from esbi.analysis.selection import Filters
+    from esbi.run.roster import read_roster
+    from esbi.workflows.simulate import simulate
+
+    if not any(entry.mode is Mode.SIMULATED for entry in read_roster(study).runs):
+        simulate(study, prefer=["HUM=4"], progress=progress)
+    report = study.folder / "report.html"
+    write_report(study, report, Filters(include=["simulated"]), progress)
+    return report

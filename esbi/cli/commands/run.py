@@ -61,7 +61,7 @@ def demo() -> None:
 
     from esbi.workflows.demo import simulated_report
 
-    say("There is no display, so simulated subjects take the study instead.")
+    say("There is no display, so simulated subjects, who prefer HUM, take the study instead.")
     with showing_progress() as progress:
         print(simulated_report(study, progress))
 

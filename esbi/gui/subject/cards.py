@@ -74,7 +74,8 @@ class Scale(QWidget):
         self.options = QButtonGroup(self)
         self.setLayout(layout := row(spacing=6))
         for value, caption in enumerate(captions, 1):
-            option = QPushButton(f"{value}\n{caption}".strip(), checkable=True)
+            option = QPushButton(f"{value}\n{caption}".strip())
+            option.setCheckable(True)
             option.setProperty("role", "option")
             option.setAccessibleDescription(name)
             option.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -32,11 +32,10 @@ class ContextList(ChoiceList):
     def paint_row(self, painter: QPainter, area: QRect, rank: int) -> None:
         book = self._material.book
         page = f"{'p.' if book.printed_pages else '§'} {book.label_at(int(self._places[rank]))}"
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QColor(theme.LINE))
         if rank + 1 < self.count:
-            painter.drawLine(
-                area.left() + 10, area.bottom() + 1, area.right() - 10, area.bottom() + 1
-            )
+            painter.drawLine(area.left() + 10, area.bottom(), area.right() - 10, area.bottom())
         painter.setPen(QColor(theme.ACCENT))
         margin = QRect(area.left() + 10, area.top() + _PADDING + 1, _PAGE_COLUMN - 12, 40)
         painter.drawText(margin, Qt.TextFlag.TextWordWrap, page)

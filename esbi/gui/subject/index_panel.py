@@ -75,9 +75,9 @@ class IndexPanel(QFrame):
         self.terms.mark(results.choice.rank if results and results.choice else None)
 
     def follow(self, results: Results) -> None:
-        """For replay: show what the subject typed and where they scrolled."""
+        """For a replayed or resumed run: show what the subject typed and where they scrolled."""
+        self.box.setText(results.query.text if results.query else "")
         if results.query:
-            self.box.setText(results.query.text)
             self.substring.setChecked(results.query.substring)
             self.case_sensitive.setChecked(results.query.case_sensitive)
         if results.visible:
@@ -95,8 +95,8 @@ class IndexPanel(QFrame):
                 f"{f'{count:,}' if count else 'No'} term{'s' * (count != 1)} for “{query.text}”"
             )
             if not count:
-                tips = ["fewer words"] * (len(query.words()) > 1) + ["another word"]
-                advice = f"Try {', '.join(tips)}, or {'Browse' if query.substring else 'Parts of words'}."
+                first = "fewer words" if len(query.words()) > 1 else "another word"
+                advice = f"Try {first}, or {'Browse' if query.substring else 'Parts of words'}."
         self._summary.setText(summary)
         self._advice.setText(advice)
         self._advice.setVisible(bool(advice))
@@ -111,6 +111,7 @@ class IndexPanel(QFrame):
 
     def _browse(self) -> None:
         self.acted.emit(lambda run: run.browse())
+        self.box.clear()
         self._into_list()
 
     def _into_list(self) -> None:

@@ -33,7 +33,6 @@ class QuestionBar(QFrame):
 
         self.answer = QPlainTextEdit(placeholderText="Type your answer here", tabChangesFocus=True)
         self.answer.setAccessibleName("Your answer")
-        self.answer.setFixedHeight(50)
         self.answer.textChanged.connect(self._write)
         self.submit = button("Submit answer", self._submit, "primary")
         self.give_up = button("Give up", self._give_up)
@@ -45,6 +44,10 @@ class QuestionBar(QFrame):
         self.setLayout(column(heading, row((self.answer, 1), self.submit, self.give_up), margin=12))
         shortcut(self, self._submit, "Ctrl+Return", "Ctrl+Enter")
         shortcut(self, self.answer.setFocus, "Ctrl+R")
+
+    def set_compact(self, compact: bool) -> None:
+        set_role(self.question, "heading" if compact else "question")
+        self.answer.setFixedHeight(34 if compact else 50)
 
     def start_question(self, state: RunState) -> None:
         self._training = state.stage is Stage.TRAINING

@@ -11,7 +11,9 @@ from esbi.gui.widgets import button, label, markdown
 from esbi.run.run import Run
 from esbi.run.state import RunState
 
-_KEYS = "Keys: Ctrl+F search · Ctrl+B browse · arrows and Enter choose · Ctrl+R answer · Ctrl+Enter submit"
+_KEYS = (
+    "Ctrl+F search · Ctrl+B browse · arrows and Enter choose · Ctrl+R answer · Ctrl+Enter submit"
+)
 
 
 def _duration(seconds: float) -> str:
@@ -37,13 +39,13 @@ class RunView(CardStack):
         self._showing = True
         try:
             step = (state, state.stage, state.block_number, state.position)
-            if step != self._step:
-                self._step = step
+            entering, self._step = step != self._step, step
+            if entering:
                 self._enter(state)
             if state.searching:
                 self.workspace.show_state(state)
                 self.workspace.bar.show_time(state, t)
-                if replay and state.results:
+                if (replay or entering) and state.results:
                     self.workspace.index.follow(state.results)
         finally:
             self._showing = False

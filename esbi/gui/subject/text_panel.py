@@ -10,7 +10,7 @@ from esbi.gui.widgets import STRETCH, button, column, frame, label, row, shortcu
 from esbi.run.passages import page_html, row_stems
 from esbi.run.state import Choice, RunState
 
-_LINE_WIDTH = 700
+_LINE_WIDTH, _ROOMY_WIDTH = 700, 460
 _PAGE_STYLE = f"""
     p {{ line-height: 128%; margin: 0 0 12px 0; }}
     h2, h3 {{ font-weight: 600; margin: 14px 0 10px 0; }}
@@ -80,6 +80,11 @@ class TextPanel(QFrame):
         self._stack = QStackedLayout(self)
         for view in (hint, self._listed, self._reader):
             self._stack.addWidget(view)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        narrow = self.width() < _ROOMY_WIDTH
+        self.previous.setText("‹" if narrow else "‹ Previous")
+        self.next.setText("›" if narrow else "Next ›")
 
     def show_state(self, state: RunState) -> None:
         choice = state.results.choice if state.results else None

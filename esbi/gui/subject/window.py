@@ -109,9 +109,8 @@ class SubjectWindow(CardStack):
         self._cover(run)
         # Logged here, before Qt paints them.
         if run.state.results and not run.stopped:
-            length = run.state.length
             run.show_rows(*self.view.workspace.index.terms.visible_ranks())
-            if run.halt or run.state.length > length + 1:
+            if run.halt or not run.state.results:
                 self._show(run)
 
     def _cover(self, run: Run) -> None:
@@ -132,8 +131,8 @@ class SubjectWindow(CardStack):
                 button("Close, to resume later", self._leave),
                 resume,
             ]
-            text = label("The clock is stopped.", "body")
-            self.show_card(Card("Paused", text, buttons=options, first=resume))
+            stopped = label("The clock is stopped.", "body")
+            self.show_card(Card("Paused", stopped, buttons=options, first=resume))
         else:
             self.show_card(None)
 

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from esbi.core.events import Action, Stage
@@ -12,9 +13,10 @@ from esbi.gui.subject.text_panel import TextPanel
 from esbi.gui.widgets import column, frame, label, row, shortcut
 from esbi.run.state import RunState
 
+_ROOMY_HEIGHT = 560
 _LESSONS = {
     Action.SEARCH: "Type one word from the question in the search box, and press Enter.",
-    "head": "Choose a bold row at the margin. It gives the sentences of every term built on that word.",
+    "head": "Choose a bold head row. It gives the sentences of all terms built on that word.",
     "term": "Now choose an indented term. It gives only the sentences for that exact term.",
     Action.CONTEXT: "Choose a sentence to read its page.",
     Action.BROWSE: "Press Browse to see the whole list. The letters above it jump through it.",
@@ -38,8 +40,9 @@ class Workspace(QWidget):
 
         self._step, self.lesson = label(role="caption", wrap=False), label()
         self._coach = frame(row(self._step, (self.lesson, 1), spacing=14, margin=10), "coach")
-        panels = row((self.index, 35), (self.text, 65), spacing=10)
-        self.setLayout(column(self.bar, self._coach, (panels, 1), spacing=10, margin=10))
+        self._panels = row((self.index, 35), (self.text, 65))
+        self._layout = column(self.bar, self._coach, (self._panels, 1))
+        self.setLayout(self._layout)
 
         index, text, bar = self.index, self.text, self.bar
         order = [index.box, index.search, index.browse, index.substring, index.case_sensitive]
@@ -49,6 +52,14 @@ class Workspace(QWidget):
             QWidget.setTabOrder(first, second)
         shortcut(index.terms, lambda: index.terms.focusNextChild(), "Right", local=True)
         shortcut(text.contexts, index.terms.setFocus, "Left", local=True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        compact = self.height() < _ROOMY_HEIGHT
+        gap = 3 if compact else 10
+        self.bar.set_compact(compact)
+        self._panels.setSpacing(gap)
+        self._layout.setSpacing(gap)
+        self._layout.setContentsMargins(gap, gap, gap, gap)
 
     def start_question(self, state: RunState) -> None:
         self._coach.setVisible(state.stage is Stage.TRAINING)

@@ -1,0 +1,207 @@
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton, QRadioButton, QWidget
+
+from esbi.core.events import Action, Mode, Stage
+from esbi.core.protocol import Item, Question
+from esbi.gui.subject.window import SubjectWindow
+from esbi.log import database
+from esbi.run.roster import read_roster
+from tests.tiny import QUESTIONS, tiny_study
+
+Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+
+
+class Person:
+    def __init__(self, qtbot, study, **options):
+        self.qtbot, self.study = qtbot, study
+        self.window = SubjectWindow(study, Mode.REAL, **options)
+        self.work = self.window.view.workspace
+        qtbot.addWidget(self.window)
+        with qtbot.waitActive(self.window):
+            self.window.resize(1000, 700)
+            self.window.show()
+
+    @property
+    def card(self):
+        return self.window.card or self.window.view.card
+
+    def sees(self, title):
+        self.qtbot.waitUntil(
+            lambda: self.card is not None and self.card.title == title, timeout=30000
+        )
+
+    def press(self, text):
+        QApplication.processEvents()
+        buttons = self.window.findChildren(QPushButton) + self.window.findChildren(QRadioButton)
+        (button,) = [each for each in buttons if each.isVisible() and each.text() == text]
+        self.qtbot.mouseClick(
+            button, Qt.MouseButton.LeftButton, pos=QPoint(8, button.height() // 2)
+        )
+
+    def keys(self, *keys, modifier=Qt.KeyboardModifier.NoModifier):
+        for key in keys:
+            QApplication.processEvents()
+            send = self.qtbot.keyClicks if isinstance(key, str) else self.qtbot.keyClick
+            send(QApplication.focusWidget(), key, modifier)
+
+    def experimenter(self):
+        self.keys(Key.Key_E, modifier=CONTROL | Qt.KeyboardModifier.ShiftModifier)
+
+    def reach_first_question(self):
+        self.keys("S1", Key.Key_Return)
+        for text in ("I agree", "Start the practice", "Skip practice", "Yes, skip it", "Start"):
+            self.press(text)
+        return self
+
+    def logged(self, kind):
+        events = read_roster(self.study).runs[-1].stored.events()
+        return [event.data for event in events if event.kind is kind and event.question]
+
+
+@pytest.fixture
+def person(qtbot, tmp_path):
+    threads = set(threading.enumerate())
+    yield lambda study=None, window=None, **protocol: Person(
+        qtbot, study or tiny_study(tmp_path, **protocol), **window or {}
+    )
+    qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads, timeout=30000)
+
+
+def test_declining_stores_nothing(person):
+    subject = person()
+    subject.keys("S1", Key.Key_Return)
+    subject.press("I do not agree")
+    subject.sees("You are not taking part")
+    assert not subject.study.logs_folder.exists()
+
+
+def test_moving_over_rows_is_no_click_and_going_back_keeps_the_list(person, qtmodeltester):
+    subject = person().reach_first_question()
+    subject.keys("cell", Key.Key_Return, Key.Key_Down, Key.Key_Down, Key.Key_Down)
+    assert subject.logged(Action.CLICK) == []
+    subject.keys(Key.Key_Return, Key.Key_Right, Key.Key_Down, Key.Key_Return)
+    assert "long axon" in subject.work.text.page.toPlainText()
+    subject.keys(Key.Key_Right, Key.Key_Escape)
+    assert [click["text"] for click in subject.logged(Action.CLICK)] == ["nerve cell"]
+    assert [turn["label"] for turn in subject.logged(Action.PAGE)] == ["2"]
+    contexts = subject.work.text.contexts
+    assert contexts.hasFocus()
+    assert (contexts.currentIndex().row(), subject.work.index.terms.chosen_rank) == (1, 2)
+    qtmodeltester.check(contexts.model())
+    qtmodeltester.check(subject.work.index.terms.model())
+
+
+def test_the_rows_on_screen_are_logged_as_the_list_moves(person):
+    subject = person().reach_first_question()
+    subject.window.resize(1000, 450)
+    subject.keys(Key.Key_B, modifier=CONTROL)
+    subject.keys("c")
+    terms = subject.work.index.terms
+    first, jumped = subject.logged(Action.ROWS_SHOWN)
+    assert first["first"] == 0
+    assert terms.model().index(jumped["first"]).data() == "C++"
+    area = terms.viewport().rect()
+    assert area.contains(terms.visualRect(terms.model().index(jumped["last"])).center())
+    assert not area.contains(terms.visualRect(terms.model().index(jumped["last"] + 1)).center())
+
+
+def test_nothing_in_the_window_tells_a_source_or_an_answer(person):
+    subject = person().reach_first_question()
+    subject.keys(Key.Key_B, modifier=CONTROL)
+    subject.keys(Key.Key_Return)
+    model = subject.work.index.terms.model()
+    texts = [str(model.index(n).data(role)) for n in range(model.rowCount()) for role in range(14)]
+    for widget in subject.window.findChildren(QWidget):
+        texts += [widget.toolTip(), widget.accessibleName(), str(widget.property("text"))]
+    assert "nerve cell" in texts
+    assert not [text for text in texts if {"HUM", "HS", "TT", "Signals"} & set(text.split())]
+
+
+def test_markup_in_a_question_or_a_consent_text_stays_text(person):
+    question = Question(id="a", question="<h1>Why?</h1>")
+    subject = person(questions=[question], consent="<img src=x> *mine*")
+    subject.keys("S1", Key.Key_Return)
+    assert any("&lt;img" in each.text() for each in subject.card.findChildren(QLabel))
+    assert subject.work.bar.question.textFormat() is Qt.TextFormat.PlainText
+
+
+def test_keys_typed_as_time_runs_out_do_not_rate_the_question(person):
+    subject = person(question_seconds=600).reach_first_question()
+    subject.keys(Key.Key_R, modifier=CONTROL)
+    subject.keys("about")
+    subject.window.run.t += 600
+    subject.keys(" 3", Key.Key_Return)
+    assert subject.window.run.state.stage is Stage.RATING
+    assert subject.card.scale.value() is None
+    assert subject.logged(Action.ANSWER) == [
+        {"text": "about", "outcome": "timed_out", "seconds": 600}
+    ]
+
+
+def test_only_the_experimenter_resumes_a_run_or_reuses_an_id(person):
+    first = person().reach_first_question()
+    first.keys(Key.Key_R, modifier=CONTROL)
+    first.keys("so far")
+    first.window.close()
+
+    second = person(first.study, {"subject": "s01"})
+    second.sees("This ID has been used")
+    second.keys(Key.Key_Return)
+    assert second.card.findChild(QLineEdit).text() == "s01"
+    second.keys(Key.Key_Return)
+    second.experimenter()
+    second.press("Resume it")
+    assert second.work.bar.answer.toPlainText() == "so far"
+    second.experimenter()
+    second.press("End the run")
+    second.press("End it")
+    second.sees("Thank you")
+    second.window.close()
+
+    third = person(first.study, {"subject": "S1"})
+    third.sees("This ID has been used")
+    third.experimenter()
+    assert [each.text() for each in third.card.buttons] == [
+        "Back",
+        "Start a separate run with this ID",
+    ]
+
+
+def test_a_log_that_cannot_be_written_halts_the_window(person, monkeypatch):
+    monkeypatch.setattr(database, "_LOCK_WAIT_SECONDS", 0.01)
+    subject = person().reach_first_question()
+    with closing(sqlite3.connect(next(subject.study.logs_folder.iterdir()))) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        subject.keys("cell", Key.Key_Return)
+        subject.sees("Please call the experimenter")
+        assert not subject.work.isVisible()
+    subject.press("Try again")
+    assert subject.work.index.terms.count == 4
+    assert len(subject.logged(Action.SEARCH)) == 1
+
+
+def test_a_questionnaire_insists_on_what_is_required(person):
+    items = [
+        Item(id="field", text="Field?", kind="choice", options=["Arts", "Science"], required=True),
+        Item(id="skill", text="Skill?", options=["Low", "High"]),
+        Item(id="more", text="More?", kind="text"),
+    ]
+    subject = person(before=items)
+    subject.keys("S1", Key.Key_Return)
+    for text in ("I agree", "4", "Continue", "Science", "Continue"):
+        subject.press(text)
+    subject.sees("How it works")
+    events = read_roster(subject.study).runs[0].stored.events()
+    (answers,) = [event.data["answers"] for event in events if event.kind is Action.QUESTIONNAIRE]
+    assert answers == {"field": "Science", "skill": "4", "more": ""}
+
+
+def test_a_trial_goes_straight_to_its_question(person, qtbot):
+    subject = person(window={"trial": QUESTIONS[2:]})
+    qtbot.waitUntil(subject.work.isVisible, timeout=30000)
+    assert subject.work.bar.question.text() == QUESTIONS[2].question

@@ -1,0 +1,64 @@
+"""The data dictionary, which alone says what tables there are and what their columns mean."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from esbi.core.files import resource
+
+Columns = dict[str, list[Any]]
+"""Some rows of a table, as a list of values for each column. None is an empty cell."""
+
+JOIN = "+"
+"""Between the sources in one cell. No source's name holds it."""
+
+
+class Column(NamedTuple):
+    name: str
+    type: str
+    """text, integer, number or boolean."""
+    optional: bool
+    meaning: str
+
+
+class Table(NamedTuple):
+    about: str
+    columns: list[Column]
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+
+def _read() -> dict[str, Table]:
+    content = tomllib.loads(resource("report", "dictionary.toml").read_text("utf-8"))
+    tables = {}
+    for name, table in content["tables"].items():
+        described = {key: content["shared"][key] for key in table["shared"]} | table["columns"]
+        columns = [
+            Column(key, kind.rstrip("?"), kind.endswith("?"), meaning)
+            for key, (kind, meaning) in described.items()
+        ]
+        tables[name] = Table(table["about"], columns)
+    return tables
+
+
+TABLES = _read()
+
+DICTIONARY = Table(
+    "One column of one table.",
+    [Column(name, "text", False, "") for name in ("table", "row_is", "column", "type", "meaning")],
+)
+
+
+def dictionary_columns() -> Columns:
+    rows = [
+        (name, table.about, column.name, column.type, column.meaning)
+        for name, table in TABLES.items()
+        for column in table.columns
+    ]
+    return dict(zip(DICTIONARY.names, map(list, zip(*rows, strict=True)), strict=True))
+
+
+def as_columns(table: str, rows: Sequence[Mapping[str, Any]]) -> Columns:
+    return {name: [row[name] for row in rows] for name in TABLES[table].names}

@@ -1,0 +1,132 @@
+"""One version of a study as its log has it, with the look-ups that every run of it needs."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from esbi.analysis.dictionary import JOIN, Columns
+from esbi.analysis.stats.choices import term_form
+from esbi.core.events import Version
+from esbi.core.listing import Listing, unpack_rows
+from esbi.core.material import Ints
+from esbi.core.protocol import Question
+from esbi.core.words import content_words
+from esbi.study.answer_keys import with_key
+from esbi.study.folder import Study
+from esbi.study.questions import answer_pages
+
+Sources = tuple[str, ...]
+
+_CACHED = 100_000
+
+
+class Asked(NamedTuple):
+    """A question with its key."""
+
+    question: Question
+    pages: frozenset[int]
+
+    def on_answer_pages(self, *pages: int) -> bool | None:
+        return not self.pages.isdisjoint(pages) if self.pages else None
+
+
+class RowFacts(NamedTuple):
+    row: int
+    head: bool
+    term: int | None
+    text: str
+    sources: str
+
+
+class Edition:
+    def __init__(self, study: Study, number: int, version: Version, listing: Listing) -> None:
+        self.study, self.number, self.version, self.listing = study, number, version, listing
+        self.material = listing.material
+        self.keys: dict[str, dict[str, Asked]] = {}
+        self._lists: dict[str, int] = {}
+        # Subjects meet the same rows again and again. The caches go with the edition.
+        self.rows = lru_cache(200)(unpack_rows)
+        self.row_facts = lru_cache(None)(self._row_facts)
+        self.context_pages = lru_cache(_CACHED)(self._context_pages)
+        self.context = lru_cache(_CACHED)(self._context)
+
+    def asked(self, answer_key: str) -> dict[str, Asked]:
+        """By question id; training's is empty."""
+        if answer_key not in self.keys:
+            training = Question(id="", question=self.version.protocol.training_question)
+            self.keys[answer_key] = {
+                question.id: Asked(
+                    question, frozenset(answer_pages(question, self.material.book)[0])
+                )
+                for question in (
+                    *with_key(self.study, answer_key, self.version.questions),
+                    training,
+                )
+            }
+        return self.keys[answer_key]
+
+    def list_number(self, packed: str) -> int:
+        return self._lists.setdefault(packed, len(self._lists) + 1)
+
+    def term_sources(self, term: int, among: Sources) -> Sources:
+        ranks = self.material.terms[term].ranks
+        return tuple(name for name in self.material.sources if name in ranks and name in among)
+
+    def _row_facts(self, row: int, among: Sources) -> RowFacts:
+        if self.listing.is_head(row):
+            return RowFacts(row, True, None, self.listing.text(row), "")
+        term = int(self.listing.row_term[row])
+        sources = JOIN.join(self.term_sources(term, among))
+        return RowFacts(row, False, term, self.listing.text(row), sources)
+
+    def _context_pages(self, row: int, among: Sources) -> frozenset[int]:
+        places = self.material.contexts(self.listing.terms(row), among)
+        return frozenset(map(self.material.book.page_at, places.tolist()))
+
+    def _context(self, row: int, place: int, among: Sources) -> tuple[str, str]:
+        """Its sentence, and the sources by which the row leads to it."""
+        start, end = self.material.sentence_at(place)
+        sources = self.material.context_sources(self.listing.terms(row), place)
+        return self.material.book.text[start:end], JOIN.join(s for s in sources if s in among)
+
+    @cached_property
+    def term_columns(self) -> Columns:
+        terms, sources = self.material.terms, tuple(self.material.sources)
+        parts = [term.text.split() for term in terms]
+        distinct = {part for each in parts for part in each}
+        prepositions = {part for part in distinct if term_form(part)[1]}
+        content = {part for part in distinct if content_words(part)}
+        return {
+            "version": [self.number] * len(terms),
+            "term": list(range(len(terms))),
+            "row": self.listing.term_row.tolist(),
+            "head_row": self.listing.head_row.tolist(),
+            "text": [term.text for term in terms],
+            "head": [term.head for term in terms],
+            "sources": [JOIN.join(self.term_sources(n, sources)) for n in range(len(terms))],
+            "words": list(map(len, parts)),
+            "prepositions": [sum(part in prepositions for part in each) for each in parts],
+            "content_words": [sum(part in content for part in each) for each in parts],
+        }
+
+    def term_source_rows(self) -> Iterator[dict[str, object]]:
+        for number, term in enumerate(self.material.terms):
+            for source, rank in term.ranks.items():
+                facts = {"term": number, "source": source, "rank": rank}
+                yield facts | {"version": self.number, "contexts": len(term.places.get(source, ()))}
+
+    def list_columns(self) -> Iterator[Columns]:
+        """Each list that has been given a number."""
+        for packed, number in self._lists.items():
+            rows: Ints = unpack_rows(packed)
+            firsts = np.flatnonzero(np.diff(rows, prepend=-2) > 1)
+            lasts = np.flatnonzero(np.diff(rows, append=len(self.listing) + 1) > 1)
+            yield {
+                "version": [self.number] * len(firsts),
+                "list": [number] * len(firsts),
+                "rank": firsts.tolist(),
+                "first_row": rows[firsts].tolist(),
+                "last_row": rows[lasts].tolist(),
+            }

@@ -1,0 +1,140 @@
+"""`esbi export`, `esbi report` and `esbi grades`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from esbi.cli.console import StudyFolder, say, showing_progress
+
+if TYPE_CHECKING:
+    from esbi.analysis.selection import Filters
+
+app = typer.Typer()
+grades = typer.Typer(no_args_is_help=True, help="Grade answers in a spreadsheet.")
+app.add_typer(grades, name="grades")
+
+_SEVERAL = "Repeat the option, or put commas between several."
+
+Include = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="KIND", help=f"Also take training, pilot, simulated or excluded data. {_SEVERAL}"
+    ),
+]
+Subject = Annotated[
+    list[str] | None, typer.Option(metavar="ID", help=f"Only this subject. {_SEVERAL}")
+]
+Question = Annotated[
+    list[str] | None, typer.Option(metavar="ID", help=f"Only this question. {_SEVERAL}")
+]
+Condition = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help=f"Only this condition. {_SEVERAL}")
+]
+Version = Annotated[
+    str, typer.Option(metavar="N", help="Only this version of the study, by its number or id.")
+]
+Grader = Annotated[str, typer.Option(metavar="NAME", help="Whose grades these are.")]
+
+
+def _filters(*names: list[str] | None, version: str = "") -> "Filters":
+    from esbi.analysis.selection import Filters
+
+    include, subjects, questions, conditions = (given or [] for given in names)
+    return Filters(include, subjects, questions, conditions, version)
+
+
+def _tell(notices: list[str], outcome: str) -> None:
+    for sentence in (*notices, outcome):
+        say(sentence)
+
+
+@app.command()
+def export(
+    folder: StudyFolder,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
+    format: Annotated[
+        str, typer.Option(metavar="NAME", help="csv, xlsx, jsonl or sqlite.")
+    ] = "csv",
+    include: Include = None,
+    subject: Subject = None,
+    question: Question = None,
+    condition: Condition = None,
+    version: Version = "",
+) -> None:
+    """Write the logs as tidy tables, with a data dictionary."""
+    from esbi.analysis import export
+    from esbi.analysis.selection import counted
+    from esbi.study.folder import Study
+
+    filters = _filters(include, subject, question, condition, version=version)
+    with showing_progress() as progress:
+        written = export.export(Study.open(folder), out, format, filters, progress)
+    place = written.files[0] if len(written.files) == 1 else out
+    _tell(written.notices, f"Exported {counted(written.runs, 'run')} to {place}.")
+
+
+@app.command()
+def report(
+    folder: StudyFolder,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="An HTML page, or for a .json name the figures.")
+    ],
+    include: Include = None,
+    subject: Subject = None,
+    question: Question = None,
+    condition: Condition = None,
+    version: Version = "",
+) -> None:
+    """Write the study's results: which terms subjects chose, and what came of it."""
+    from esbi.analysis.report import write_report
+    from esbi.analysis.selection import counted
+    from esbi.study.folder import Study
+
+    filters = _filters(include, subject, question, condition, version=version)
+    with showing_progress() as progress:
+        written = write_report(Study.open(folder), out, filters, progress)
+    _tell(written.notices, f"Wrote a report on {counted(written.runs, 'run')} to {out}.")
+
+
+@grades.command("export")
+def export_grades(
+    folder: StudyFolder,
+    grader: Grader,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A new XLSX, CSV or TSV file.")],
+    include: Include = None,
+    question: Question = None,
+) -> None:
+    """Write the answers to grade, blind to subject and source."""
+    from esbi.analysis.selection import counted
+    from esbi.core.errors import StudyError
+    from esbi.study.folder import Study
+    from esbi.workflows.grading import Grading
+
+    grading = Grading(Study.open(folder), grader, _filters(include, None, question, None))
+    if not grading.answers:
+        raise StudyError("There are no answers to grade.", " ".join(grading.notices), folder)
+    grading.write_sheet(out)
+    _tell(
+        grading.notices,
+        f"Wrote {counted(len(grading.answers), 'answer')} to {out}. Fill in the grades, then:"
+        f' esbi grades import "{folder}" "{out}" --grader "{grading.grader}"',
+    )
+
+
+@grades.command("import")
+def import_grades(
+    folder: StudyFolder,
+    sheet: Annotated[Path, typer.Argument(metavar="FILE", help="The sheet, filled in.")],
+    grader: Grader,
+) -> None:
+    """Store the grades of a sheet that `esbi grades export` wrote."""
+    from esbi.study.folder import Study
+    from esbi.workflows.grading import import_sheet
+
+    done = import_sheet(Study.open(folder), grader, sheet)
+    dropped = f" Dropped, as their subjects withdrew: {done.withdrawn}." if done.withdrawn else ""
+    say(
+        f"Grades of {done.grader}: {done.added} new, {done.changed} changed,"
+        f" {done.unchanged} as before.{dropped}"
+    )

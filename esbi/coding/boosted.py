@@ -24,13 +24,12 @@ _FOLDS = 8
 _TREE_FOLDS = 3
 _ENOUGH_HELD_OUT = 2000
 _FEWEST_TO_TUNE = 50
-_UNTUNED_THRESHOLD = 0.3
+_UNTUNED_THRESHOLD = 0.2
 _TEXTS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
 class Boosted:
-    keys: Array
     names: Names
     evidence: Evidence
     trees: Trees | None
@@ -65,8 +64,7 @@ class Boosted:
         parts, held_out = [], np.zeros(len(texts), bool)
         for held, rest in _folds(len(texts)):
             progress("Cross-validating", held_out.mean())
-            named = names.matches(Tokens.of([texts[at] for at in held]))
-            part = evidence_of(rest).candidates(counts[held], named, scheme)
+            part = evidence_of(rest).candidates([texts[at] for at in held], names, scheme)
             parts.append(part._replace(document=held[part.document]))
             held_out[held] = True
         progress("Weighing the evidence", 0)
@@ -75,12 +73,10 @@ class Boosted:
         candidates = Candidates(*map(np.concatenate, zip(*parts, strict=True)))
         tuned = _tune(candidates, gold, wanted, scheme)
         progress("Learning from all documents", 0)
-        return cls(keys, names, evidence_of(np.arange(len(texts))), *tuned)
+        return cls(names, evidence_of(np.arange(len(texts))), *tuned)
 
     def predict(self, texts: Sequence[str], scheme: Scheme) -> csr_array:
-        tokens = Tokens.of(texts)
-        counts = tokens.cues().over(self.keys)
-        found = self.evidence.candidates(counts, self.names.matches(tokens), scheme)
+        found = self.evidence.candidates(texts, self.names, scheme)
         scores = self.trees.probability(found.features) if self.trees else found.rule
         chosen = scores >= self.threshold
         return ones_at(found.document[chosen], found.code[chosen], (len(texts), len(scheme.codes)))

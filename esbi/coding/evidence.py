@@ -1,15 +1,18 @@
 """The default method's first stage: the codes worth considering, and what speaks for each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from esbi.coding.arrays import Array, binary, cell_numbers, find, group_max, ones_at
+from esbi.coding.arrays import Array, binary, cell_numbers, find, group_max, holds, ones_at
 from esbi.coding.cues import Links
+from esbi.coding.names import Names
+from esbi.coding.negation import denied
 from esbi.coding.scheme import Scheme
-from esbi.coding.tokens import Kind, kinds
+from esbi.coding.tokens import Kind, Tokens, kinds
 from esbi.coding.topics import Topics
 
 _LEAST_CUE_STRENGTH = 0.04
@@ -30,7 +33,7 @@ class Candidates(NamedTuple):
 
 @dataclass(frozen=True)
 class Evidence:
-    kinds: Array
+    keys: Array
     links: Links
     topics: Topics
     examples: Array
@@ -43,18 +46,19 @@ class Evidence:
         cls, keys: Array, counts: csr_array, given: csr_array, names: csr_array, scheme: Scheme
     ) -> "Evidence":
         marked = scheme.closed(given)
-        examples, kind = marked.sum(axis=0), kinds(keys).astype(np.int8)
+        examples = marked.sum(axis=0)
         topical = np.flatnonzero(scheme.predicted & (examples > 0))
-        topics = Topics.learn(counts, kind <= Kind.PART, marked, topical)
+        topics = Topics.learn(counts, kinds(keys) <= Kind.PART, marked, topical)
         links = Links.learn(binary(counts), marked, names)
-        return cls(kind, links, topics, examples, given.sum(axis=0))
+        return cls(keys, links, topics, examples, given.sum(axis=0))
 
-    def candidates(self, counts: csr_array, named: tuple[Array, ...], scheme: Scheme) -> Candidates:
-        """For texts with these counts of cues and these `Names.matches`."""
-        texts, width = counts.shape[0], len(scheme.codes)
+    def candidates(self, texts: Sequence[str], names: Names, scheme: Scheme) -> Candidates:
+        tokens, width = Tokens.of(texts), len(scheme.codes)
+        counts = tokens.cues().over(self.keys)
+        affirmed = counts - Tokens.of(list(map(denied, texts))).cues().over(self.keys)
         fired_in, link, times = self.links.fired(counts)
         fired = cell_numbers(fired_in, self.links.code[link], width)
-        named_in, named_code, share, weight = named
+        named_in, named_code, share, weight = names.matches(tokens)
         mentioned = cell_numbers(named_in, named_code, width)
         scores = self.topics.scores(counts)
         topical_in, column = np.nonzero(scores > _LEAST_TOPIC_SCORE / 3)
@@ -68,12 +72,13 @@ class Evidence:
         seeds = np.concatenate(
             [strong, mentioned[share > _LEAST_NAME_SHARE], topical[score > _LEAST_TOPIC_SCORE]]
         )
-        marked = scheme.closed(ones_at(*np.divmod(seeds, width), (texts, width))).tocoo()
+        marked = scheme.closed(ones_at(*np.divmod(seeds, width), (len(texts), width))).tocoo()
         cells = np.sort(cell_numbers(marked.row, marked.col, width))
         document, code = np.divmod(cells, width)
 
         found, row = find(cells, fired)
-        features = self._from_cues(row, link[found], times[found], len(cells))
+        is_affirmed = holds(affirmed, fired_in[found], self.links.cue[link[found]])
+        features = self._from_cues(row, link[found], times[found], is_affirmed, len(cells))
         found, row = find(cells, mentioned)
         features |= _from_names(row, share[found], weight[found], len(cells))
         found, row = find(cells, topical)
@@ -85,13 +90,15 @@ class Evidence:
         features["length"] = np.floor(2 * np.log2(1 + counts.sum(axis=1)))[document]
         features |= _from_relatives(features, cells, scheme)
 
-        doubt = np.exp(-features["cues"]) * (1 - features["topic"].clip(0, 1) ** 2)
+        doubt = np.exp(-features["cues"]) * (1 - 0.5 * features["topic"].clip(0, 1))
         rule = 1 - doubt * (1 - 0.6 * features["name share"] ** 4)
         keep = scheme.predicted[code]
         table = np.column_stack([values[keep].astype(np.float32) for values in features.values()])
         return Candidates(document[keep], code[keep], table, rule[keep])
 
-    def _from_cues(self, row: Array, link: Array, times: Array, rows: int) -> dict[str, Array]:
+    def _from_cues(
+        self, row: Array, link: Array, times: Array, is_affirmed: Array, rows: int
+    ) -> dict[str, Array]:
         links = self.links
         strength, precision, recall = (
             links.strength[link],
@@ -102,6 +109,8 @@ class Evidence:
         best = np.flatnonzero(strength == group_max(row, strength, rows)[row])
         sums = {
             "cues": strength,
+            "affirmed cues": strength * is_affirmed,
+            "denied cues": strength * ~is_affirmed,
             "repeated cues": strength * times,
             "cases explained": strength * (frequency + 1) / (1 + self.examples[links.code[link]]),
             "named cues": strength * in_name,
@@ -115,7 +124,8 @@ class Evidence:
             "agreement": precision * recall,
         }
         credited = precision * (strength > 0.01)
-        peaks |= {kind.name: credited * (self.kinds[links.cue[link]] == kind) for kind in Kind}
+        kind_of_cue = kinds(self.keys[links.cue[link]])
+        peaks |= {kind.name: credited * (kind_of_cue == kind) for kind in Kind}
         of_best = {"best precision": precision, "best frequency": frequency, "best recall": recall}
         return (
             {name: np.bincount(row, values, rows) for name, values in sums.items()}

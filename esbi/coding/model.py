@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+from numpy.lib.npyio import NpzFile
 
 from esbi.coding.baselines import Baseline
 from esbi.coding.boosted import Boosted
@@ -84,8 +85,8 @@ class Coder:
         file = io.BytesIO(read_bytes(path, _MAX_UNPACKED_BYTES))
         remedy = "Name a file made by “esbi coding train”, or train it again."
         try:
-            with np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-                if sum(part.file_size for part in arrays.zip.infolist()) > _MAX_UNPACKED_BYTES:
+            with zipfile.ZipFile(file) as archive, NpzFile(file, allow_pickle=False) as arrays:
+                if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED_BYTES:
                     raise DataError("The model unpacks to over 4 GB.", remedy, path)
                 if arrays["format"] != _FORMAT:
                     raise DataError("Another version of ESBI made this model.", remedy, path)

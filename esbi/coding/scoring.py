@@ -44,7 +44,7 @@ def outcomes(gold: Coded, run: Coded, ids: Sequence[str]) -> Iterator[tuple[str,
 
 
 def score(gold: Coded, run: Coded, ids: Sequence[str]) -> Score:
-    return Score(**Counter(outcome for _, _, outcome in outcomes(gold, run, ids)))
+    return Score(**Counter[str](outcome for _, _, outcome in outcomes(gold, run, ids)))
 
 
 def score_by_level(

@@ -15,7 +15,8 @@ from scipy.sparse import csr_array
 from esbi.coding.arrays import Array, find, flattened, ones_at
 from esbi.core.words import fold
 
-_PART_LETTERS = 6
+_PART_LETTERS = 5
+_STEM_LETTERS = 6
 _SHORT_WORD_LETTERS = 3
 _LONGEST_WORD = 60
 _PAIR_WINDOW = 4
@@ -97,7 +98,7 @@ class Tokens:
             len(texts),
             keys,
             ones_at(owners, columns, (len(number), len(keys))),
-            np.array([_hash(skeleton[:_PART_LETTERS]) for skeleton in skeletons], np.int64),
+            np.array([_hash(skeleton[:_STEM_LETTERS]) for skeleton in skeletons], np.int64),
             np.array([len(w) > _SHORT_WORD_LETTERS or not w.isascii() for w in number], bool),
         )
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from esbi.core.book import IndexEntry, Span
 from esbi.core.errors import StudyError
+from esbi.core.words import FUNCTION_WORDS, WORD
 from esbi.terms.account import Finding
 from esbi.terms.human.natural_order import Natural, Rewriter
 from esbi.terms.placing import Placer
@@ -15,6 +16,7 @@ from esbi.vocabulary import Concept, Vocabulary, read_vocabulary
 
 # A classifier's notes, which would give the source away.
 _RESIDUE = re.compile(r",? (?:NOS|NEC)\b|, (?i:unspecified|not elsewhere classified)(?=,|$)")
+_LONGEST_ACRONYM = 5
 
 
 def phrases(job: Job) -> list[Phrase]:
@@ -58,10 +60,21 @@ def _path(job: Job, name: str) -> Path:
 
 def _natural(job: Job, rewriter: Rewriter, label: str) -> Natural:
     """Worded like an entry of the book's index: "Memory, short-term" is "short-term memory"."""
-    natural = rewriter.rewrite(IndexEntry(_RESIDUE.sub("", label)), [])
+    spelled = job.tagged.wording.speller.spell(_without_house_capitals(_RESIDUE.sub("", label)))
+    natural = rewriter.rewrite(IndexEntry(spelled), [])
     if natural.doubt:
         job.findings.append(Finding("doubtful", job.name, label, natural.text, natural.doubt))
     return natural
+
+
+def _without_house_capitals(label: str) -> str:
+    """In a label whose every word has a capital, capitals mark no name. The book's come back."""
+    words = [word for word in WORD.findall(label) if word.lower() not in FUNCTION_WORDS]
+    if label.isupper() and len(label) > _LONGEST_ACRONYM:
+        return label.lower()
+    if any(word.islower() for word in words):
+        return label
+    return WORD.sub(lambda word: word[0].lower() if word[0][1:].islower() else word[0], label)
 
 
 def _mentions(

@@ -1,1 +1,0 @@
-"""Hierarchical coding on CodiEsp."""

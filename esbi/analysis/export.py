@@ -60,11 +60,7 @@ def export(
                 _write_sqlite(aside["tables"], chunks)
             else:
                 (_write_csv if format == "csv" else _write_jsonl)(aside, chunks)
-    if (versions := len({entry.stored.record.version for entry in selection.runs})) > 1:
-        selection.notice(
-            f"The runs are of {versions} versions of the study. Term and row numbers differ"
-            " between them: join on the version column too, or choose one with --version."
-        )
+    selection.notice_versions()
     return Written(list(files.values()), reader.runs_read, selection.notices)
 
 

@@ -52,6 +52,18 @@ class Selection:
         if sentence not in self.notices:
             self.notices.append(sentence)
 
+    @property
+    def versions_taken(self) -> list[int]:
+        return sorted({self.versions[entry.stored.record.version] for entry in self.runs})
+
+    def notice_versions(self) -> None:
+        """For tables that hold all the runs."""
+        if (versions := len(self.versions_taken)) > 1:
+            self.notice(
+                f"The runs are of {versions} versions of the study. Term and row numbers differ"
+                " between them: join on the version column too, or choose one with --version."
+            )
+
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,82 @@
+"""Early against late questions, and one condition against another.
+
+Each subject gives one mean to a test, since one person's answers are not independent.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import pandas as pd
+
+from esbi.analysis.figures.behaviour import ANSWERED
+from esbi.analysis.figures.model import fitted
+from esbi.analysis.figures.values import Figures, mean
+from esbi.analysis.stats.classical import paired_t, two_sample_t
+from esbi.analysis.tables import VersionData
+from esbi.core.events import Outcome
+
+MEASURES = ("answered", "seconds", "searches", "clicks", "reached_answer", "rating", "grade")
+
+_HALVES = ("early", "late")
+
+
+def _attempts(data: VersionData) -> pd.DataFrame:
+    """In the order met, without a block's last if it was cut short: its figures are too low."""
+    answers = data.tables["answers"].query("~training")
+    answers = answers.merge(data.tables["runs"][["run", "person"]])
+    concluded = answers["outcome"].isin([ANSWERED, Outcome.GAVE_UP.value])
+    answers = answers[concluded | answers.duplicated(["run", "condition"], keep="last")]
+    answered = answers["outcome"] == ANSWERED
+    answers = answers.assign(answered=answered, seconds=answers["seconds"].where(answered))
+    return answers.astype(dict.fromkeys(MEASURES, float))
+
+
+def halves(data: VersionData) -> pd.DataFrame:
+    """Each subject's attempts, marked early or late. The middle one of an odd number is neither."""
+    attempts = _attempts(data)
+    by_person = attempts.groupby("person")
+    before, after = by_person.cumcount(), by_person.cumcount(ascending=False)
+    return attempts.assign(half=(before > after).map(dict(enumerate(_HALVES)).get))[before != after]
+
+
+def early_late(data: VersionData, halves: pd.DataFrame, choices: pd.DataFrame) -> Figures:
+    made_in = pd.MultiIndex.from_frame(choices[["subject", "question"]])
+    preference = {}
+    for half in _HALVES:
+        attempts = halves[halves["half"] == half][["person", "question"]]
+        among = made_in.isin(list(attempts.itertuples(index=False, name=None)))
+        preference[half] = fitted(choices[among], data.edition.material.sources)
+    return _compared(halves, "half", _HALVES, paired=True) | {
+        "order": data.edition.version.protocol.order,
+        "models": preference,
+    }
+
+
+def conditions(data: VersionData) -> Figures | None:
+    protocol, met = data.edition.version.protocol, set(data.tables["answers"]["condition"])
+    sources = {each.name: each.sources for each in protocol.conditions if each.name in met}
+    if not sources:
+        return None
+    compared = _compared(_attempts(data), "condition", list(sources), protocol.design == "within")
+    return compared | {"design": protocol.design, "sources": sources}
+
+
+def _compared(attempts: pd.DataFrame, column: str, groups: Sequence[str], paired: bool) -> Figures:
+    people = attempts["person"].unique()
+    means = {
+        group: attempts[attempts[column] == group].groupby("person")[list(MEASURES)].mean()
+        for group in groups
+    }
+    aligned = {group: table.reindex(people) for group, table in means.items()}
+    test = paired_t if paired else two_sample_t
+    return {
+        "groups": {
+            group: {"subjects": len(table)} | {name: mean(table[name]) for name in MEASURES}
+            for group, table in means.items()
+        },
+        "tests": [
+            {"first": a, "second": b}
+            | {name: test(aligned[a][name], aligned[b][name]) for name in MEASURES}
+            for a, b in combinations(groups, 2)
+        ],
+    }

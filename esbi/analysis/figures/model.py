@@ -1,0 +1,68 @@
+"""The choice model, and how much its result rests on the way that it was set up."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import permutations
+
+import pandas as pd
+
+from esbi.analysis.figures.values import Figures, pair_key, share
+from esbi.analysis.stats.preference import Heads, fit_choices, leave_one_question_out
+from esbi.analysis.stats.results import Odds, TooLittleData
+from esbi.analysis.tables import VersionData
+from esbi.core.progress import Progress
+
+_ONE_SOURCE = TooLittleData("The study has one source, so there is nothing to prefer it to.")
+
+
+def choice_figures(data: VersionData, choices: pd.DataFrame, progress: Progress) -> Figures:
+    sources, clicks = data.edition.material.sources, data.tables["clicks"]
+    headline = fitted(choices, sources)
+    variants = {
+        "with_form": fitted(choices, sources, form=True),
+        "heads_dropped": fitted(choices, sources, "dropped"),
+        "heads_credited": fitted(choices, sources, "credited"),
+        "browse": fitted(data.choices(browse=True), sources),
+    }
+    progress("Working out the results", 0.3)
+    left_out = leave_one_question_out(choices, sources) if "effects" in headline else {}
+    progress("Working out the results", 0.8)
+    searched = clicks[~clicks["browse"]]
+    searches = data.tables["searches"].query("~browse")
+    return {
+        "preference": headline.pop("preference"),
+        "model": headline
+        | {
+            "seen_ms": data.edition.study.settings.analysis.seen_ms,
+            "search_clicks": len(searched),
+            "repeat_clicks": searched["repeat"].sum(),
+            "only_row_clicks": (~searched["repeat"]).sum() - choices["choice"].nunique(),
+            "browse_clicks": len(clicks) - len(searched),
+            "lists_without_click": ((searches["terms"] > 0) & (searches["clicks"] == 0)).sum(),
+            "head_clicks": clicks["head"].sum(),
+            "head_share": share(clicks["head"].sum(), len(clicks)),
+        },
+        "variants": variants,
+        "without_question": {
+            question: {pair_key(*pair): _odds(odds) for pair, odds in preference.items()}
+            for question, preference in left_out.items()
+        },
+    }
+
+
+def fitted(
+    choices: pd.DataFrame, sources: Sequence[str], heads: Heads = "own", form: bool = False
+) -> Figures:
+    """Has `preference` for every ordered pair, even if it has only a `reason` besides."""
+    model = fit_choices(choices, sources, heads, form) if len(sources) > 1 else _ONE_SOURCE
+    pairs = list(permutations(sources, 2))
+    if isinstance(model, TooLittleData):
+        return asdict(model) | {"preference": {pair_key(*pair): _odds(model) for pair in pairs}}
+    return vars(model) | {
+        "preference": {pair_key(*pair): _odds(model.preference[pair]) for pair in pairs},
+        "effects": {name: _odds(odds) for name, odds in model.effects.items()},
+    }
+
+
+def _odds(result: Odds | TooLittleData) -> Figures:
+    return dict.fromkeys(("odds", "low", "high", "p")) | asdict(result)

@@ -1,0 +1,70 @@
+"""The report: one self-contained page, or its figures as JSON."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+from esbi.analysis.destination import check_destination
+from esbi.analysis.export import Written
+from esbi.analysis.figures import study_figures
+from esbi.analysis.figures.values import Figures
+from esbi.analysis.report import behaviour, paper, preference
+from esbi.analysis.report.exhibits import Section
+from esbi.analysis.report.words import number
+from esbi.analysis.selection import Filters, counted
+from esbi.core.errors import DataError
+from esbi.core.files import resource, write_text
+from esbi.core.progress import Progress, silent
+from esbi.study.folder import Study
+
+_SUFFIXES = (".html", ".htm", ".json")
+
+
+def write_report(
+    study: Study, out: Path, filters: Filters | None = None, progress: Progress = silent
+) -> Written:
+    """Write HTML, or JSON if that is how `out` is named."""
+    check_destination(study, out)
+    if out.suffix.lower() not in _SUFFIXES:
+        raise DataError("A report is a web page or JSON.", "End its name in .html or .json.", out)
+    figures = study_figures(study, filters, progress)
+    if out.suffix.lower() == ".json":
+        write_text(out, json.dumps(figures, ensure_ascii=False, allow_nan=False, indent=1) + "\n")
+    else:
+        write_text(out, render(figures))
+    return Written([out], figures["runs"], figures["notices"])
+
+
+def render(figures: Figures) -> str:
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(resource("report")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(number=number, counted=counted)
+    versions = [figures, *figures["other_versions"]] if figures["version"] else []
+    return environment.get_template("report.html").render(
+        study=figures,
+        parts=[(each, preference.findings(each), _sections(each)) for each in versions],
+        today=datetime.now(UTC).date().isoformat(),
+    )
+
+
+def _sections(figures: Figures) -> list[Section]:
+    sections = [
+        preference.headline(figures),
+        preference.checks(figures),
+        behaviour.conditions(figures),
+        paper.selection(figures),
+        paper.form(figures),
+        behaviour.usefulness(figures),
+        paper.accuracy(figures),
+        behaviour.questions(figures),
+        behaviour.searching(figures),
+        behaviour.questionnaires(figures),
+    ]
+    return [section for section in sections if section.exhibits]

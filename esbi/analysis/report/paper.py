@@ -1,0 +1,223 @@
+"""The page's account of the paper's tables."""
+
+from esbi.analysis.figures.values import Figures
+from esbi.analysis.report.exhibits import Exhibit, Section, Table, share_bars
+from esbi.analysis.report.words import (
+    against,
+    listed,
+    number,
+    p_clause,
+    percent,
+    reasons,
+    sentences,
+    significant,
+    t_cell,
+)
+from esbi.analysis.selection import counted
+from esbi.study.grades import SCALE
+
+_FORM = {"words": "Words", "prepositions": "Prepositions", "content_words": "Content words"}
+
+
+def _titled(title: str, pool: Figures) -> str:
+    return f"{title}, in the condition “{pool['condition']}”" if pool["condition"] else title
+
+
+def selection(figures: Figures) -> Section:
+    section = Section("Terms selected, as the paper counts them")
+    for pool in figures["paper"]:
+        section.exhibits.append(_counts(pool))
+        if pool["selected"] and pool["tests"]:
+            section.exhibits += [_shares(pool, figures["sources"]), _tests(pool)]
+    return section
+
+
+def _counts(pool: Figures) -> Exhibit:
+    rows = [
+        (
+            source,
+            number(of["terms"]),
+            percent(of["share_of_pool"], 2),
+            number(of["selected"]),
+            percent(of["share_selected"], 2),
+            percent(of["share_of_selected"], 2),
+        )
+        for source, of in pool["sources"].items()
+    ]
+    whole = percent(pool["selected"] / (pool["pool"] or 1), 2)
+    rows.append(("All terms", number(pool["pool"]), "", number(pool["selected"]), whole, ""))
+    shares = listed(
+        f"{percent(of['share_selected'] or 0, 2)} of the terms of {source}"
+        for source, of in pool["sources"].items()
+    )
+    header = "Source", "Terms", "Share of the pool", "Selected", "Percentage selected"
+    return Exhibit(
+        _titled("Terms offered and selected", pool),
+        Table((*header, "Share of the selected"), rows),
+        f"Subjects selected {shares}." if pool["selected"] else "No term was selected.",
+        "A term is selected if anyone clicked it, in a search or in Browse, and counts once. A click"
+        " on a head row selects no term. Shares can add up to over 100%, since sources overlap.",
+    )
+
+
+def _shares(pool: Figures, sources: list[str]) -> Exhibit:
+    labels = {
+        "share_of_pool": "Of the pool",
+        "share_of_exposure": "Of the terms matching a search word",
+        "share_of_selected": "Of the selected terms",
+    }
+    groups = {
+        label: {source: of[key] for source, of in pool["sources"].items()}
+        for key, label in labels.items()
+    }
+    source, of = max(
+        pool["sources"].items(), key=lambda s: s[1]["share_of_selected"] - s[1]["share_of_pool"]
+    )
+    return Exhibit(
+        _titled("Each source's share", pool),
+        share_bars(groups, sources, "Share of the terms"),
+        f"{source} has {percent(of['share_of_pool'], 1)} of the pool and"
+        f" {percent(of['share_of_selected'], 1)} of the selected terms.",
+        "The middle shares are averaged with equal weight over the"
+        f" {counted(pool['search_words'], 'distinct search word')} that matched a term.",
+    )
+
+
+def _tests(pool: Figures) -> Exhibit:
+    tests = pool["tests"]
+    rows = [
+        (
+            against(pair),
+            number(of["selected_in_both"]),
+            t_cell(of["by_pool"]),
+            t_cell(of["by_exposure"]),
+        )
+        for pair, of in tests.items()
+    ]
+    told = []
+    for key, basis in (("by_pool", "the pool"), ("by_exposure", "exposure")):
+        ahead = [
+            " over ".join(pair.split(":")[:: 1 if of[key]["estimate"] > 0 else -1])
+            for pair, of in tests.items()
+            if significant(of[key])
+        ]
+        if any("p" in of[key] for of in tests.values()):
+            told.append(f"By {basis} the test favours {listed(ahead) if ahead else 'no source'}.")
+    return Exhibit(
+        _titled("The paper's test", pool),
+        Table(("Pair", "Selected in both", "µ from the pool", "µ from exposure"), rows),
+        sentences(*told) or "There are too few data for the test.",
+        sentences(
+            "A t-test of P1/µ1 − P2/µ2, where P is a source's share of the selected terms and µ the"
+            " share expected with no preference. It treats clicks as independent and ignores what"
+            " was on screen, so it can find a preference where there is none: trust the choice"
+            " model where the two differ.",
+            reasons(of[key] for of in tests.values() for key in ("by_pool", "by_exposure")),
+        ),
+    )
+
+
+def form(figures: Figures) -> Section:
+    section = Section("Length and complexity of terms")
+    for pool in figures["paper"]:
+        section.exhibits += [_form_means(pool), _form_tests(pool)]
+    return section
+
+
+def _form_means(pool: Figures) -> Exhibit:
+    form = pool["form"]
+    groups = [
+        *form["sources"].items(),
+        ("Selected terms", form["selected"]),
+        ("The other terms", form["not_selected"]),
+    ]
+    rows = [
+        (name, number(of["terms"]), *(number(of[measure], 2) for measure in _FORM))
+        for name, of in groups
+    ]
+    longest = max(form["sources"], key=lambda source: form["sources"][source]["words"] or 0)
+    words = number(form["sources"][longest]["words"], 2)
+    return Exhibit(
+        _titled("Means per term", pool),
+        Table(("Terms of", "Terms", *_FORM.values()), rows),
+        sentences(
+            f"No source has longer terms than {longest}, with {words} words on average.",
+            f"Selected terms have {number(form['selected']['words'], 2)}." * bool(pool["selected"]),
+        ),
+    )
+
+
+def _form_tests(pool: Figures) -> Exhibit:
+    form = pool["form"]
+    tests = {against(pair): of for pair, of in form["tests"].items()}
+    tests["Selected against the others"] = selected = form["selected_against_not"]
+    rows = [(name, *(t_cell(of[measure]) for measure in _FORM)) for name, of in tests.items()]
+    differences = [
+        f"{'more' if selected[measure]['estimate'] > 0 else 'fewer'} {label.lower()}"
+        for measure, label in _FORM.items()
+        if significant(selected[measure])
+    ]
+    if differences:
+        sentence = f"Selected terms have {listed(differences)} than the others."
+    elif all("reason" in test for test in selected.values()):
+        sentence = "The selected terms cannot be compared with the others."
+    else:
+        sentence = "Selected terms do not clearly differ from the others in these ways."
+    return Exhibit(
+        _titled("Tests of the differences", pool),
+        Table(("Comparison", *_FORM.values()), rows),
+        sentence,
+        sentences(
+            "Welch's two-sample t-tests. A term in two sources is in both samples.",
+            reasons(test for of in tests.values() for test in of.values()),
+        ),
+    )
+
+
+def accuracy(figures: Figures) -> Section:
+    section, of = Section("Accuracy of the answers"), figures["accuracy"]
+    title = "Terms selected, by the grade of the answer"
+    if not of["graded"]:
+        how = "Grade them in the studio, or in a spreadsheet with “esbi grades”."
+        section.exhibits.append(Exhibit(title, None, "No answer has been graded yet.", how))
+        return section
+
+    def row(name: str, counts: dict[str, int]) -> tuple[str, ...]:
+        whole = sum(counts.values()) or 1
+        return name, *(f"{number(n)} ({percent(n / whole)})" for n in counts.values())
+
+    rows = [row(f"Terms of {source}", counts) for source, counts in of["sources"].items()]
+    test = of["test"]
+    if "reason" in test:
+        sentence = f"Source cannot be tested against accuracy. {test['reason']}"
+    else:
+        verdict = "is related to" if significant(test) else "shows no clear relation to"
+        sentence = (
+            f"The source of the selected terms {verdict} the answers' accuracy:"
+            f" G²({test['df']:g}) = {number(test['statistic'], 2)}, {p_clause(test)}."
+        )
+    header = "", *(f"{grade}: {label}" for grade, label in SCALE.items())
+    method = (
+        "A Poisson log-linear model of independence, as in the paper; like the paper's other test"
+        " it treats selections as independent. Each answer takes its graders' median, and each term"
+        " counts once for an answer. Blank and ungraded answers are left out."
+    )
+    table = Table(header, [*rows, row("Graded answers", of["grades"])])
+    section.exhibits += [Exhibit(title, table, sentence, method), _agreement(of)]
+    return section
+
+
+def _agreement(of: Figures) -> Exhibit:
+    agreement = of["agreement"]
+    if len(of["graders"]) < 2:
+        sentence = "There is one grader, so agreement cannot be measured."
+    elif "reason" in agreement:
+        sentence = f"Agreement cannot be measured. {agreement['reason']}"
+    else:
+        sentence = (
+            f"On the {counted(agreement['answers'], 'answer')} with two or more grades, two graders"
+            f" agreed {percent(agreement['exact'])} of the time. Krippendorff's ordinal alpha is"
+            f" {number(agreement['alpha'], 2)}, where 1 is perfect agreement and 0 is chance."
+        )
+    rows = [(grader, number(count)) for grader, count in of["graders"].items()]
+    return Exhibit("The graders", Table(("Grader", "Answers graded"), rows), sentence)

@@ -1,0 +1,279 @@
+"""The page's account of the choice model."""
+
+from itertools import combinations
+
+from esbi.analysis.figures.values import Figures, pair_key
+from esbi.analysis.report.exhibits import Exhibit, OddsRow, Section, Table, odds_plot
+from esbi.analysis.report.words import (
+    against,
+    listed,
+    number,
+    odds,
+    p_value,
+    percent,
+    question_name,
+    ratio,
+    reasons,
+    sentences,
+)
+from esbi.analysis.selection import counted
+
+_AXIS = "Odds of the first source against the second, with 95% intervals"
+_PREDICTORS = {
+    "head": "Being a head row, against the average term",
+    "position": "Standing twice as far down the list",
+    "exact_match": "Being just the words of the query",
+    "query_match": "Holding all the query's words, against none",
+    "question_match": "Each other word of the question",
+    "words": "Each further word",
+    "prepositions": "Each preposition",
+}
+
+
+def pairs(figures: Figures) -> list[str]:
+    return [pair_key(*pair) for pair in combinations(figures["sources"], 2)]
+
+
+def _estimated(figures: Figures) -> list[str]:
+    return [pair for pair in pairs(figures) if figures["preference"][pair]["odds"] is not None]
+
+
+def _direction(result: Figures) -> int:
+    """1 or −1 if the interval lies wholly above or below 1."""
+    return 0 if result["odds"] is None else (result["low"] > 1) - (result["high"] < 1)
+
+
+def findings(figures: Figures) -> list[str]:
+    """A sentence for each pair of sources."""
+    if "reason" in figures["model"]:
+        return [f"No preference can be estimated. {figures['model']['reason']}"]
+    found = []
+    for pair in pairs(figures):
+        first, second = pair.split(":")[:: _direction(figures["preference"][pair]) or 1]
+        result = figures["preference"][pair_key(first, second)]
+        if result["odds"] is None:
+            found.append(f"{first} and {second} cannot be compared. {result['reason']}")
+        elif _direction(result):
+            found.append(f"{first} was preferred to {second}, with odds of {odds(result)}.")
+        else:
+            found.append(f"No clear preference between {first} and {second}: {odds(result)}.")
+    return found
+
+
+def headline(figures: Figures) -> Section:
+    section = Section("Which terms were chosen?")
+    if _estimated(figures):
+        section.exhibits += [_preference(figures), _effects(figures)]
+    else:
+        section.exhibits.append(Exhibit("Preference", None, sentences(*findings(figures))))
+    section.exhibits.append(_counting(figures["model"]))
+    if len(figures["sources"]) > 1:
+        section.exhibits.append(_overlaps(figures))
+    return section
+
+
+def _preference(figures: Figures) -> Exhibit:
+    model, preference = figures["model"], figures["preference"]
+    rows = [
+        OddsRow(
+            against(pair), preference[pair], colour=figures["sources"].index(pair.split(":")[0])
+        )
+        for pair in pairs(figures)
+    ]
+    spread = listed(f"{number(sd, 2)} for {name}" for name, sd in model["subject_sd"].items())
+    return Exhibit(
+        "Preference between sources",
+        odds_plot(rows, _AXIS),
+        sentences(*findings(figures)),
+        "These are the median subject's odds of choosing a seen term of the first source against"
+        " one of the second that stands as high in the list and matches the search as well; 1 is no"
+        f" preference. A mixed logit was fitted to {counted(model['choices'], 'choice')} by"
+        f" {counted(model['subjects'], 'subject')}, with a slope for each subject and source. The"
+        f" standard deviation of the log-odds between subjects is {spread}.",
+    )
+
+
+def _effects(figures: Figures) -> Exhibit:
+    main = figures["model"]["effects"]
+    second = figures["variants"]["with_form"].get("effects", {})
+    absent = {"odds": None}
+    rows = [
+        (label, odds(main[name]), p_value(main[name])) if name in main else (label, "", "")
+        for name, label in _PREDICTORS.items()
+    ]
+    rows = [
+        (*row, odds(second.get(name, absent)), p_value(second.get(name, absent)))
+        for row, name in zip(rows, _PREDICTORS, strict=True)
+    ]
+    told = [
+        f"{verb} a row's odds: {'; '.join(found)}."
+        for verb, direction in (("These raised", 1), ("These lowered", -1))
+        if (found := [_PREDICTORS[n].lower() for n in main if _direction(main[n]) == direction])
+    ]
+    return Exhibit(
+        "What else drew a click",
+        Table(("Predictor", "Main model", "p", "With length and prepositions", "p"), rows),
+        sentences(*told) or "None of these had a clear effect in the main model.",
+        sentences(
+            "Each figure multiplies a row's odds, and has its 95% interval.",
+            *figures["model"]["notices"],
+            reasons([*main.values(), *second.values()]),
+        ),
+    )
+
+
+def _counting(model: Figures) -> Exhibit:
+    clicks = model["search_clicks"] + model["browse_clicks"]
+    if not clicks:
+        return Exhibit("What counts as a choice", None, "No row was clicked.")
+    choices = model["search_clicks"] - model["repeat_clicks"] - model["only_row_clicks"]
+    counts = {
+        "Choices: first clicks on a row of a search result": choices,
+        "Left out: further clicks on the same row of the same list": model["repeat_clicks"],
+        "Left out: clicks on the only row left to choose": model["only_row_clicks"],
+        "Modelled apart: clicks in Browse": model["browse_clicks"],
+    }
+    rows = [(label, number(count), percent(count / clicks)) for label, count in counts.items()]
+    return Exhibit(
+        "What counts as a choice",
+        Table(("Kind of click", "Clicks", "Share"), rows),
+        f"Of {counted(clicks, 'click')}, {number(choices)} were choices in search results. Head rows"
+        f" took {percent(model['head_share'])} of all clicks.",
+        f"The alternatives are the list's rows that had been on screen for {model['seen_ms']:g} ms"
+        " by then, less those already clicked. A list with no click holds no choice, and is left"
+        f" out; that was so for {counted(model['lists_without_click'], 'list')} of search results.",
+    )
+
+
+def _overlaps(figures: Figures) -> Exhibit:
+    sources, overlaps = figures["sources"], figures["overlaps"]
+    sizes = {source: overlaps[source]["also_in"][source] for source in sources}
+
+    def cell(source: str, count: int) -> str:
+        return f"{number(count)} ({percent(count / (sizes[source] or 1))})"
+
+    rows = [
+        (
+            source,
+            number(sizes[source]),
+            *(
+                "" if other == source else cell(source, count)
+                for other, count in of["also_in"].items()
+            ),
+            cell(source, of["alone"]),
+        )
+        for source, of in overlaps.items()
+    ]
+    most, inner, outer = max(
+        (count / (sizes[source] or 1), source, other)
+        for source in sources
+        for other, count in overlaps[source]["also_in"].items()
+        if other != source
+    )
+    return Exhibit(
+        "How the sources overlap",
+        Table(("Source", "Terms", *(f"Also in {name}" for name in sources), "In no other"), rows),
+        f"The largest overlap: {percent(most)} of the terms of {inner} are also in {outer}."
+        if most
+        else "No term has more than one source.",
+        "A term with several sources counts for each, here and throughout. The more two sources"
+        " overlap, the fewer terms can tell them apart.",
+    )
+
+
+def checks(figures: Figures) -> Section:
+    variants = figures["variants"]
+    section = Section("Does the preference hold up?")
+    if _estimated(figures):
+        section.exhibits += [_heads(figures), _form(figures), _without_question(figures)]
+        halves = figures["early_late"]["models"]
+        rows = {"Early questions": halves["early"], "Late questions": halves["late"]}
+        method = "The first half of each subject's questions, and the second."
+        section.exhibits.append(_variants("Early and late", figures, rows, method))
+    if figures["model"]["browse_clicks"] and pairs(figures):
+        method = "Browse shows the whole list, so its choices are modelled apart from searches."
+        section.exhibits.append(
+            _variants("Browse", figures, {"Browse": variants["browse"]}, method)
+        )
+    elif section.exhibits:
+        section.exhibits.append(Exhibit("Browse", None, "Nobody clicked a row in Browse."))
+    return section
+
+
+def _heads(figures: Figures) -> Exhibit:
+    variants = figures["variants"]
+    return _variants(
+        "Head rows",
+        figures,
+        {
+            "Head rows dropped": variants["heads_dropped"],
+            "Credited to the bare noun": variants["heads_credited"],
+        },
+        f"Head rows took {percent(figures['model']['head_share'])} of clicks. A one-word term stands"
+        " under a head row that reads the same and may draw its clicks. The main model gives head"
+        " rows a coefficient of their own; the others leave them out, or join each to its bare noun.",
+    )
+
+
+def _form(figures: Figures) -> Exhibit:
+    model = figures["variants"]["with_form"]
+    exhibit = _variants(
+        "The source, or just longer terms?",
+        figures,
+        {"Length and prepositions equal": model},
+        sentences(
+            "If subjects only liked long terms, or terms with prepositions, the odds would go to 1"
+            " once the model allows for these.",
+            *model.get("notices", []),
+        ),
+    )
+    if (effect := model.get("effects", {}).get("words")) and effect["odds"] is not None:
+        exhibit.sentence += f" Each further word multiplies a term's odds by {odds(effect)}."
+    return exhibit
+
+
+def _variants(title: str, figures: Figures, models: dict[str, Figures], method: str) -> Exhibit:
+    results = [m["preference"][pair] for m in models.values() for pair in pairs(figures)]
+    if all(result["odds"] is None for result in results):
+        why = dict.fromkeys(result["reason"] for result in results)
+        return Exhibit(title, None, sentences("This cannot be estimated.", *why), method)
+    rows, changed = [], []
+    for pair in pairs(figures):
+        main = figures["preference"][pair]
+        colour = figures["sources"].index(pair.split(":")[0])
+        rows.append(OddsRow("Main model", main, against(pair)))
+        for label, model in models.items():
+            result = model["preference"][pair]
+            rows.append(OddsRow(label, result, against(pair), colour=colour))
+            if result["odds"] is not None and _direction(result) != _direction(main):
+                first, second = pair.split(":")[:: _direction(result) or 1]
+                verdict = f"no clear preference between {first} and {second}"
+                verdict = f"{first} is preferred to {second}" if _direction(result) else verdict
+                changed.append(f"{verdict} ({label.lower()})")
+    sentence = (
+        f"Unlike in the main model: {'; '.join(changed)}."
+        if changed
+        else "Wherever there is an estimate, the verdict is the same as in the main model."
+    )
+    return Exhibit(title, odds_plot(rows, _AXIS), sentence, sentences(method, reasons(results)))
+
+
+def _without_question(figures: Figures) -> Exhibit:
+    title, rows, told = "Leaving out each question", [], []
+    for pair in _estimated(figures):
+        main = figures["preference"][pair]
+        results = {question_name(q): each[pair] for q, each in figures["without_question"].items()}
+        others = {f"Without {q}": r["odds"] for q, r in results.items() if r["odds"] is not None}
+        colour = figures["sources"].index(pair.split(":")[0])
+        rows.append(OddsRow(against(pair), main, others=others, colour=colour))
+        if others:
+            decisive = [
+                q for q, result in results.items() if _direction(result) != _direction(main)
+            ]
+            caveat = f"; the verdict changes without {' or '.join(decisive)}" if decisive else ""
+            reach = f"{ratio(min(others.values()))} and {ratio(max(others.values()))}"
+            told.append(f"{against(pair)} stays between {reach}{caveat}.")
+    if not told:
+        return Exhibit(title, None, "Too few choices remain when a question is left out.")
+    method = "Each small dot is the estimate without one question, under the main model's."
+    return Exhibit(title, odds_plot(rows, _AXIS), sentences(*told), method)

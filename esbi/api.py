@@ -1,0 +1,143 @@
+"""ESBI from Python. docs/log.md has examples.
+
+    from esbi import api
+
+    study = api.open_study("my-study")
+    clicks = api.tables(study)["clicks"]
+
+Wherever a function takes `**filters`, they are those of the command line: `include`, `subjects`,
+`questions`, `conditions` and `version`. What was left out or could not be read is told by a
+`StudyWarning`; a user's mistake raises `EsbiError`.
+"""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from esbi.analysis import export as exporting
+from esbi.analysis.dictionary import DICTIONARY, TABLES, dictionary_columns
+from esbi.analysis.figures import study_figures
+from esbi.analysis.report import write_report
+from esbi.analysis.selection import Filters, select
+from esbi.analysis.tables import Reader, frame
+from esbi.core.errors import EsbiError, StudyError
+from esbi.index.query import Query
+from esbi.run.catalogue import Catalogue
+from esbi.study.builds import load_build
+from esbi.study.folder import Study
+from esbi.terms.listing import describe, ranked
+
+__all__ = [
+    "EsbiError",
+    "Study",
+    "StudyWarning",
+    "build",
+    "choices",
+    "dictionary",
+    "export",
+    "figures",
+    "open_study",
+    "report",
+    "search",
+    "tables",
+    "terms",
+]
+
+StudyOrFolder = Study | Path | str
+
+_TERM_COLUMNS = ["term", "head", "sources", "contexts", "pages"]
+
+
+class StudyWarning(UserWarning):
+    """Runs were left out, or are in doubt."""
+
+
+def open_study(study: StudyOrFolder) -> Study:
+    """Every function here takes what this returns, or a study's folder."""
+    return study if isinstance(study, Study) else Study.open(study)
+
+
+def build(study: StudyOrFolder) -> Study:
+    """Read the book, and find, merge and index its terms."""
+    from esbi.workflows.build import build_study
+
+    build_study(study := open_study(study))
+    return study
+
+
+def terms(study: StudyOrFolder, source: str = "") -> pd.DataFrame:
+    """The terms of today's build, best first, as `esbi terms --json` gives them."""
+    material = load_build(open_study(study)).material
+    rows = [describe(material, term) for term in ranked(material, source)]
+    return pd.DataFrame(rows, columns=_TERM_COLUMNS)
+
+
+def search(
+    study: StudyOrFolder, text: str, substring: bool = False, case_sensitive: bool = False
+) -> pd.DataFrame:
+    """The terms that a subject's search would find in today's build."""
+    catalogue = Catalogue.of(load_build(open_study(study)))
+    found = catalogue.search(Query(text, substring, case_sensitive), catalogue.material.sources)
+    rows = [describe(catalogue.material, term) for term in found.tolist()]
+    return pd.DataFrame(rows, columns=_TERM_COLUMNS)
+
+
+def tables(study: StudyOrFolder, *names: str, **filters: Any) -> dict[str, pd.DataFrame]:
+    """The exported tables by name: all of them, or only those named."""
+    if unknown := set(names) - set(TABLES):
+        raise StudyError(
+            f"There is no table “{min(unknown)}”.", f"Choose from {', '.join(TABLES)}."
+        )
+    selection = select(open_study(study), Filters(**filters))
+    frames = Reader(selection).frames(dict.fromkeys(names) or TABLES)
+    selection.notice_versions()
+    _warn(selection.notices)
+    return frames
+
+
+def dictionary() -> pd.DataFrame:
+    """What each column of each table means."""
+    return frame(DICTIONARY, dictionary_columns())
+
+
+def choices(study: StudyOrFolder, browse: bool = False, **filters: Any) -> pd.DataFrame:
+    """What the choice model is fitted to: a row for each alternative of each choice."""
+    selection = select(open_study(study), Filters(**filters))
+    if len(selection.versions_taken) > 1:
+        numbers = ", ".join(map(str, selection.versions_taken))
+        raise StudyError("The runs are of several versions.", f"Choose version= from {numbers}.")
+    frames = [version.choices(browse) for version in Reader(selection).versions(["runs"])]
+    if not frames:
+        raise StudyError("There are no runs to take choices from.", " ".join(selection.notices))
+    _warn(selection.notices)
+    return frames[0]
+
+
+def figures(study: StudyOrFolder, **filters: Any) -> dict[str, Any]:
+    """The report's figures, as its JSON has them."""
+    found = study_figures(open_study(study), Filters(**filters))
+    _warn(found["notices"])
+    return found
+
+
+def export(
+    study: StudyOrFolder, out: Path | str, format: str = "csv", **filters: Any
+) -> list[Path]:
+    """Write the tables into a folder as csv, xlsx, jsonl or sqlite, and return the files."""
+    written = exporting.export(open_study(study), Path(out), format, Filters(**filters))
+    _warn(written.notices)
+    return written.files
+
+
+def report(study: StudyOrFolder, out: Path | str, **filters: Any) -> Path:
+    """Write the report as HTML, or for a .json name its figures."""
+    _warn(write_report(open_study(study), Path(out), Filters(**filters)).notices)
+    return Path(out)
+
+
+def _warn(notices: Iterable[str]) -> None:
+    for notice in notices:
+        warnings.warn(notice, StudyWarning, stacklevel=3)

@@ -109,7 +109,7 @@ def choices(study: StudyOrFolder, browse: bool = False, **filters: Any) -> pd.Da
     if len(selection.versions_taken) > 1:
         numbers = ", ".join(map(str, selection.versions_taken))
         raise StudyError("The runs are of several versions.", f"Choose version= from {numbers}.")
-    frames = [version.choices(browse) for version in Reader(selection).versions(["runs"])]
+    frames = [version.choices(browse) for version in Reader(selection).versions()]
     if not frames:
         raise StudyError("There are no runs to take choices from.", " ".join(selection.notices))
     _warn(selection.notices)

@@ -1,13 +1,13 @@
 """One version of a study as its log has it, with the look-ups that every run of it needs."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from esbi.analysis.dictionary import JOIN, Columns
-from esbi.analysis.stats.choices import term_form
+from esbi.analysis.stats.choices import SeenRow, term_form
 from esbi.core.events import Version
 from esbi.core.listing import Listing, unpack_rows
 from esbi.core.material import Ints
@@ -49,6 +49,7 @@ class Edition:
         # Subjects meet the same rows again and again. The caches go with the edition.
         self.rows = lru_cache(200)(unpack_rows)
         self.row_facts = lru_cache(None)(self._row_facts)
+        self.alternative = lru_cache(_CACHED)(self._alternative)
         self.context_pages = lru_cache(_CACHED)(self._context_pages)
         self.context = lru_cache(_CACHED)(self._context)
 
@@ -81,6 +82,14 @@ class Edition:
         sources = JOIN.join(self.term_sources(term, among))
         return RowFacts(row, False, term, self.listing.text(row), sources)
 
+    def _alternative(self, row: int, following: int, among: Sources) -> SeenRow:
+        """A head row takes the sources of its bare noun, if that is the next row of the list."""
+        text, head = self.listing.text(row), self.listing.is_head(row)
+        if head and self.listing.text(following) != text:
+            return SeenRow(text, (), head)
+        term = int(self.listing.row_term[following if head else row])
+        return SeenRow(text, self.term_sources(term, among), head)
+
     def _context_pages(self, row: int, among: Sources) -> frozenset[int]:
         places = self.material.contexts(self.listing.terms(row), among)
         return frozenset(map(self.material.book.page_at, places.tolist()))
@@ -91,7 +100,6 @@ class Edition:
         sources = self.material.context_sources(self.listing.terms(row), place)
         return self.material.book.text[start:end], JOIN.join(s for s in sources if s in among)
 
-    @cached_property
     def term_columns(self) -> Columns:
         terms, sources = self.material.terms, tuple(self.material.sources)
         parts = [term.text.split() for term in terms]

@@ -5,14 +5,16 @@ Events nest: a question holds lists, a list clicks, a click contexts and a conte
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from esbi.analysis.dictionary import JOIN, TABLES, Columns, as_columns
 from esbi.analysis.edition import Asked, Edition, RowFacts, Sources
 from esbi.analysis.exposure import Exposure
 from esbi.analysis.selection import Selection
-from esbi.analysis.stats.choices import Click, SeenRow
+from esbi.analysis.stats.choices import Click
 from esbi.core.events import Action, Event, Stage
 from esbi.core.material import Ints
 from esbi.coverage import term_coverage
@@ -21,6 +23,8 @@ from esbi.study.grades import AnswerKey, consensus
 
 UNFINISHED = "unfinished"
 """The outcome of a question in which the log stops."""
+CHOICES = "choices"
+"""Stands among the names of tables for each click with its alternatives."""
 
 Fields = dict[str, Any]
 
@@ -64,12 +68,12 @@ class RunTables:
         edition: Edition,
         selection: Selection,
         grades: Mapping[AnswerKey, Mapping[str, int]],
-        choices: bool = False,
+        wanted: Collection[str],
     ) -> None:
-        """`choices` asks for each click with its alternatives, which only the model needs."""
+        """The costly parts are made only if `wanted`: events, exposures and CHOICES."""
         self._entry, self._record = entry, entry.stored.record
         self._edition, self._selection, self._grades = edition, selection, grades
-        self._wants_choices = choices
+        self._wanted = wanted
         self._seen_seconds = selection.study.settings.analysis.seen_ms / 1000
         self._rows: defaultdict[str, list[Fields]] = defaultdict(list)
         self._long = {name: as_columns(name, []) for name in ("exposures", "events")}
@@ -126,7 +130,8 @@ class RunTables:
                 "question": question,
                 "training": stage is Stage.TRAINING,
             }
-            self._events(shared, [stretch.first, *stretch.rest])
+            if "events" in self._wanted:
+                self._events(shared, [stretch.first, *stretch.rest])
             if stage in (Stage.TRAINING, Stage.QUESTION):
                 attempt = _Attempt(shared, asked[question], tuple(block.sources))
                 self._answer(attempt, stretch, order, ratings.get(question))
@@ -144,7 +149,7 @@ class RunTables:
                 data["list"] = self._edition.list_number(data.pop("rows"))
             return _as_json(data) if data else "{}"
 
-        columns = {
+        columns: Columns = {
             "seq": [event.seq for event in events],
             "kind": [str(event.kind) for event in events],
             "utc": [event.utc for event in events],
@@ -207,7 +212,7 @@ class RunTables:
                 rank, earlier = event.data["rank"], set(exposure.clicked)
                 exposure.click(event.t, rank)
                 self._click(attempt, clicks[event.seq], within | {"repeat": rank in earlier})
-                if self._wants_choices:
+                if CHOICES in self._wanted:
                     query = data.get("text", "")
                     self._choice(attempt, query, rows, sorted(exposure.seen()), rank, earlier)
         exposure.advance(stretch.end)
@@ -226,7 +231,7 @@ class RunTables:
                 "seconds": stretch.seconds,
             }
         )
-        if ranks := sorted(exposure.seconds):
+        if "exposures" in self._wanted and (ranks := sorted(exposure.seconds)):
             facts = [self._edition.row_facts(row, attempt.sources) for row in rows[ranks].tolist()]
             # Rows that were on screen together have the same time, and rounding is slow.
             rounded = {time: round(time, _DIGITS) for time in set(exposure.seconds.values())}
@@ -263,7 +268,7 @@ class RunTables:
         context, data = stretch.first, stretch.first.data
         sentence, sources = self._edition.context(click.data["row"], data["place"], attempt.sources)
         kinds = Action.CONTEXT, Action.PAGE, Action.BACK
-        pages = [
+        pages: list[Fields] = [
             attempt.shared
             | {
                 "context": context.seq,
@@ -293,13 +298,12 @@ class RunTables:
         chosen: int,
         earlier: set[int],
     ) -> None:
-        def seen_row(rank: int) -> SeenRow:
-            row = term = self._edition.row_facts(int(rows[rank]), attempt.sources)
-            if row.head:
-                term = self._edition.row_facts(int(rows[rank + 1]), attempt.sources)
-            sources = tuple(term.sources.split(JOIN)) if term.text == row.text else ()
-            return SeenRow(row.text, sources, row.head)
-
+        alternatives = [
+            self._edition.alternative(row, following, attempt.sources)
+            for row, following in zip(
+                rows[seen].tolist(), rows.take(np.add(seen, 1), mode="clip").tolist(), strict=True
+            )
+        ]
         question = attempt.asked.question
         self.choices.append(
             Click(
@@ -307,7 +311,7 @@ class RunTables:
                 question.id,
                 question.question,
                 query,
-                list(map(seen_row, seen)),
+                alternatives,
                 seen.index(chosen),
                 set(map(seen.index, earlier)),
             )

@@ -8,11 +8,10 @@ import pandas as pd
 
 from esbi.analysis.dictionary import TABLES, Columns, Table, as_columns
 from esbi.analysis.edition import Edition
-from esbi.analysis.run_tables import RunTables
+from esbi.analysis.run_tables import CHOICES, RunTables
 from esbi.analysis.selection import Selection
 from esbi.analysis.stats.choices import Click, choices_frame
 from esbi.core.errors import LogError
-from esbi.core.events import Stage
 from esbi.core.listing import Listing
 from esbi.core.progress import Progress, silent
 from esbi.run.roster import RosterEntry
@@ -47,34 +46,22 @@ class Reader:
         self._grades = read_grades(selection.study)
         self.runs_read = 0
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self, names: Collection[str] = TABLES) -> Iterator[Chunk]:
+        """At least the named tables' rows."""
         for edition, entries in self._editions():
-            for run in self._runs(edition, entries, choices=False):
-                yield from run.columns().items()
-            yield from self._material(edition)
+            yield from self._chunks(edition, entries, names, [])
 
     def frames(self, names: Collection[str] = TABLES) -> dict[str, pd.DataFrame]:
-        return _frames(self.chunks(), names)
+        return _frames(self.chunks(names), names)
 
-    def versions(self, names: Collection[str]) -> Iterator[VersionData]:
-        """Each version that has runs, with the named tables."""
+    def versions(self, names: Collection[str] = ()) -> Iterator[VersionData]:
+        """Each version that has runs, with the table of runs and those named."""
         for edition, entries in self._editions():
             clicks: list[Click] = []
-            tables = _frames(self._keeping(clicks, edition, entries, names), {"runs", *names})
+            chunks = self._chunks(edition, entries, {CHOICES, *names}, clicks)
+            tables = _frames(chunks, {"runs", *names})
             if len(tables["runs"]):
                 yield VersionData(edition, tables, clicks)
-
-    def _keeping(
-        self,
-        clicks: list[Click],
-        edition: Edition,
-        entries: list[RosterEntry],
-        names: Collection[str],
-    ) -> Iterator[Chunk]:
-        for run in self._runs(edition, entries, choices=True):
-            clicks += run.choices
-            yield from run.columns().items()
-        yield from self._material(edition, names)
 
     def _editions(self) -> Iterator[tuple[Edition, list[RosterEntry]]]:
         by_version = defaultdict(list)
@@ -94,23 +81,30 @@ class Reader:
                     yield Edition(self._selection.study, number, version, listing), entries[at:]
                     break
 
-    def _runs(
-        self, edition: Edition, entries: list[RosterEntry], choices: bool
-    ) -> Iterator[RunTables]:
+    def _chunks(
+        self,
+        edition: Edition,
+        entries: list[RosterEntry],
+        names: Collection[str],
+        clicks: list[Click],
+    ) -> Iterator[Chunk]:
+        """Adds to `clicks` as it goes, if `names` has CHOICES."""
         for entry in entries:
             self._progress("Reading the logs", self.runs_read / len(self._selection.runs))
             try:
-                run = RunTables(entry, edition, self._selection, self._grades, choices)
+                run = RunTables(entry, edition, self._selection, self._grades, names)
             except LogError as error:
                 self._lost(entry, error)
-            else:
-                self.runs_read += 1
-                yield run
+                continue
+            self.runs_read += 1
+            clicks += run.choices
+            yield from run.columns().items()
+        yield from self._material(edition, names)
 
     def _lost(self, entry: RosterEntry, error: LogError) -> None:
         self._selection.notice(f"Not read: the run of “{entry.stored.record.subject}” in {error}")
 
-    def _material(self, edition: Edition, names: Collection[str] = TABLES) -> Iterator[Chunk]:
+    def _material(self, edition: Edition, names: Collection[str]) -> Iterator[Chunk]:
         taken = self._selection.questions
         questions = [
             question.model_dump(include={"pages", "difficulty", "seconds", "set"})
@@ -119,10 +113,11 @@ class Reader:
             for key, asked in edition.keys.items()
             for question, _ in asked.values()
             if (not taken or question.id in taken)
-            and (question.id or Stage.TRAINING in self._selection.include)
+            and (question.id or "training" in self._selection.include)
         ]
         yield "questions", as_columns("questions", questions)
-        yield "terms", edition.term_columns
+        if "terms" in names:
+            yield "terms", edition.term_columns()
         if "term_sources" in names:
             yield "term_sources", as_columns("term_sources", list(edition.term_source_rows()))
         if "lists" in names:

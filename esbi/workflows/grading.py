@@ -60,7 +60,8 @@ class Answer:
     reference: str
     coverage: float | None
     """The share of the reference's terms that it holds; None if there is no reference."""
-    _key: AnswerKey = field(repr=False)
+    key: AnswerKey = field(repr=False)
+    """For storing its marks; never to be shown."""
 
     @property
     def covered(self) -> CoveredSpans:
@@ -89,20 +90,20 @@ class Grading:
         self._marks = read_marks(study, self.grader)
 
     def grade_of(self, answer: Answer) -> int | None:
-        return self._marks.get(answer._key)
+        return self._marks.get(answer.key)
 
     @property
     def graded(self) -> int:
-        return sum(answer._key in self._marks for answer in self.answers)
+        return sum(answer.key in self._marks for answer in self.answers)
 
     def mark(self, answer: Answer, grade: int | None) -> None:
         """It is on the disk when this returns. None takes the mark back."""
-        self._marks = save_marks(self._study, self.grader, {answer._key: grade})
+        self._marks = save_marks(self._study, self.grader, {answer.key: grade})
 
     def agreement(self) -> Agreement | TooLittleData:
         """Among all the graders, on these answers."""
         grades, names = read_grades(self._study), graders(self._study)
-        marks = [grades.get(answer._key, {}) for answer in self.answers]
+        marks = [grades.get(answer.key, {}) for answer in self.answers]
         return agreement([[each.get(name, float("nan")) for name in names] for each in marks])
 
     def write_sheet(self, path: Path) -> None:
@@ -136,7 +137,7 @@ def import_sheet(study: Study, grader: str, path: Path) -> Imported:
     rows = read_table(path, _SHEET_COLUMNS, ["id", "grade"]).rows
     selection = select(study, _EVERY_RUN)
     records = [entry.stored.record for entry in selection.runs]
-    keys = {a.id: a._key for question in _grouped(selection) for a in question.answers}
+    keys = {a.id: a.key for question in _grouped(selection) for a in question.answers}
     asked = {q for record in records for block in record.blocks for q in block.questions}
     gone = {
         _blind_id(AnswerKey(decision.run, question))

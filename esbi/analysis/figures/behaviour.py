@@ -69,12 +69,14 @@ class _Coverage:
             self._pages.setdefault((run, context), []).append(page)
 
     def of(self, contexts: pd.DataFrame) -> Figures:
-        """The mean over attempts, of all that each found by way of these contexts."""
+        """Means over these contexts, and over attempts of all that each found by way of them."""
+        singly = []
         found: dict[tuple[str, str], tuple[set[str], set[str]]] = {}
         columns = contexts[[*ATTEMPT, "context", "sentence"]]
         for run, question, context, sentence in columns.itertuples(index=False):
             if wanted := self._wanted(run, question):
                 in_sentences, on_pages = found.setdefault((run, question), (set(), set()))
+                singly.append(share_covered(wanted, self._terms(sentence)))
                 in_sentences |= wanted & self._terms(sentence)
                 on_pages |= in_sentences
                 on_pages.update(*(wanted & self._page(page) for page in self._pages[run, context]))
@@ -83,8 +85,9 @@ class _Coverage:
             columns=["sentences", "pages"],
         )
         return {
-            "attempts_with_contexts": len(shares),
-            "context_coverage": mean(shares["sentences"]),
+            "contexts": len(singly),
+            "context_coverage": share(sum(singly), len(singly)),
+            "attempt_coverage": mean(shares["sentences"]),
             "page_coverage": mean(shares["pages"]),
         }
 
@@ -148,7 +151,7 @@ def questions(data: VersionData) -> list[Figures]:
 
 def questionnaires(data: VersionData) -> list[Figures]:
     table = data.tables["questionnaires"]
-    results = []
+    results: list[Figures] = []
     for (when, item, kind, text), rows in table.groupby(
         ["when", "item", "kind", "text"], sort=False
     ):

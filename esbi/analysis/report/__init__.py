@@ -18,6 +18,13 @@ from esbi.core.progress import Progress, silent
 from esbi.study.folder import Study
 
 _SUFFIXES = (".html", ".htm", ".json")
+_BUILT_IN = {
+    "HUM": "the book's own index",
+    "HS": "noun phrases found by head sorting",
+    "TT": "technical terms",
+    "AUTO": "ESBI's own indexer",
+    "VOC": "a controlled vocabulary",
+}
 
 
 def write_report(
@@ -50,6 +57,7 @@ def render(figures: Figures) -> str:
     return environment.get_template("report.html").render(
         study=figures,
         parts=[(each, preference.findings(each), _sections(each)) for each in versions],
+        built_in=_BUILT_IN,
         today=datetime.now(UTC).date().isoformat(),
     )
 

@@ -50,7 +50,7 @@ def _ranked(sources: Figures, key: str, show: Callable[[float], str]) -> str:
 
 def _leads(figures: Figures) -> Exhibit:
     title, useful = "Clicks that led to the answer's pages", figures["usefulness"]
-    kinds = useful["sources"] | {"(head rows)": useful["head_rows"]}
+    kinds = useful["sources"] | {"head rows": useful["head_rows"]}
     if not (ranked := _ranked(kinds, "reached_answer", percent)):
         return Exhibit(title, None, "No row was clicked for a question that names its pages.")
     groups = {
@@ -64,12 +64,8 @@ def _leads(figures: Figures) -> Exhibit:
     return Exhibit(
         title,
         share_bars(groups, figures["sources"], "Share of the clicks"),
-        f"The share of clicks that took the subject to the answer's pages is {ranked}.".replace(
-            "(head rows)", "head rows"
-        ),
-        f"Clicks for questions that name their pages: {counts}.".replace(
-            "(head rows)", "head rows"
-        ),
+        f"The share of clicks that took the subject to the answer's pages is {ranked}.",
+        f"Clicks for questions that name their pages: {counts}.",
     )
 
 
@@ -84,8 +80,8 @@ def _time(figures: Figures) -> Exhibit:
         title,
         Table(("Source", "Answers", "Median seconds"), rows),
         f"The median time to an answer is {ranked}.",
-        "An answer belongs to the sources of the last context opened before it. Subjects chose their"
-        " own terms, so a difference may come from the questions rather than the source.",
+        "An answer belongs to the sources of the last context opened before it. Subjects chose"
+        " their own terms, so a difference may come from the questions rather than the source.",
     )
 
 
@@ -97,18 +93,19 @@ def _coverage(figures: Figures) -> Exhibit:
     groups = {
         label: {name: of[key] for name, of in sources.items()}
         for key, label in (
-            ("context_coverage", "In the contexts' sentences"),
-            ("page_coverage", "With the pages read from them"),
+            ("context_coverage", "In one context's sentence"),
+            ("attempt_coverage", "In all the sentences that a subject opened for a question"),
+            ("page_coverage", "In those and the pages read from them"),
         )
     }
-    counts = listed(f"{number(of['attempts_with_contexts'])} for {n}" for n, of in sources.items())
+    counts = listed(f"{number(of['contexts'])} of {name}" for name, of in sources.items())
     return Exhibit(
         title,
-        share_bars(groups, figures["sources"], "Share of the reference answer's terms"),
-        f"The share of the reference answer that the opened contexts held is {ranked}.",
-        "Term coverage (Sarker, Mollá and Paris 2012): the share of the reference answer's stemmed"
-        " content words that are in all the contexts of a source that one subject opened for one"
-        f" question. The means are over such attempts: {counts}.",
+        share_bars(groups, figures["sources"], "Mean share of the reference answer's terms"),
+        f"The share of the reference answer in an opened context is {ranked}.",
+        "Term coverage (Sarker, Mollá and Paris 2012) is the share of the reference answer's"
+        " stemmed content words that a text holds. A source gains in the lower groups when more"
+        f" of its contexts are opened. Contexts opened: {counts}.",
     )
 
 
@@ -154,10 +151,11 @@ def _each(figures: Figures) -> Exhibit:
         for of in figures["questions"]
     ]
     header = "Id", "Question", "Tried", "Answered", "Median seconds", "Reached pages"
+    table = Table((*header, "Set difficulty", "Mean rating", "Mean grade"), rows, text_columns=2)
     least = min(figures["questions"], key=lambda of: of["answered"])
     return Exhibit(
         "Question by question",
-        Table((*header, "Set difficulty", "Mean rating", "Mean grade"), rows, text_columns=2),
+        table.without_empty_columns(),
         "Every attempt ended in an answer."
         if least["answered"] == 1
         else f"No question was answered less often than {question_name(least['id'])}, in"
@@ -228,8 +226,8 @@ def _comparison(title: str, compared: Figures, method: str) -> Exhibit:
         sentence if any("p" in result for result in results) else "The data are too few to test.",
         sentences(
             method,
-            "A block's last question is left out if it was cut short. The p-values are not corrected"
-            " for the number of tests.",
+            "A block's last question is left out if it was cut short. The p-values are not"
+            " corrected for the number of tests.",
             reasons(results),
         ),
     )
@@ -285,7 +283,9 @@ def _unread(unread: Figures) -> Exhibit:
     ]
     return Exhibit(
         title,
-        Table(("Subject", "Question", "Answer", "Clicks", "Grade"), rows, text_columns=3),
+        Table(
+            ("Subject", "Question", "Answer", "Clicks", "Grade"), rows, text_columns=3
+        ).without_empty_columns(),
         f"Of {counted(unread['answered'], 'answer')}, {number(len(answers))}"
         f" ({percent(len(answers) / unread['answered'])}) came with no context opened, and"
         f" {number(unread['no_click'])} of those with no click at all.",

@@ -28,6 +28,16 @@ class Table:
     """How many columns, from the left, hold words rather than figures."""
     kind: str = "table"
 
+    def without_empty_columns(self) -> "Table":
+        columns = zip(self.header, *self.rows, strict=True)
+        kept = [
+            column
+            for at, column in enumerate(columns)
+            if at < self.text_columns or set(column[1:]) != {words.MISSING}
+        ]
+        header, *rows = zip(*kept, strict=True)
+        return Table(header, rows, self.text_columns)
+
 
 @dataclass
 class Line:

@@ -55,8 +55,8 @@ def _counts(pool: Figures) -> Exhibit:
         _titled("Terms offered and selected", pool),
         Table((*header, "Share of the selected"), rows),
         f"Subjects selected {shares}." if pool["selected"] else "No term was selected.",
-        "A term is selected if anyone clicked it, in a search or in Browse, and counts once. A click"
-        " on a head row selects no term. Shares can add up to over 100%, since sources overlap.",
+        "A term is selected if anyone clicked it, in a search or in Browse, and counts once. A"
+        " click on a head row selects no term. Shares can add up to over 100%, as sources overlap.",
     )
 
 
@@ -141,7 +141,7 @@ def _form_means(pool: Figures) -> Exhibit:
         _titled("Means per term", pool),
         Table(("Terms of", "Terms", *_FORM.values()), rows),
         sentences(
-            f"No source has longer terms than {longest}, with {words} words on average.",
+            f"The terms of {longest} are the longest, with {words} words on average.",
             f"Selected terms have {number(form['selected']['words'], 2)}." * bool(pool["selected"]),
         ),
     )
@@ -150,7 +150,7 @@ def _form_means(pool: Figures) -> Exhibit:
 def _form_tests(pool: Figures) -> Exhibit:
     form = pool["form"]
     tests = {against(pair): of for pair, of in form["tests"].items()}
-    tests["Selected against the others"] = selected = form["selected_against_not"]
+    tests["Selected against others"] = selected = form["selected_against_not"]
     rows = [(name, *(t_cell(of[measure]) for measure in _FORM)) for name, of in tests.items()]
     differences = [
         f"{'more' if selected[measure]['estimate'] > 0 else 'fewer'} {label.lower()}"

@@ -20,12 +20,13 @@ from esbi.analysis.selection import counted
 
 _AXIS = "Odds of the first source against the second, with 95% intervals"
 _PREDICTORS = {
-    "head": "Being a head row, against the average term",
-    "position": "Standing twice as far down the list",
-    "exact_match": "Being just the words of the query",
-    "query_match": "Holding all the query's words, against none",
-    "question_match": "Each other word of the question",
-    "words": "Each further word",
+    "head": "Being a head row",
+    "position": "Standing twice as far down",
+    "exact_match": "Being just the query's words",
+    "query_match": "Holding the query's words",
+    "question_match": "Holding another word of the question",
+    "further_matches": "Each further word of the question",
+    "words": "Each word of length",
     "prepositions": "Each preposition",
 }
 
@@ -43,6 +44,10 @@ def _direction(result: Figures) -> int:
     return 0 if result["odds"] is None else (result["low"] > 1) - (result["high"] < 1)
 
 
+def _spelled(result: Figures) -> str:
+    return f"odds {odds(result)}".replace("(", "(95% interval ")
+
+
 def findings(figures: Figures) -> list[str]:
     """A sentence for each pair of sources."""
     if "reason" in figures["model"]:
@@ -54,9 +59,9 @@ def findings(figures: Figures) -> list[str]:
         if result["odds"] is None:
             found.append(f"{first} and {second} cannot be compared. {result['reason']}")
         elif _direction(result):
-            found.append(f"{first} was preferred to {second}, with odds of {odds(result)}.")
+            found.append(f"{first} was preferred to {second}: {_spelled(result)}.")
         else:
-            found.append(f"No clear preference between {first} and {second}: {odds(result)}.")
+            found.append(f"No clear preference between {first} and {second}: {_spelled(result)}.")
     return found
 
 
@@ -96,26 +101,24 @@ def _preference(figures: Figures) -> Exhibit:
 def _effects(figures: Figures) -> Exhibit:
     main = figures["model"]["effects"]
     second = figures["variants"]["with_form"].get("effects", {})
-    absent = {"odds": None}
-    rows = [
-        (label, odds(main[name]), p_value(main[name])) if name in main else (label, "", "")
-        for name, label in _PREDICTORS.items()
-    ]
-    rows = [
-        (*row, odds(second.get(name, absent)), p_value(second.get(name, absent)))
-        for row, name in zip(rows, _PREDICTORS, strict=True)
-    ]
+    rows = []
+    for name in main | second:
+        cells = [
+            (odds(m[name]), p_value(m[name])) if name in m else ("", "") for m in (main, second)
+        ]
+        rows.append((_PREDICTORS[name], *cells[0], *cells[1]))
     told = [
-        f"{verb} a row's odds: {'; '.join(found)}."
-        for verb, direction in (("These raised", 1), ("These lowered", -1))
+        f"A row's odds {verb} with {listed(found)}."
+        for verb, direction in (("rose", 1), ("fell", -1))
         if (found := [_PREDICTORS[n].lower() for n in main if _direction(main[n]) == direction])
     ]
     return Exhibit(
         "What else drew a click",
-        Table(("Predictor", "Main model", "p", "With length and prepositions", "p"), rows),
+        Table(("Predictor", "Main model", "p", "With length", "p"), rows),
         sentences(*told) or "None of these had a clear effect in the main model.",
         sentences(
-            "Each figure multiplies a row's odds, and has its 95% interval.",
+            "Each figure multiplies a row's odds, and has its 95% interval. A head row is set"
+            " against the average term.",
             *figures["model"]["notices"],
             reasons([*main.values(), *second.values()]),
         ),
@@ -137,8 +140,8 @@ def _counting(model: Figures) -> Exhibit:
     return Exhibit(
         "What counts as a choice",
         Table(("Kind of click", "Clicks", "Share"), rows),
-        f"Of {counted(clicks, 'click')}, {number(choices)} were choices in search results. Head rows"
-        f" took {percent(model['head_share'])} of all clicks.",
+        f"Choices in search results make up {number(choices)} of {counted(clicks, 'click')}."
+        f" Head rows took {percent(model['head_share'])} of all clicks.",
         f"The alternatives are the list's rows that had been on screen for {model['seen_ms']:g} ms"
         " by then, less those already clicked. A list with no click holds no choice, and is left"
         f" out; that was so for {counted(model['lists_without_click'], 'list')} of search results.",
@@ -209,9 +212,10 @@ def _heads(figures: Figures) -> Exhibit:
             "Head rows dropped": variants["heads_dropped"],
             "Credited to the bare noun": variants["heads_credited"],
         },
-        f"Head rows took {percent(figures['model']['head_share'])} of clicks. A one-word term stands"
-        " under a head row that reads the same and may draw its clicks. The main model gives head"
-        " rows a coefficient of their own; the others leave them out, or join each to its bare noun.",
+        f"Head rows took {percent(figures['model']['head_share'])} of clicks. A one-word term"
+        " stands under a head row that reads the same and may draw its clicks. The main model gives"
+        " head rows a coefficient of their own; the others leave them out, or join each to its bare"
+        " noun.",
     )
 
 
@@ -253,7 +257,7 @@ def _variants(title: str, figures: Figures, models: dict[str, Figures], method: 
     sentence = (
         f"Unlike in the main model: {'; '.join(changed)}."
         if changed
-        else "Wherever there is an estimate, the verdict is the same as in the main model."
+        else "The verdicts are those of the main model."
     )
     return Exhibit(title, odds_plot(rows, _AXIS), sentence, sentences(method, reasons(results)))
 
@@ -275,5 +279,5 @@ def _without_question(figures: Figures) -> Exhibit:
             told.append(f"{against(pair)} stays between {reach}{caveat}.")
     if not told:
         return Exhibit(title, None, "Too few choices remain when a question is left out.")
-    method = "Each small dot is the estimate without one question, under the main model's."
+    method = "The large dot is the main model; each small one is the estimate without a question."
     return Exhibit(title, odds_plot(rows, _AXIS), sentences(*told), method)

@@ -1,7 +1,8 @@
 """The part that each token can play in a noun phrase, as one letter a token."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from esbi.terms.tagging import Bools, TaggedBook
 _WORDLIKE = re.compile(r"[^\W_]+(?:[-‐‑'’.&/][^\W_]+)*(?:\.|\+\+|#)?")
 _ADDRESS = re.compile(r"\w\w\.\w\w")
 _LETTERS = re.compile(r"[^\W\d_]{2}|[A-Z]")
+_A_WORD = re.compile(r"[^\W\d_]{2}")
 _NUMERAL = re.compile(r"[IVX]{1,4}\.?")
 _NOUNS_TOO = frozenset({"will", "may", "might", "can", "being", "inside", "outside"})
 _DETERMINERS = frozenset(
@@ -75,6 +77,18 @@ class Classes:
         starts = np.array([match.start() for match in matches], np.int64)
         bars = np.searchsorted(self._opens + np.arange(len(self._opens)), starts)
         return zip((starts - bars).tolist(), (match[0] for match in matches), strict=True)
+
+
+def places_by_phrase(tagged: TaggedBook, spans: Iterable[tuple[int, int]]) -> dict[str, list[int]]:
+    """The text of each run of tokens (first, last), with all the offsets that it has."""
+    starts, ends, text = tagged.starts.tolist(), tagged.ends.tolist(), tagged.book.text
+    shouted = set(tagged.stream.tokens[tagged.wording.speller.seeming_acronyms].tolist())
+    places: defaultdict[str, list[int]] = defaultdict(list)
+    for first, last in spans:
+        phrase = text[starts[first] : ends[last]]
+        seeming = shouted and not shouted.isdisjoint(range(first, last + 1))
+        places[phrase.lower() if seeming else phrase].append(starts[first])
+    return {phrase: found for phrase, found in places.items() if _A_WORD.search(phrase)}
 
 
 def _fit_for_a_term(spelling: str) -> bool:

@@ -37,7 +37,11 @@ class Concordance:
 
     def __init__(self, tagged: "TaggedBook") -> None:
         self._stream, self._wording = tagged.stream, tagged.wording
-        self._words = _Postings(*self._stream.numbered(list(map(self._key, self._stream.pieces))))
+        pieces = self._stream.pieces
+        numbers, ids = self._stream.numbered(list(map(self._key, pieces)))
+        for at in self._wording.speller.seeming_acronyms.tolist():
+            ids[at] = numbers.get(self._key(pieces[self._stream.ids[at]].lower()), ids[at])
+        self._words = _Postings(numbers, ids)
 
     def _key(self, piece: str) -> str:
         return unaccented(self._wording.word_key(piece))

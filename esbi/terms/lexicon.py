@@ -1,7 +1,7 @@
 """What a book shows about each of its words: its parts of speech, its singular, its head."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -100,6 +100,17 @@ class Lexicon:
         if word.endswith("ies") and len(word) > 4:
             return word[:-3] + "y"
         return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]
+
+    @cached_property
+    def _hyphenated(self) -> dict[str, str]:
+        return {word.replace("-", ""): word for word in self._numbers if "-" in word[1:-1]}
+
+    def hyphenated_as_in_book(self, word: str) -> str:
+        """The book's "open-mindedness" for "openmindedness", and the other way round."""
+        closed = word.lower().replace("-", "")
+        if word.lower() in self._numbers:
+            return word
+        return closed if closed in self._numbers else self._hyphenated.get(closed, word)
 
     def is_participle(self, word: str) -> bool:
         usage = self.usage(word.rpartition("-")[2])

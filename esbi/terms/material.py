@@ -35,6 +35,7 @@ def make_material(
     account.sources = dict.fromkeys(sources, 0)
     job = Job("", tagged, settings, folder, progress, account.remarks, account.findings)
     job = replace(job, rewordings=rewordings(tagged, corrections))
+    progress("Learning how the book spells", 0)
     pool = Pool(tagged)
     for name in sources:
         stage = f"Finding the {name} terms"

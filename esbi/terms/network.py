@@ -74,7 +74,8 @@ def _maxouts(model: Any) -> list[_Maxout]:
 
 class Network:
     def __init__(self, nlp: "Language") -> None:
-        tok2vec, tagger = (nlp.get_pipe(name) for name in ("tok2vec", "tagger"))
+        components: dict[str, Any] = dict(nlp.pipeline)
+        tok2vec, tagger = components["tok2vec"], components["tagger"]
         embed, encode = (tok2vec.model.get_ref(name) for name in ("embed", "encode"))
         self.attributes: list[str] = _layers(embed, "extract_features")[0].attrs["columns"]
         self.labels: list[str] = list(tagger.labels)

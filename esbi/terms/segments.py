@@ -63,6 +63,8 @@ def split_sentences(tagged: "TaggedBook") -> NDArray[np.bool_]:
         last = stop
         while not spaced[last] and words[last + 1] in _CLOSERS:
             last += 1
+        if not spaced[last] and words[last + 1 : last + 4 : 2] == ["[", "]"]:
+            last += 3
         # Old books run a heading into its paragraph: "The Tariff.—In 1816…"
         dash = not spaced[last] and words[last + 1] in _DASHES
         last += dash
@@ -87,7 +89,8 @@ def _ends_sentence(tagged: "TaggedBook", stop: int, following: int) -> bool:
     if word == ".":
         word = words[stop - 1]
         first = stop < 2 or tagged.passage_ids[stop - 2] != tagged.passage_ids[stop]
-        if first and word.isdigit():
+        # "3. The…" numbers a paragraph, and "(3. See…" a note.
+        if word.isdigit() and (first or words[stop - 2] in "(["):
             return False
         if word.lower() not in _ABBREVIATIONS and not (len(word) == 1 and word.isupper()):
             return True

@@ -108,6 +108,9 @@ class Speller:
         self._guess_the_rest(self._count(named & ~evidence.shouted))
         self._left, self._right = self._pairs(evidence)
         self.caseless = cache(self._caseless)
+        acronyms = np.array([piece in self._acronyms for piece in self._stream.pieces], bool)
+        self.seeming_acronyms = np.flatnonzero(evidence.shouted & acronyms[self._stream.ids])
+        """Stream positions such as that of the last word of the heading "VISUAL AIDS"."""
 
     def _count(self, flags: Bools) -> dict[str, int]:
         pieces = self._stream.pieces

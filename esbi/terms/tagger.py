@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,7 +34,10 @@ _FROM_UNIVERSAL = {
 _UNUSED_COMPONENTS = ["parser", "senter", "ner", "lemmatizer"]
 _LONGEST_STRETCH = 20_000
 # spaCy's tokenizer takes time that grows with the square of a run without spaces.
-_CHUNK_CHARACTERS = 100
+_CHUNK = re.compile(r"\S{1,100}")
+# spaCy leaves "tariff.—In" and "wars.[12" as one token each, and their words would be lost.
+_GLUED = re.compile(r"--|[—\[]")
+_GLUE = re.compile(r"-+|[—\[\]()\"“”‘,;:?!]|[.’'](?![^\W_])|(?<=-|—)'")
 _LANGUAGE_SAMPLE_PASSAGES = 500
 _LANGUAGE_MIN_CHARACTERS = 300
 _LANGUAGE_MIN_STOP_WORDS = 0.15
@@ -44,17 +49,29 @@ class Tokens(NamedTuple):
     tags: NDArray[np.uint8]
 
 
-def run_pipeline(book: Book, pipeline: Path, progress: Progress) -> Tokens:
-    progress(network.STAGE, 0)
+@lru_cache(maxsize=1)
+def load_pipeline(pipeline: Path) -> tuple["Language", bool]:
+    """With only the parts that tagging needs, and whether `network` can run it."""
     import spacy
 
     try:
         fast = network.fits(spacy.util.load_config(pipeline / "config.cfg"))
-        unused = _UNUSED_COMPONENTS + ["attribute_ruler"] * fast
-        nlp = spacy.load(pipeline, exclude=unused)
+        nlp = spacy.load(pipeline, exclude=_UNUSED_COMPONENTS + ["attribute_ruler"] * fast)
     except (OSError, ValueError, KeyError, ImportError) as error:
-        problem = f"spaCy cannot load this pipeline ({str(error).strip().splitlines()[0]})."
+        reason = str(error).strip().partition("\n")[0]
+        problem = f"spaCy cannot load this pipeline ({reason})."
         raise SetupError(problem, "Delete it and get it again.", pipeline) from error
+    if isinstance(nlp.tokenizer, spacy.tokenizer.Tokenizer) and nlp.tokenizer.infix_finditer:
+        own = nlp.tokenizer.infix_finditer
+        nlp.tokenizer.infix_finditer = lambda run: (
+            _GLUE.finditer(run) if _GLUED.search(run) else own(run)
+        )
+    return nlp, fast
+
+
+def run_pipeline(book: Book, pipeline: Path, progress: Progress) -> Tokens:
+    progress(network.STAGE, 0)
+    nlp, fast = load_pipeline(pipeline)
     progress(network.STAGE, 0)
     _check_language(book, nlp)
     tokens = (tag_by_types if fast else tag_by_passages)(book, nlp, progress)
@@ -86,11 +103,12 @@ def _check_language(book: Book, nlp: "Language") -> None:
 def tag_by_types(book: Book, nlp: "Language", progress: Progress) -> Tokens:
     """The same as `tag_by_passages`, tokenizing each distinct run between spaces only once."""
     model = network.Network(nlp)
-    chunks = list(re.finditer(rf"\S{{1,{_CHUNK_CHARACTERS}}}", book.text))
     numbers: dict[str, int] = {}
-    kinds = np.array([numbers.setdefault(chunk[0], len(numbers)) for chunk in chunks], np.int64)
-    chunk_starts = np.array([chunk.start() for chunk in chunks], np.int64)
-    del chunks
+    chunks = (
+        (numbers.setdefault(chunk[0], len(numbers)), chunk.start())
+        for chunk in _CHUNK.finditer(book.text)
+    )
+    kinds, chunk_starts = np.fromiter(chain.from_iterable(chunks), np.int64).reshape(-1, 2).T
     pieces = _tokenize(list(numbers), nlp, model.attributes, progress)
     offsets, lengths = pieces[:, :2].T.astype(np.int64)
     firsts = np.flatnonzero(offsets == 0)

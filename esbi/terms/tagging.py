@@ -22,7 +22,7 @@ from esbi.terms.wording import Wording
 
 Bools = NDArray[np.bool_]
 
-_CACHE_FORMAT = b"1"
+_CACHE_FORMAT = b"2"
 
 
 @dataclass

@@ -1,34 +1,29 @@
 """TT: technical terms (Justeson and Katz 1995)."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cache
 
-from esbi.terms.classes import Classes
+from esbi.terms.classes import Classes, places_by_phrase
 from esbi.terms.source import Job, Phrase
 
 _RUN = re.compile(r"[ANM][ANMP]*[NM]")
 _TERM = re.compile(r"(?:[AN]+|[AN]*(?:NP)?[AN]*)N")
 _MOST_WORDS = 8
-_A_WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def phrases(job: Job) -> list[Phrase]:
     """Phrases of the pattern that occur often enough, by frequency."""
     tagged, settings = job.tagged, job.settings.tt
-    starts, ends, text = tagged.starts.tolist(), tagged.ends.tolist(), tagged.book.text
     prepositions = frozenset(word.strip().lower() for word in settings.prepositions)
-    places: defaultdict[str, list[int]] = defaultdict(list)
     candidates = cache(_candidates)
-    for first, letters in Classes(tagged, prepositions).runs(_RUN):
-        for start, last in candidates(letters):
-            offset = starts[first + start]
-            places[text[offset : ends[first + last]]].append(offset)
-    keys = {
-        phrase: tagged.wording.analyse(phrase).key
-        for phrase in places
-        if " " in phrase and _A_WORD.search(phrase)
-    }
+    spans = (
+        (first + start, first + last)
+        for first, letters in Classes(tagged, prepositions).runs(_RUN)
+        for start, last in candidates(letters)
+    )
+    places = places_by_phrase(tagged, spans)
+    keys = {phrase: tagged.wording.analyse(phrase).key for phrase in places if " " in phrase}
     counts: Counter[str] = Counter()
     for phrase, key in keys.items():
         counts[key] += len(places[phrase])

@@ -14,7 +14,7 @@ _AFTER_A_LINK = 6000
 _AROUND_AN_ESTIMATE = 1.6
 """In pages, either side of a page's estimated middle."""
 _ENOUGH_NEAR_AN_ESTIMATE = 0.33
-_ENOUGH_ANYWHERE = 0.5
+_ENOUGH_ANYWHERE = 0.58
 _CLUE = 0.75
 _MOST_CLUES_AN_ENTRY = 6
 

@@ -1,0 +1,120 @@
+"""`esbi build`, from process start to exit, against a stock spaCy pass over the same book.
+
+python -m experiments.benchmarks.build DATA_FOLDER [--tenfold]
+"""
+
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import cycle
+from pathlib import Path
+from typing import NamedTuple
+
+from esbi.books.reading import read_book
+from esbi.core.tables import write_table
+from esbi.study.builds import load_build
+from esbi.study.folder import Study
+from esbi.terms.pipeline import ensure_pipeline
+from esbi.workflows.new import new_study
+
+_STOCK = """
+import sys, spacy
+paragraphs = open(sys.argv[2], encoding="utf-8").read().split("\\n")
+docs = spacy.load(sys.argv[1]).pipe(paragraphs)
+chunks = [chunk.text for doc in docs for chunk in doc.noun_chunks]
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def _measure(*arguments: object) -> Cost:
+    """Run Python with these arguments. Needs a POSIX system, for the child's peak memory."""
+    start = time.perf_counter()
+    command = [sys.executable, *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    megabytes = usage.ru_maxrss / (10**6 if sys.platform == "darwin" else 10**3)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
+
+
+def _build(name: str, study: Study) -> tuple[str, Study, Cost]:
+    return name, study, _measure("-m", "esbi", "build", study.folder)
+
+
+def _with_terms(study: Study, **changes: object) -> Study:
+    terms = study.settings.terms.model_copy(update=changes)
+    return study.saved_with(study.settings.model_copy(update={"terms": terms}))
+
+
+def _tenfold(books: Path, words: int, scratch: Path) -> Study:
+    """The real books joined, and begun again until there are enough words; their indexes too."""
+    paragraphs = [
+        paragraph
+        for text in sorted(books.glob("*/text.txt"))
+        for paragraph in text.read_text("utf-8").split("\n\n")
+    ]
+    with (scratch / "tenfold.txt").open("w", encoding="utf-8") as book:
+        for paragraph in cycle(paragraphs):
+            book.write(f"{paragraph}\n\n")
+            if (words := words - len(paragraph.split())) <= 0:
+                break
+    entries = []
+    for index in sorted(books.glob("*/index.tsv")):
+        with index.open(encoding="utf-8", newline="") as file:
+            rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+            entries += [(row["heading"], row["subheading"], row["see"]) for row in rows]
+    write_table(scratch / "index.csv", ["heading", "subheading", "see"], entries)
+    return new_study(scratch / "tenfold", scratch / "tenfold.txt", scratch / "index.csv")
+
+
+def _builds(file: Path, scratch: Path, tenfold: bool) -> Iterator[tuple[str, Study, Cost]]:
+    study = new_study(scratch / "plain", file)
+    yield _build("First build: HUM, HS, TT", study)
+    tt = study.settings.terms.tt.model_copy(update={"min_frequency": 3})
+    yield _build("Rebuild after a change of settings", _with_terms(study, tt=tt))
+    with_auto = new_study(scratch / "auto", file, sources=["HUM", "HS", "TT", "AUTO"])
+    yield _build("First build, with AUTO", with_auto)
+    if tenfold:
+        words = 10 * load_build(study).account["words"]
+        yield _build("First build, tenfold book", _tenfold(file.parents[1], words, scratch))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--tenfold", action="store_true", help="also a book ten times as long")
+    options = parser.parse_args()
+    file = options.data / "books" / "woodworth-psychology" / "31382-0.txt"
+    with tempfile.TemporaryDirectory() as folder:
+        scratch, text = Path(folder), read_book(file).text
+        (scratch / "body.txt").write_text(text, "utf-8")
+        stock = _measure("-c", _STOCK, ensure_pipeline(), scratch / "body.txt")
+        stock_words = len(text.split())
+
+        def row(name: str, words: int, terms: str, cost: Cost) -> None:
+            ratio = (stock.seconds / stock_words) / (cost.seconds / words)
+            figures = f"{cost.seconds:.1f} | {cost.cpu_seconds:.1f} | {cost.megabytes:,.0f}"
+            print(f"| {name} | {words:,} | {terms} | {figures} | {ratio:.1f} |", flush=True)
+
+        print("| | Words | Terms | Seconds | CPU seconds | Peak MB | Speed per word, stock = 1 |")
+        print("|---|--:|--:|--:|--:|--:|--:|")
+        row("Stock `en_core_web_sm`, `noun_chunks` only", stock_words, "", stock)
+        for name, study, cost in _builds(file, scratch, options.tenfold):
+            account = load_build(study).account
+            row(name, account["words"], f"{account['terms']:,}", cost)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,121 @@
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from esbi.core.errors import DataError
+from esbi.core.progress import silent
+from esbi.study.corrections import Correction
+from esbi.terms.merging import Pool
+from esbi.terms.source import Phrase
+
+TEXT = """{1}# NERVE CELLS AND VISUAL AIDS
+    {1}Nerve cells are small. A nerve cell needs new food, as a nerve cell grows in New York.
+    {2}Teachers use aids, and good aids help. Many had AIDS, and AIDS is studied by DNA tests.
+    {3}The cell of a nerve is new. The leaves fall, and one leaf stays for the analyses.
+    An analysis of salt, pepper and oil follows.""".replace("{1}#", "#")
+
+
+@pytest.fixture
+def listed(make, tmp_path):
+    def listed(content, name="list.txt", sources="", **options):
+        if content is not None:
+            (tmp_path / name).write_bytes(content if type(content) is bytes else content.encode())
+        return make(TEXT, sources, folder=tmp_path, lists={"MINE": name}, **options)
+
+    return listed
+
+
+def test_case_and_the_heads_number_make_one_term_that_remembers_its_sources(listed):
+    made = listed("NERVE CELLS", sources="HUM TT", index=["Nerve|cell|3"])
+    term = made.terms["nerve cell"]
+    assert (term.sources, term.head, term.forms) == (["HUM", "TT", "MINE"], "cell", ["nerve cells"])
+    assert made.contexts("nerve cell", "HUM") == ["The cell of a nerve is new."]
+    assert made.pages("nerve cell")[-2:] == ["1", "3"]
+
+
+def test_irregular_plurals_merge_and_acronyms_stay_apart(listed):
+    made = listed("leaves\nleaf\nanalyses\nanalysis\nAIDS\naids\ndna")
+    assert list(made.terms) == ["AIDS", "aids", "analysis", "DNA", "leaf"]
+    assert made.contexts("AIDS") == ["Many had AIDS, and AIDS is studied by DNA tests."]
+
+
+@pytest.fixture(scope="module")
+def tagged(tag):
+    return tag(TEXT)
+
+
+@given(
+    st.sampled_from(["nerve cell", "New York", "new food", "DNA tests", "analysis of salt"]),
+    st.sampled_from([str.lower, str.upper, str.title, str.capitalize]),
+    st.sampled_from(["{}", "The {}", '"{}"', "_{}_", " {},"]),
+)
+def test_how_a_source_writes_a_term_never_shows(tagged, shown, case, dress):
+    pool = Pool(tagged)
+    pool.add("ANY", [Phrase(dress.format(case(shown)))])
+    [term] = pool.terms(silent)
+    assert term.text == shown and term.head in shown.split() and not term.forms
+
+
+def test_uniform_contexts_are_the_same_for_every_source(listed):
+    made = listed("nerve cell", sources="HUM HS", index=["Nerve|cell|3"], contexts="uniform")
+    hum, hs, mine = made.terms["nerve cell"].places.values()
+    assert hum == hs == mine and len(hum) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "nerve cell\n\n salt, pepper and oil \r\nleaf\n"),
+        ("a.txt", "1. nerve cell\n2. salt, pepper and oil\n3. leaf"),
+        ("a.txt", "0.9\tnerve cell\n0.5\tsalt, pepper and oil\n1e-3\tleaf"),
+        ("a.txt", "Cell, nerve\nsalt, pepper and oil\nleaf".encode("utf-16")),
+        ("a.csv", 'nerve cell,0.9\n"salt, pepper and oil",0.5\nleaf,0.1\n,\n'),
+        ("a.csv", "Terms\nnerve cell\nsalt, pepper and oil\nleaf"),
+        (
+            "a.csv",
+            "My list;\n;\nScore;KEYWORD\n0,9;nerve cell\n0,5;salt, pepper and oil\n0;leaf\n;",
+        ),
+        ("a.xlsx", None),
+    ],
+)
+def test_a_list_reads_the_same_however_it_was_saved(listed, tmp_path, name, content):
+    if content is None:
+        workbook = openpyxl.Workbook()
+        for row in (["Mine"], [], ["Term"], ["nerve cell"], ["salt, pepper and oil"], ["leaf"]):
+            workbook.active.append(row)
+        workbook.save(tmp_path / name)
+    assert listed(content, name).ranked("MINE") == ["nerve cell", "salt, pepper and oil", "leaf"]
+
+
+def test_a_listed_term_that_the_book_lacks_is_reported(listed):
+    made = listed("leaf\nblue whale\nterm\nsmall nerve")
+    assert made.findings("unplaced") == [("blue whale", ""), ("term", "")]
+    assert made.contexts("small nerve") == ["Nerve cells are small."]
+
+
+@pytest.mark.parametrize(("content", "message"), [("\n", "empty"), ("a\n" + "b " * 200, "line 2")])
+def test_a_file_that_is_no_list_is_refused(listed, content, message):
+    with pytest.raises(DataError, match=message):
+        listed(content)
+
+
+def test_corrections_apply_and_those_that_fit_nothing_are_reported(make):
+    corrections = [
+        Correction("reword", "nerve, cell", "Cell of a nerve"),
+        Correction("head", "new york", "New York"),
+        Correction("exclude", "Leaves"),
+        Correction("place", "foliage", "3, 40"),
+        Correction("exclude", "unicorn"),
+        Correction("reword", "Gone", "away"),
+    ]
+    made = make(TEXT, "HUM", ["Nerve|cell|3", "New York||1", "Leaf||3", "Foliage"], corrections)
+    heads = {term.text: term.head for term in made.terms.values()}
+    assert heads == {"cell of a nerve": "cell", "New York": "New York", "foliage": "foliage"}
+    assert made.pages("foliage") == ["3"] and made.account.excluded == ["leaf"]
+    assert sorted(made.findings("correction")) == [
+        ("Gone", "reword: the index has no such entry"),
+        ("foliage", "place: the book has no page 40"),
+        ("unicorn", "exclude: there is no such term"),
+    ]
+    assert not made.findings("unplaced")

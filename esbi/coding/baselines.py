@@ -9,9 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.svm import LinearSVC
 
 from esbi.coding.arrays import Array, ones_at
 from esbi.coding.scheme import Scheme
@@ -39,6 +36,10 @@ class Baseline:
         hierarchical: bool,
         progress: Progress,
     ) -> "Baseline":
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.feature_extraction.text import TfidfVectorizer
+        from sklearn.svm import LinearSVC
+
         vectorizer = TfidfVectorizer()
         if not any(map(vectorizer.build_analyzer(), texts)):
             raise DataError("No text has a word of two letters.", "Use the default method.")
@@ -62,6 +63,8 @@ class Baseline:
         return cls(hierarchical, words, vectorizer.idf_, codes, weights, intercepts)
 
     def predict(self, texts: Sequence[str], scheme: Scheme) -> csr_array:
+        from sklearn.feature_extraction.text import TfidfVectorizer
+
         vectorizer = TfidfVectorizer(vocabulary=self.words)
         vectorizer.idf_ = self.idf
         chosen = vectorizer.transform(texts).astype(np.float32) @ self.weights + self.intercepts > 0

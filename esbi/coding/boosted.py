@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
+from threadpoolctl import threadpool_limits
 
 from esbi.coding.arrays import Array, binary, cell_numbers, group_max, holds, ones_at
 from esbi.coding.evidence import Candidates, Evidence
@@ -136,7 +137,9 @@ def _grow(features: Array, right: Array) -> Trees:
         early_stopping=False,
         random_state=0,
     )
-    return Trees.from_sklearn(model.fit(features, right))
+    # Trees this small gain little from threads, and on a busy machine lose a great deal.
+    with threadpool_limits(1):
+        return Trees.from_sklearn(model.fit(features, right))
 
 
 def _raised(scores: Array, found: Candidates, scheme: Scheme) -> Array:

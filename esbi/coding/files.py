@@ -18,6 +18,7 @@ COLUMNS = {
 }
 _SHOWN = 3
 _BETWEEN_CODES = re.compile(r"[|;\t\n]")
+_HEADER = re.compile(r'(?im)(?:^|[,;\t]) *"?(?:ids?|doc(?:ument)?(?:[ _]?id)?)"? *(?:[,;\t]|$)')
 _BARE_CODE = re.compile(r"\S*\d\S*|[A-Z]+")
 
 
@@ -93,17 +94,14 @@ def check_output(path: Path, inputs: Iterable[Path | None]) -> None:
 
 def _entries(path: Path, only_ids: bool = False) -> Iterator[tuple[int, str, str]]:
     """The line, the id and the codes of each entry."""
-    if path.suffix.lower() == ".xlsx":
+    text = None if path.suffix.lower() == ".xlsx" else read_text(path)
+    if text is None or _HEADER.search(text):
         table = read_table(path, COLUMNS, ["id"] if only_ids else ["id", "codes"])
         rows = [(row.line, [row["id"], row["codes"]]) for row in table.rows]
     else:
-        lines = enumerate(read_text(path).split("\n"), 1)
-        rows = [(number, _cells(text, only_ids, path, number)) for number, text in lines]
-    rows = [(line, cells) for line, cells in rows if any(cells)]
-    headers = [line for line, cells in rows if cells[0].casefold() in ("id", *COLUMNS["id"])]
-    for line, (id, *codes) in rows:
-        if headers and (line < headers[0] or line in headers):
-            continue
+        lines = enumerate(text.split("\n"), 1)
+        rows = [(n, _cells(line, only_ids, path, n)) for n, line in lines if line[:2] != "# "]
+    for line, (id, *codes) in (row for row in rows if any(row[1])):
         if not id:
             raise DataError("The codes have no id before them.", "Add the id.", path, line)
         yield line, id, "|".join(codes)

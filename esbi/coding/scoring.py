@@ -89,7 +89,7 @@ class Comparison:
             run = _respelt(file, Spelling(ids), codes)
             runs[file.name if names[file.name] == 1 else str(file)] = run
             if run and scored.isdisjoint(run):
-                remedy = "Check that the predictions are for these documents."
+                remedy = f"It has {some_of(run)}; check that these are the same documents."
                 raise DataError(f"None of the ids in {ids_file} is here.", remedy, file)
             if not run:
                 remarks.append(f"{file} is empty, so every gold code counts as missed.")

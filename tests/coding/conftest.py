@@ -1,5 +1,4 @@
 import pytest
-from threadpoolctl import threadpool_limits
 
 from esbi.vocabulary import Concept, Vocabulary
 
@@ -27,12 +26,3 @@ def write(tmp_path):
         return tmp_path / name
 
     return write
-
-
-@pytest.fixture(scope="package", autouse=True)
-def _one_thread():
-    """On a busy machine, threads make small models a hundred times slower."""
-    import sklearn.ensemble  # noqa: F401  (only loaded libraries are limited)
-
-    with threadpool_limits(1):
-        yield

@@ -56,6 +56,8 @@ def test_the_shared_tasks_runs_score_as_officially(shared, run, counts):
         "d1;A;A1\nd2;;\n",
         '"d1","A, A1"\n"d2",""\n',
         "My run\n\nID\tCodes\nd1\tA|A1\nd2\n",
+        "codes,note,id\nA|A1,sure,d1\n,,d2\n",
+        "# run 1\nd1\tA|A1\nd2\n",
         "D1\ta|a1\nD2\n",
     ],
 )

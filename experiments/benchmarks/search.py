@@ -1,0 +1,68 @@
+"""Substring search against SQLite's FTS5 trigrams and Whoosh's Wildcard, on the same words.
+
+python -m experiments.benchmarks.search BUILT_STUDY
+"""
+
+import random
+import sqlite3
+import sys
+import time
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import whoosh.index
+from whoosh.query import Wildcard
+
+from esbi.core.material import Material
+from esbi.index.query import Query, pieces
+from esbi.index.term_index import TermIndex
+from esbi.study.builds import load_build
+from esbi.study.folder import Study
+
+
+def queries(material: Material, count: int) -> list[tuple[str, str]]:
+    """Words of random terms, each with a random part of one to six letters."""
+    rng, found = random.Random(0), []
+    while len(found) < count:
+        word = rng.choice(rng.choice(material.terms).text.split()).lower()
+        if word.isascii() and word.isalpha():
+            length = min(rng.randint(1, 6), len(word))
+            start = rng.randint(0, len(word) - length)
+            found.append((word, word[start : start + length]))
+    return found
+
+
+def main(folder: str) -> None:
+    build = load_build(Study.open(folder))
+    texts = [" ".join(pieces(" ".join([t.text, *t.forms]))) for t in build.material.terms]
+    ours = TermIndex(build.index_folder).warm()
+    db = sqlite3.connect(":memory:")
+    db.execute("CREATE VIRTUAL TABLE terms USING fts5(text, tokenize='trigram case_sensitive 1')")
+    db.executemany("INSERT INTO terms(rowid, text) VALUES (?, ?)", enumerate(texts))
+    searcher = whoosh.index.open_dir(str(build.index_folder)).searcher()
+    rivals: dict[str, Callable[[str], Iterable[int]]] = {
+        "ESBI": lambda part: ours.search(Query(part, substring=True, case_sensitive=True)),
+        # GLOB uses the trigrams where it can, and also answers for one or two letters.
+        "SQLite FTS5 trigrams": lambda part: [
+            row for (row,) in db.execute("SELECT rowid FROM terms WHERE text GLOB ?", [f"*{part}*"])
+        ],
+        "Whoosh `Wildcard`": lambda part: list(Wildcard("words", f"*{part}*").docs(searcher)),
+    }
+    times: dict[str, list[float]] = {name: [] for name in rivals}
+    for _, part in queries(build.material, 100):
+        scan = [number for number, text in enumerate(texts) if part in text]
+        for name, search in rivals.items():
+            start = time.perf_counter()
+            found = search(part)
+            times[name].append(1000 * (time.perf_counter() - start))
+            assert sorted(found) == scan, f"{name} differs from a plain scan for “{part}”."
+    print(f"| {len(texts):,} terms | Median ms | 95th percentile ms | Times ESBI's |")
+    print("|---|--:|--:|--:|")
+    for name, each in times.items():
+        slow = np.percentile(each, 95)
+        ratio = slow / np.percentile(times["ESBI"], 95)
+        print(f"| {name} | {np.median(each):.2f} | {slow:.2f} | {ratio:.0f} |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

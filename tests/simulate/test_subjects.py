@@ -1,7 +1,10 @@
 import pytest
+from pandas.testing import assert_frame_equal
 
-from esbi.analysis.stats.choices import choices_frame
+from esbi.analysis.selection import Filters, select
+from esbi.analysis.stats.choices import CONTROLS, choices_frame, source_column
 from esbi.analysis.stats.preference import fit_choices
+from esbi.analysis.tables import Reader
 from esbi.core.errors import Cancelled, EsbiError
 from esbi.core.events import Action, Mode, Stage
 from esbi.core.protocol import Condition, Item, Question
@@ -50,6 +53,19 @@ def test_the_rows_chosen_among_are_those_that_the_log_shows(make_study):
                 assert event.data["rank"] in screen
                 logged.append((len(shown), sorted(shown).index(event.data["rank"])))
         assert logged == [(len(look.rows), at) for look in run.looks for at in look.clicks] != []
+
+
+def test_the_analysis_finds_in_the_log_the_choices_that_subjects_made(make_study):
+    study = make_study()
+    simulate(study, 3, prefer=["HUM=4"])
+    (version,) = Reader(select(study, Filters(include=["simulated"]))).versions()
+    runs = runs_of(study, 3, HUM=4)
+    clicks = [click for run in runs for click in search_clicks(run.record.id, run.looks)]
+    made, found = choices_frame(clicks, SOURCES), version.choices()
+    columns = ["choice", "question", "text", "head", "chosen", *CONTROLS]
+    assert_frame_equal(found[columns], made[columns])
+    in_source = list(map(source_column, SOURCES))
+    assert_frame_equal(found[~found["head"]][in_source], made[~made["head"]][in_source])
 
 
 def test_subjects_do_all_that_people_can(make_study):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Literal
 
 import numpy as np
@@ -27,6 +27,8 @@ MIN_SUBJECTS = 3
 MIN_CHOICES = 20
 _MAX_ERROR = 3.0
 """The standard error of log-odds beyond which the data have set no bound."""
+_INSIDE = 0.9
+"""The share of a source's seen rows in another, above which it counts as part of that other."""
 _ONE_SOURCE_VARIANCE = 0.05
 _NEARLY_ALL = 0.8
 """A source with more than this share of the seen terms leaves too few outside it to judge by."""
@@ -48,7 +50,8 @@ class ChoiceModel:
     choices: int
     subjects: int
     notices: list[str]
-    """A sentence for each predictor that varies within one source only."""
+    """A sentence for each source that lies inside another, and each predictor that varies within
+    one source only."""
 
 
 def fit_choices(
@@ -72,7 +75,7 @@ def fit_choices(
         {source: math.sqrt(v) for source, v in zip(sources, fit.variances, strict=False)},
         len(design.choice_starts),
         len(design.subject_starts),
-        _notices(design, sources, controls),
+        _enclosures(design, fit, sources) + _confined_predictors(design, sources, controls),
     )
 
 
@@ -158,12 +161,30 @@ def _pair(design: Design, fit: Fit, pair: dict[int, str]) -> Odds | TooLittleDat
     for name, rows in zip(pair.values(), member, strict=True):
         if not rows[design.chosen].any():
             return TooLittleData(f"No term of {name} was chosen, so the odds have no bound.")
-    contrast = np.zeros(len(design.x))
-    contrast[list(pair)] = 1, -1
+    a, b = pair
+    unit = np.eye(len(design.x))
+    contrast = unit[a] * (not _encloses(design, fit, a, b))
+    contrast -= unit[b] * (not _encloses(design, fit, b, a))
     return _odds(fit, contrast, subjects) or TooLittleData(
         f"The choices set no bound on the odds of {both}: they all went one way,"
         " or the sources cannot be told apart from another predictor."
     )
+
+
+def _encloses(design: Design, fit: Fit, outer: int, inner: int) -> bool:
+    """Whether the inner source's terms can be judged only as terms that are in the outer too."""
+    unit = np.eye(len(design.x))
+    inside, around = design.x[inner], design.x[outer]
+    return (
+        not _bounded(fit, unit[outer] - unit[inner])
+        and _bounded(fit, unit[inner])
+        and inside @ around > _INSIDE * inside.sum()
+        and around.sum() > inside.sum()
+    )
+
+
+def _bounded(fit: Fit, contrast: Floats) -> bool:
+    return bool(contrast @ fit.pooled_covariance @ contrast <= _MAX_ERROR**2)
 
 
 def _effects(
@@ -182,9 +203,9 @@ def _effects(
 
 
 def _odds(fit: Fit, contrast: Floats, subjects: int) -> Odds | None:
-    pooled = float(contrast @ fit.pooled_covariance @ contrast)
-    if pooled > _MAX_ERROR**2:
+    if not _bounded(fit, contrast):
         return None
+    pooled = float(contrast @ fit.pooled_covariance @ contrast)
     estimate = float(contrast @ fit.coefficients)
     variance = float(contrast @ fit.covariance @ contrast)
     # Only the part of the variance that lies between subjects rests on their small number.
@@ -195,7 +216,18 @@ def _odds(fit: Fit, contrast: Floats, subjects: int) -> Odds | None:
     return Odds(odds, low, high, t_test(estimate, error, df).p)
 
 
-def _notices(design: Design, sources: Sequence[str], controls: Sequence[str]) -> list[str]:
+def _enclosures(design: Design, fit: Fit, sources: Sequence[str]) -> list[str]:
+    return [
+        f"All or nearly all the seen terms of {inner} are in {outer} too, so the odds for that"
+        f" pair compare a term of both with a term of {outer} alone."
+        for (a, outer), (b, inner) in permutations(enumerate(sources), 2)
+        if _encloses(design, fit, a, b)
+    ]
+
+
+def _confined_predictors(
+    design: Design, sources: Sequence[str], controls: Sequence[str]
+) -> list[str]:
     terms = design.x[:, design.x[len(sources)] == 0]
     partial = [(s, rows > 0) for s, rows in zip(sources, terms, strict=False) if rows.any()]
     partial = sorted((p for p in partial if p[1].mean() <= _NEARLY_ALL), key=lambda p: p[1].sum())

@@ -151,6 +151,13 @@ def test_one_pair_without_odds_leaves_the_others(options, reason):
     assert isinstance(preference["HUM", "HS"], Odds) == ("same" not in reason)
 
 
+def test_a_source_inside_another_is_compared_with_the_rest_of_it():
+    model = fit(study({"HUM": 4}, kinds=[("HS",), ("HS", "HUM"), ("HS", "TT")]))
+    assert covers(model.preference["HUM", "HS"], 4) and covers(model.preference["HUM", "TT"], 4)
+    assert covers(model.preference["HS", "TT"], 1)
+    assert sum("with a term of HS alone" in notice for notice in model.notices) == 2
+
+
 def test_a_source_that_always_wins_has_no_odds():
     preference = fit(study({"HUM": 1e30})).preference
     assert "no bound" in preference["HUM", "HS"].reason

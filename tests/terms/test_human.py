@@ -110,7 +110,7 @@ def test_an_index_mark_leads_to_the_sentence_beside_it(make):
 def test_without_pages_an_entry_is_placed_by_its_words_or_not_at_all(make):
     text = "Bees build combs. " + "It is so. " * 20 + "The sting of the bee kills it."
     made = make(text, "HUM", ["Bees|sting of", "Whales|sting of"])
-    assert made.contexts("sting of bees") == ["The sting of the bee kills it."]
+    assert made.contexts("sting of the bee") == ["The sting of the bee kills it."]
     assert made.findings("unplaced") == [("Whales: sting of", "")]
 
 

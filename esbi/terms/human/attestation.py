@@ -56,7 +56,7 @@ class Attestation:
         """Join words that end in a preposition to a noun, with "the" if the book would."""
         bare, definite = f"{before} {noun}", f"{before} the {noun}"
         if found := self.best([bare, definite], cited):
-            return found
+            return found if found == bare else self.inflected(found)
         link = before.split()[-1]
         wants_the = self._ending(f"{link} the {noun}") > 2 * self._ending(f"{link} {noun}") + 1
         return definite if wants_the else bare

@@ -108,4 +108,4 @@ class Kinds:
 
 
 def _is_a_name(word: str) -> bool:
-    return word[0].isupper() and not word.removesuffix("s").isupper()
+    return word[:1].isupper() and not word.removesuffix("s").isupper()

@@ -38,7 +38,7 @@ class Natural(NamedTuple):
 
 def _parts(text: str) -> list[str]:
     pieces = _COMMA.split(_ASIDE.sub("", text), _MOST_PARTS)
-    return [part for piece in pieces if (part := " ".join(piece.split()).strip('"“”'))]
+    return [part for piece in pieces if (part := " ".join(piece.split()).strip(' "“”,'))]
 
 
 class Rewriter:

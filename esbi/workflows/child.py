@@ -5,10 +5,9 @@ import os
 import signal
 import sys
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from multiprocessing.process import BaseProcess
+from pkgutil import resolve_name
 from typing import Any
 
 from esbi.core.errors import Cancelled, EsbiError, SetupError
@@ -80,8 +79,7 @@ def _serve(sender: Any, function: str, arguments: tuple[object, ...]) -> None:
 
     with suppress(Cancelled):
         try:
-            module, name = function.split(":")
-            send("result", getattr(import_module(module), name)(*arguments, progress=progress))
+            send("result", resolve_name(function)(*arguments, progress=progress))
         except (EsbiError, OSError) as error:
             send("error", error)
         except Exception:

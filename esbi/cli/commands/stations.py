@@ -1,0 +1,161 @@
+"""Several stations, and the runs that they bring in."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from esbi.cli.console import AsJson, StudyFolder, print_json, say, showing_progress
+
+app = typer.Typer()
+
+
+class Label(StrEnum):
+    REAL = "real"
+    PILOT = "pilot"
+
+
+@app.command()
+def pack(
+    folder: StudyFolder,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the copy.")],
+) -> None:
+    """Copy a built study for another station, without answers, logs or the book's file."""
+    from esbi.study.folder import Study
+    from esbi.workflows.pack import pack_study
+
+    pack_study(Study.open(folder), out)
+    say(f"Packed into {out}. Copy it to each station; `esbi import` brings the logs back.")
+
+
+@app.command("import")
+def import_(
+    folder: StudyFolder,
+    places: Annotated[
+        list[Path], typer.Argument(metavar="LOGS...", help="Stations' folders, or log files.")
+    ],
+) -> None:
+    """Bring in the runs of other stations. Importing twice changes nothing."""
+    from esbi.study.folder import Study
+    from esbi.workflows.gather import import_logs
+
+    with showing_progress() as progress:
+        gathered = import_logs(Study.open(folder), places, progress)
+    print(gathered.summary())
+    _fail_with(gathered.failures)
+
+
+@app.command()
+def withdraw(
+    folder: StudyFolder,
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[ID]...",
+            help="A subject's id or a run's. With none, erase what is left of earlier withdrawals.",
+        ),
+    ] = None,
+    everyone: Annotated[
+        bool, typer.Option("--all", help="Erase every run with the id, even if not linked.")
+    ] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
+) -> None:
+    """Erase a subject from the study's logs and records, for good."""
+    from esbi.core.errors import StudyError
+    from esbi.run.roster import read_roster
+    from esbi.study.folder import Study
+    from esbi.workflows import withdraw as erasing
+    from esbi.workflows.runs import find_runs, listed, with_linked
+
+    study = Study.open(folder)
+    if not names:
+        if not erasing.withdrawn_runs(study):
+            raise StudyError("Nobody has withdrawn.", "Give the id of the subject to erase.")
+        _fail_with(erasing.erase_withdrawn(study))
+        print("Nothing of the withdrawn runs is left in the study.")
+        return
+    roster = read_roster(study)
+    matched = []
+    for name in names:
+        found = find_runs(roster, name)
+        if len({entry.person for entry in found}) > 1 and not everyone:
+            remedy = f"Give the run's id, or --all if they are one person's:\n{listed(found)}"
+            raise StudyError(f"More than one person may have the id “{name}”.", remedy)
+        matched += found
+    matched = with_linked(roster, matched)
+    for failure in roster.failures:
+        say(f"esbi: A log that was not searched may hold further runs. {failure}")
+    say(f"This erases, for good:\n{listed(matched)}")
+    if not yes and not _confirmed():
+        raise StudyError("Nothing was erased.", "Answer yes, or give --yes.")
+    problems = erasing.withdraw(study, [entry.stored.record.id for entry in matched])
+    print(f"Runs withdrawn: {len(matched)}. {erasing.ELSEWHERE}")
+    _fail_with(problems and [*problems, f'To finish, run `esbi withdraw "{folder}"`.'])
+
+
+@app.command()
+def runs(
+    folder: StudyFolder,
+    name: Annotated[
+        str, typer.Argument(metavar="[ID]", help="Only this run, or this subject's.")
+    ] = "",
+    note: Annotated[str, typer.Option(metavar="TEXT", help="Add a note to the run.")] = "",
+    exclude: Annotated[bool, typer.Option("--exclude", help="Leave it out of analyses.")] = False,
+    include: Annotated[bool, typer.Option("--include", help="Take an exclusion back.")] = False,
+    relabel: Annotated[Label | None, typer.Option(help="Count it as real, or as a pilot.")] = None,
+    link: Annotated[str, typer.Option(metavar="ID", help="Another run of the same person.")] = "",
+    reason: Annotated[
+        str,
+        typer.Option(metavar="TEXT", help="Why it is excluded, included, relabelled or linked."),
+    ] = "",
+    as_json: AsJson = False,
+) -> None:
+    """List the runs; or note, exclude, relabel or link one."""
+    from esbi.core.errors import StudyError
+    from esbi.run.roster import read_roster
+    from esbi.study.decisions import Verdict
+    from esbi.study.folder import Study
+    from esbi.workflows.runs import annotate, describe, find_run, find_runs
+
+    study = Study.open(folder)
+    roster = read_roster(study)
+    changes = [
+        *[(Verdict.EXCLUDE, reason, "")] * exclude,
+        *[(Verdict.INCLUDE, reason, "")] * include,
+        *([(Verdict.RELABEL, reason, relabel.value)] if relabel else []),
+        *([(Verdict.LINK, reason, find_run(roster, link).stored.record.id)] if link else []),
+        *([(Verdict.NOTE, note, "")] if note else []),
+    ]
+    if changes:
+        if len(changes) > 1 or not name:
+            raise StudyError("Name one run and one change.", "See `esbi runs --help`.")
+        if not (note or reason.strip()):
+            raise StudyError("A reason is needed.", "Give it with --reason.")
+        annotate(study, find_run(roster, name), *changes[0])
+        roster = read_roster(study)
+    rows = [describe(roster, run) for run in (find_runs(roster, name) if name else roster.runs)]
+    for failure in roster.failures:
+        say(f"esbi: {failure}")
+    if as_json:
+        print_json(rows)
+    elif not rows:
+        say("There are no runs yet.")
+    else:
+        for cells in [list(rows[0]), *(row.values() for row in rows)]:
+            print(*map(_cell, cells), sep="\t")
+
+
+def _cell(value: object) -> str:
+    return " ".join(("; ".join(value) if isinstance(value, list) else str(value)).split())
+
+
+def _confirmed() -> bool:
+    print("Erase? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _fail_with(problems: list[str]) -> None:
+    if problems:
+        sys.exit("\n".join(f"esbi: {problem}" for problem in problems))

@@ -1,0 +1,152 @@
+"""The protocol's lists, a card for each entry: conditions and questionnaire items."""
+
+import itertools
+from collections.abc import Iterator
+from functools import partial
+from string import ascii_uppercase
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from esbi.core.protocol import Condition, Item
+from esbi.gui.studio.desk import Desk
+from esbi.gui.studio.fields import Fields, check_box
+from esbi.gui.studio.parts import Slot, card, empty_state, field, scrolling
+from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
+
+Entry = dict[str, Any]
+
+_DESIGNS = {
+    "between": ("Between subjects", "Each subject gets one condition, by the number in their ID."),
+    "within": (
+        "Within subjects",
+        "Each subject gets all, in balanced order. A block has its own clock and questions.",
+    ),
+}
+_KINDS = {"scale": "Scale", "choice": "Choice", "text": "Free text"}
+
+
+class _Cards(QWidget):
+    def __init__(self, desk: Desk, key: str) -> None:
+        super().__init__()
+        self.desk = desk
+        self.protocol = desk.draft.settings["protocol"]
+        self.entries: list[Entry] = self.protocol[key]
+        self.slot = Slot()
+        self.area = scrolling(self.slot)
+
+    def make(self) -> None:
+        raise NotImplementedError
+
+    def remake(self) -> None:
+        self.make()
+        self.desk.edit()
+
+    def unused(self, key: str, names: Iterator[str]) -> str:
+        return next(name for name in names if all(entry[key] != name for entry in self.entries))
+
+    def remove(self, at: int) -> None:
+        del self.entries[at]
+        self.remake()
+
+
+class Conditions(_Cards):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, "conditions")
+        self.setLayout(column(self.area))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The sources may have changed on another page."""
+        self.make()
+
+    def _sources(self) -> list[str]:
+        terms = self.desk.draft.settings["terms"]
+        return list(dict.fromkeys([*terms["sources"], *terms["lists"]]))
+
+    def make(self) -> None:
+        if not self.entries:
+            text = (
+                "Every subject gets all the sources in one list, as in the paper. Add conditions "
+                "to show different sources to different subjects, or in different blocks."
+            )
+            self.slot.put(empty_state("No conditions", text, button("Add a condition", self._add)))
+            return
+        design = card(Fields(self.protocol, self.desk.edit).radios("design", _DESIGNS))
+        cards = itertools.starmap(self._card, enumerate(self.entries))
+        adder = row(button("Add a condition", self._add), STRETCH)
+        self.slot.put(frame(column(design, *cards, adder, spacing=10), ""))
+
+    def _card(self, at: int, entry: Entry) -> QWidget:
+        def store() -> None:
+            entry["minutes"] = entry["minutes"] or None
+            self.desk.edit()
+
+        def toggle(source: str, checked: bool) -> None:
+            chosen = {*entry["sources"], source} - (set() if checked else {source})
+            fields.set("sources", [name for name in offered if name in chosen])
+
+        fields = Fields(entry, store)
+        offered = list(dict.fromkeys([*self._sources(), *entry["sources"]]))
+        boxes = [check_box(s, s in entry["sources"], partial(toggle, s)) for s in offered]
+        name = fields.line("name")
+        name.setFixedWidth(200)
+        return card(
+            row(
+                field("Name", name),
+                field("Time", fields.number("minutes", "min", none="Equal share")),
+                (column(field("Shows", frame(row(*boxes, STRETCH, spacing=18), ""))), 1),
+                button("Remove", partial(self.remove, at), "quiet"),
+                spacing=18,
+            )
+        )
+
+    def _add(self) -> None:
+        names = itertools.chain(ascii_uppercase, map(str, itertools.count(1)))
+        added = Condition.model_construct(name=self.unused("name", names), sources=self._sources())
+        self.entries.append(added.model_dump())
+        self.remake()
+
+
+class Questionnaire(_Cards):
+    def __init__(self, desk: Desk, when: str) -> None:
+        super().__init__(desk, when)
+        self._when = when
+        title = label(f"{when.capitalize()} the questions", "heading")
+        self.setLayout(column(row((title, 1), button("Add an item", self._add)), (self.area, 1)))
+        self.make()
+
+    def make(self) -> None:
+        cards = list(itertools.starmap(self._card, enumerate(self.entries)))
+        text = "Add scales, choices or free text. Ask nothing that names a person."
+        self.slot.put(frame(column(*cards or [empty_state("No questionnaire", text)]), ""))
+
+    def _card(self, at: int, entry: Entry) -> QWidget:
+        fields = Fields(entry, self.desk.edit)
+        kind = Fields(entry, self.remake).combo("kind", _KINDS)
+        basics = [field("Kind", kind), field("Name in exports", fields.line("id"))]
+        options: list[Part] = []
+        if entry["kind"] == "scale":
+            basics.append(field("Points", fields.number("points", least=2, most=11, whole=True)))
+            options = [field("Its two ends, one a line", fields.text("options", 58, "Optional"))]
+        elif entry["kind"] == "choice":
+            options = [field("Choices, one a line", fields.text("options", 84))]
+        earlier = button("Move up", partial(self._move_up, at), "quiet")
+        earlier.setEnabled(at > 0)
+        remove = button("Remove", partial(self.remove, at), "quiet")
+        return card(
+            field(f"Item {at + 1}", fields.line("text", "What subjects are asked")),
+            row(*basics),
+            *options,
+            row(fields.check("required", "Required"), STRETCH, earlier, remove),
+            spacing=8,
+        )
+
+    def _move_up(self, at: int) -> None:
+        self.entries.insert(at - 1, self.entries.pop(at))
+        self.remake()
+
+    def _add(self) -> None:
+        names = (f"{self._when}{number}" for number in itertools.count(1))
+        self.entries.append(Item.model_construct(id=self.unused("id", names), text="").model_dump())
+        self.remake()

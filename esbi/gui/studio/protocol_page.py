@@ -1,0 +1,134 @@
+"""The rules of a run: time, order, conditions, texts and questionnaires."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from esbi.core.protocol import Protocol
+from esbi.gui.studio.desk import Desk
+from esbi.gui.studio.fields import Fields
+from esbi.gui.studio.page import Page
+from esbi.gui.studio.parts import Slot, card, field, scrolling, tabs
+from esbi.gui.studio.protocol_lists import Conditions, Questionnaire
+from esbi.gui.widgets import STRETCH, button, column, frame, label, markdown, row
+from esbi.run.version import default_text
+
+_ORDERS = {
+    "random": ("Random", "Shuffled for each subject, from their ID and the seed."),
+    "fixed": ("Fixed", "As on the Questions page."),
+    "latin": ("Balanced Latin square", "By the number in the ID, such as S07, on any station."),
+}
+_TEXTS = {
+    "consent": "Shown first; nothing is stored unless the subject agrees.",
+    "instructions": "Shown before the practice question.",
+    "debriefing": "Shown at the end.",
+}
+
+
+class ProtocolPage(Page):
+    title = "Protocol"
+    lead = "The defaults are the paper's design: one hour, random order, all sources in one list."
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        names = ["Time and order", "Conditions", *map(str.capitalize, _TEXTS), "Questionnaires"]
+        self._slots = [Slot() for _ in names]
+        self.lay_out((tabs(dict(zip(names, self._slots, strict=True))), 1))
+        desk.reloaded.connect(self._make)
+        self._make()
+
+    @property
+    def _values(self) -> dict[str, Any]:
+        return self.desk.draft.settings["protocol"]
+
+    def status(self) -> tuple[bool, str]:
+        values = self._values
+        if values == Protocol().model_dump():
+            return True, "The paper's design"
+        design = (
+            f"{values['design']} subjects" if values["conditions"] else f"{values['order']} order"
+        )
+        return True, f"{values['minutes']:g} min, {design}"
+
+    def _make(self) -> None:
+        forms = (Questionnaire(self.desk, when) for when in ("before", "after"))
+        views = [
+            self._time_and_order(),
+            Conditions(self.desk),
+            *map(self._text_editor, _TEXTS),
+            frame(row(*((form, 1) for form in forms), spacing=12), ""),
+        ]
+        for slot, view in zip(self._slots, views, strict=True):
+            slot.put(view)
+
+    def _time_and_order(self) -> QWidget:
+        fields = Fields(self._values, self.desk.edit)
+        time = card(
+            label("Time", "heading"),
+            field(
+                "For all the questions",
+                fields.number("minutes", "min", least=0.01),
+                "Practice, ratings and questionnaires are off the clock.",
+            ),
+            field(
+                "For one question",
+                fields.number("question_seconds", "s", none="No limit"),
+                "A question's own limit overrides this.",
+            ),
+            STRETCH,
+        )
+        order = card(
+            label("Order of the questions", "heading"),
+            fields.radios("order", _ORDERS),
+            field("Seed", fields.number("seed", whole=True)),
+        )
+        reading = card(
+            label("Reading", "heading"),
+            field(
+                "Pages either side of a context",
+                fields.number("neighbour_pages", whole=True),
+                "Few pages keep subjects from going round the index.",
+            ),
+            STRETCH,
+        )
+        practice = card(
+            label("Practice", "heading"),
+            field(
+                "Practice question",
+                fields.text("training_question", 58, "ESBI makes one from the term list."),
+            ),
+            STRETCH,
+        )
+        pairs = (time, order), (reading, practice)
+        return scrolling(*(row((left, 1), (right, 1), spacing=12) for left, right in pairs))
+
+    def _text_editor(self, name: str) -> QWidget:
+        """Left as it is, ESBI's own text is not written into the study."""
+        usual, preview = default_text(name).strip(), Slot()
+        box = QPlainTextEdit(self._values[name] or usual, tabChangesFocus=True)
+
+        def replace_with_usual() -> None:
+            # As an edit, so that Undo brings the experimenter's text back.
+            box.selectAll()
+            box.insertPlainText(usual)
+
+        reset = button("Go back to ESBI's text", replace_with_usual, "quiet")
+
+        def show() -> None:
+            preview.put(markdown(self._values[name] or usual))
+            reset.setEnabled(bool(self._values[name]))
+
+        def store() -> None:
+            text = box.toPlainText().strip()
+            self._values[name] = "" if text == usual else text
+            show()
+            self.desk.edit()
+
+        box.textChanged.connect(store)
+        show()
+        left = column(
+            field(f"{name.capitalize()}, in Markdown", box),
+            row((label(_TEXTS[name], "small"), 1), reset),
+        )
+        right = column(label("As subjects see it", "field"), card(scrolling(preview)), spacing=4)
+        return frame(row((left, 1), (right, 1), spacing=12), "")

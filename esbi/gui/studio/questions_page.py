@@ -1,0 +1,267 @@
+"""Writing, importing and ordering the questions."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from esbi.core.events import Mode
+from esbi.core.progress import Progress
+from esbi.core.protocol import Question
+from esbi.gui.studio.desk import Desk
+from esbi.gui.studio.dialogs import (
+    CANCEL,
+    Dialog,
+    choose_file,
+    confirm,
+    open_outside,
+    tell,
+    telling,
+)
+from esbi.gui.studio.fields import Combo, Fields
+from esbi.gui.studio.page import Page
+from esbi.gui.studio.parts import Slot, card, counted, empty_state, field, scrolling
+from esbi.gui.studio.reach_panel import ReachPanel, tally
+from esbi.gui.studio.table import Column, Table
+from esbi.gui.studio.tasks import Task
+from esbi.gui.subject.window import SubjectWindow
+from esbi.gui.widgets import STRETCH, button, column, frame, label, row, shortcut
+from esbi.study.folder import Study
+from esbi.study.questions import read_questions
+from esbi.workflows.survey import Reach, favoured
+
+Reaches = dict[tuple[str, str], dict[str, Reach]]
+"""By a question's words and pages."""
+
+_TYPING_MS = 200
+_DIFFICULTIES: dict[float | None, str] = {
+    None: "Not rated",
+    1: "1 very easy",
+    2: "2 easy",
+    3: "3 moderate",
+    4: "4 hard",
+    5: "5 very hard",
+}
+
+
+class QuestionsPage(Page):
+    title = "Questions"
+    lead = "Subjects see only the question. The answer and its pages serve grading and analysis."
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._reaches: Reaches = {}
+        self._reaching = Task(self)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        self._pause.timeout.connect(self._find_reaches)
+        self._editor, self._reach, self._absent = Slot(), ReachPanel(), Slot()
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._absent)
+        right = scrolling(self._editor, self._reach)
+        self._stack.addWidget(frame(row((self._make_list(), 4), (right, 5), spacing=12), ""))
+        self.lay_out((self._stack, 1))
+        desk.reloaded.connect(lambda: self._show(self._table.current or 0))
+        desk.surveyed.connect(self._forget_reaches)
+        self._show(0)
+
+    @property
+    def _questions(self) -> list[Question]:
+        return self.desk.draft.questions
+
+    def _is_asked(self, question: Question) -> bool:
+        chosen = self.desk.draft.settings["questions"]["set"]
+        return chosen.casefold() in ("", question.set.casefold())
+
+    def status(self) -> tuple[bool, str]:
+        if self.desk.draft.unreadable:
+            return False, "Cannot be read"
+        asked = sum(map(self._is_asked, self.desk.draft.written_questions))
+        return bool(asked), counted(asked, "question") if asked else "None yet"
+
+    def _make_list(self) -> QWidget:
+        columns = [
+            Column("ID", lambda at: self._questions[at].id, 58),
+            Column("Question", lambda at: self._questions[at].question),
+            Column("Favours", lambda at: ", ".join(favoured(self._reach_of(at))), 92),
+        ]
+        self._table = Table("Questions", columns)
+        self._table.rows.dimmed = lambda at: not self._is_asked(self._questions[at])
+        self._table.chosen.connect(self._open)
+        self._set = Combo()
+        self._set.setAccessibleName("The set that subjects get")
+        self._set.setSizeAdjustPolicy(Combo.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._set.activated.connect(self._choose_set)
+        self._tally = label(role="small")
+        tools = row(button("Add", self._add), button("Import…", self._import), (self._set, 1))
+        actions = row(
+            button("Move up", lambda: self._move(-1)),
+            button("Move down", lambda: self._move(1)),
+            STRETCH,
+            button("Delete", self._delete, "danger"),
+        )
+        shortcut(self, lambda: self._move(-1), "Alt+Up")
+        shortcut(self, lambda: self._move(1), "Alt+Down")
+        return frame(column(tools, (self._table.framed(), 1), self._tally, actions), "")
+
+    def _show(self, select: int) -> None:
+        """After questions were added, removed, moved or replaced."""
+        last = len(self._questions) - 1
+        self._table.show_items(range(last + 1), lambda at: at == min(select, last))
+        self._stack.setCurrentIndex(1 if self._questions else 0)
+        if problem := self.desk.draft.unreadable:
+            mend = button("Open the file", lambda: open_outside(self.desk.study.questions_file))
+            again = button("Read it again", self.desk.catch_up, "primary")
+            self._absent.put(empty_state("The question file has a mistake", problem, mend, again))
+        elif not self._questions:
+            text = (
+                "Type them here, or import a CSV, TSV or XLSX file with the column “question”. "
+                "Columns for id, answer, pages and difficulty are read too."
+            )
+            choices = (
+                button("Write a question", self._add, "primary"),
+                button("Import…", self._import),
+            )
+            self._absent.put(empty_state("What will subjects look up?", text, *choices))
+        self._edited()
+
+    def _edited(self) -> None:
+        chosen = self.desk.draft.settings["questions"]["set"]
+        names = {name.casefold(): name for name in [*(q.set for q in self._questions), chosen]}
+        self._set.clear()
+        self._set.addItem("Ask every question", "")
+        for name in filter(None, names.values()):
+            self._set.addItem(f"Ask only the set “{name}”", name)
+        self._set.setCurrentIndex(self._set.findData(chosen))
+        self._table.repaint_rows()
+        self._pause.start()
+        self.desk.edit()
+
+    def _choose_set(self) -> None:
+        self.desk.draft.settings["questions"]["set"] = self._set.currentData()
+        self._edited()
+
+    def _open(self) -> None:
+        if (at := self._table.current) is None:
+            return
+        values = self._questions[at].model_dump()
+
+        def store() -> None:
+            self._questions[at] = Question(**values | {"seconds": values["seconds"] or None})
+            self._edited()
+
+        fields, rated = Fields(values, store), values["difficulty"]
+        difficulties = _DIFFICULTIES | ({} if rated in _DIFFICULTIES else {rated: f"{rated:g}"})
+        self._wording = fields.text("question", 58)
+        details = row(
+            field("ID", fields.line("id")),
+            field("Set", fields.line("set", "None")),
+            field("Difficulty", fields.combo("difficulty", difficulties)),
+            field("Time limit", fields.number("seconds", "s", none="As protocol")),
+        )
+        pages = field("Answer pages", fields.line("pages", "Such as 72-74, 80"))
+        trial = column(STRETCH, button("Try it as a subject", self._try))
+        self._editor.put(
+            card(
+                field("Question", self._wording),
+                field("Reference answer", fields.text("answer", 58)),
+                row(column(pages), trial),
+                details,
+                spacing=8,
+            )
+        )
+        self._show_reach()
+
+    def _add(self) -> None:
+        chosen = self.desk.draft.settings["questions"]["set"]
+        self._questions.append(Question(id=self.desk.draft.free_id(), question="", set=chosen))
+        self._show(len(self._questions))
+        self._wording.setFocus()
+
+    def _move(self, step: int) -> None:
+        at = self._table.current
+        if at is not None and 0 <= at + step < len(self._questions):
+            self._questions.insert(at + step, self._questions.pop(at))
+            self._show(at + step)
+
+    def _delete(self) -> None:
+        at = self._table.current
+        question = self._questions[at]
+        title = f"Delete question {question.id}?"
+        if not question.question or confirm(self, title, question.question, "Delete"):
+            self._table.show_items([])
+            del self._questions[at]
+            self._show(at)
+
+    def _import(self) -> None:
+        if not (file := choose_file(self, "Choose the questions", (".csv", ".tsv", ".xlsx"))):
+            return
+        with telling(self, "The questions cannot be imported"):
+            incoming = read_questions(file)
+            if (first := len(self.desk.draft.written_questions)) and incoming:
+                incoming = self._in_set(incoming)
+                if not incoming:
+                    return
+            self._table.show_items([])
+            added = self.desk.draft.add_questions(incoming)
+            self._show(first)
+            if added < len(incoming) or not added:
+                text = (
+                    f"{file.name} has {len(incoming)}; those that are here already were left out."
+                )
+                tell(self, f"{counted(added, 'question')} added", text)
+
+    def _in_set(self, questions: list[Question]) -> list[Question]:
+        """Empty if cancelled."""
+        box = QLineEdit(placeholderText="None")
+        title = f"Add {counted(len(questions), 'question')}"
+        text = "They go after yours. Name a set to keep them together, and to ask only them."
+        choices = {CANCEL: "", "Add": "primary"}
+        if not Dialog(self, title, text, choices, field("Set", box)).answer():
+            return []
+        return [
+            each.model_copy(update={"set": box.text().strip() or each.set}) for each in questions
+        ]
+
+    def _try(self) -> None:
+        question, study = self._questions[self._table.current], self.desk.study
+        if not question.question or not self.desk.survey:
+            tell(self, "Not yet", "A trial needs the question's words, and built terms.")
+            return
+        # One question cannot fill several blocks, and a trial has no use for questionnaires.
+        plain = study.settings.protocol.model_copy(
+            update={"conditions": [], "before": [], "after": []}
+        )
+        study = Study(study.folder, study.settings.model_copy(update={"protocol": plain}))
+        self.desk.run_subject(SubjectWindow(study, Mode.PILOT, trial=[question]))
+
+    def _reach_of(self, at: int) -> dict[str, Reach]:
+        return self._reaches.get((self._questions[at].question, self._questions[at].pages), {})
+
+    def _forget_reaches(self) -> None:
+        self._reaching.abandon()
+        self._take_reaches({})
+        self._find_reaches()
+
+    def _find_reaches(self) -> None:
+        if (survey := self.desk.survey) is None:
+            return
+        questions, known = list(self._questions), self._reaches
+
+        def work(progress: Progress) -> Reaches:
+            found = {}
+            for done, question in enumerate(questions):
+                progress("Following the questions", done / len(questions))
+                key = question.question, question.pages
+                found[key] = known.get(key) or survey.reach(question)
+            return found
+
+        self._reaching.start(work, self._take_reaches)
+
+    def _take_reaches(self, reaches: Reaches) -> None:
+        self._reaches = reaches
+        self._table.repaint_rows()
+        placed = [at for at, q in enumerate(self._questions) if q.pages and self._is_asked(q)]
+        self._tally.setText(tally(list(filter(None, map(self._reach_of, placed)))))
+        self._show_reach()
+
+    def _show_reach(self) -> None:
+        if (at := self._table.current) is not None:
+            self._reach.show_reach(self.desk.survey, self._questions[at], self._reach_of(at))

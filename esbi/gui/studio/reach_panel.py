@@ -1,0 +1,101 @@
+"""Which terms a question's words find, and which lead to its answer, by source."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QFrame
+
+from esbi.core.material import Ints
+from esbi.core.protocol import Question
+from esbi.gui.studio.dialogs import Dialog
+from esbi.gui.studio.table import ROW_HEIGHT, Column, Table
+from esbi.gui.widgets import button, column, label, row, set_role
+from esbi.study.questions import answer_pages
+from esbi.workflows.survey import Reach, Survey, favoured
+
+_NAMED_TERMS = 40
+
+
+def tally(reaches: Sequence[dict[str, Reach]]) -> str:
+    if not reaches:
+        return ""
+    counts = [f"{name} {sum(len(r[name].both) > 0 for r in reaches)}" for name in reaches[0]]
+    return f"Of {len(reaches)}, their own words lead to the answer: {', '.join(counts)}."
+
+
+def _verdict(survey: Survey | None, question: Question, reach: dict[str, Reach]) -> tuple[str, str]:
+    """A sentence and its role."""
+    if survey is None:
+        return "Once the terms are built, this shows which sources the wording favours.", "small"
+    pages, unknown = answer_pages(question, survey.material.book)
+    if unknown:
+        return f"The book has no page “{unknown[0]}”.", "warning"
+    if not pages:
+        return "Give the answer pages to see which sources the wording favours.", "small"
+    if names := favoured(reach):
+        return f"Its own words lead to the answer only in {' and '.join(names)}.", "warning"
+    if any(len(terms.both) for terms in reach.values()):
+        return "Its own words lead to the answer in every source.", "small"
+    return "None of its own words leads to the answer, in any source." * bool(reach), "small"
+
+
+class ReachPanel(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._survey: Survey | None = None
+        self._reach: dict[str, Reach] = {}
+        columns = [
+            Column("Source", lambda item: item[0], 72),
+            Column("Its words find", lambda item: self._named(item[1].by_words)),
+            Column("Lead to its pages", lambda item: self._named(item[1].to_pages)),
+            Column("Both", lambda item: self._named(item[1].both)),
+        ]
+        self._table = Table("Reach by source", columns)
+        self._table.setSelectionMode(Table.SelectionMode.NoSelection)
+        self._verdict = label()
+        self._more = button("List the terms…", self._list_all, "quiet")
+        heading = row((self._verdict, 1), self._more)
+        heading.setContentsMargins(9, 0, 0, 0)
+        self.setLayout(column(self._table, heading, spacing=2, margin=7))
+
+    def _text(self, term: int) -> str:
+        assert self._survey
+        return self._survey.material.terms[term].text
+
+    def _named(self, terms: Ints) -> str:
+        names = ", ".join(map(self._text, terms[:_NAMED_TERMS])) + "…" * (len(terms) > _NAMED_TERMS)
+        return f"{len(terms):,}: {names}" if names else "none"
+
+    def show_reach(
+        self, survey: Survey | None, question: Question, reach: dict[str, Reach]
+    ) -> None:
+        self._survey, self._reach = survey, reach
+        self._table.show_items(list(reach.items()))
+        header = self._table.horizontalHeader().sizeHint().height()
+        self._table.setFixedHeight(header + ROW_HEIGHT * len(reach) + 2)
+        self._table.setVisible(bool(reach))
+        self._more.setEnabled(bool(reach))
+        text, role = _verdict(survey, question, reach)
+        self._verdict.setText(text)
+        set_role(self._verdict, role)
+
+    def _list_all(self) -> None:
+        rows = [
+            (self._text(term), source, term in found, term in leading)
+            for source, reach in self._reach.items()
+            for found, leading in [(set(reach.by_words.tolist()), set(reach.to_pages.tolist()))]
+            for term in np.union1d(*reach).tolist()
+        ]
+        columns = [
+            Column("Term", lambda item: item[0]),
+            Column("Source", lambda item: item[1], 100),
+            Column("Its words find it", lambda item: "yes" * item[2], 150),
+            Column("Leads to its pages", lambda item: "yes" * item[3], 160),
+        ]
+        table = Table("Terms for the question", columns, "There are none.", sortable=True)
+        table.show_items(sorted(rows, key=lambda item: (not item[3], not item[2])))
+        table.setMinimumHeight(380)
+        text = "A term is found if a search for one of the question's words returns it."
+        choices = {"Close": "primary"}
+        Dialog(self, "Terms for the question", text, choices, table.framed(), width=760).answer()

@@ -1,0 +1,36 @@
+"""The last page. It is made when first opened, since the analyses are slow to load."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QShowEvent
+
+from esbi.gui.studio.desk import Desk
+from esbi.gui.studio.page import MARGINS, Page
+from esbi.gui.studio.parts import Slot
+from esbi.gui.widgets import column
+
+if TYPE_CHECKING:
+    from esbi.gui.results.page import ResultsPage
+
+
+class ResultsStep(Page):
+    title = "Results"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._slot = Slot()
+        self._page: ResultsPage | None = None
+        self.setLayout(layout := column(self._slot))
+        layout.setContentsMargins(*MARGINS)
+
+    def status(self) -> tuple[bool, str]:
+        return False, "Grade, report, export"
+
+    def showEvent(self, event: QShowEvent) -> None:
+        from esbi.gui.results.page import ResultsPage
+
+        if self._page is None:
+            self._page = ResultsPage()
+            self._slot.put(self._page)
+        if not event.spontaneous():
+            self._page.set_study(self.desk.study)

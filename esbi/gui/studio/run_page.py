@@ -1,0 +1,111 @@
+"""Checking the study, and handing the machine to a subject."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPushButton
+
+from esbi.core.events import Mode
+from esbi.gui.studio.desk import Desk
+from esbi.gui.studio.dialogs import confirm, tell
+from esbi.gui.studio.page import Page
+from esbi.gui.studio.parts import Slot, counted, scrolling
+from esbi.gui.studio.runs_panel import RunsPanel
+from esbi.gui.studio.tasks import Task
+from esbi.gui.subject.window import EXPERIMENTER_KEY, SubjectWindow
+from esbi.gui.widgets import STRETCH, button, column, frame, label, row
+from esbi.workflows.check import Finding, check_study
+
+_CHECK_HEIGHT = 128
+
+
+class RunPage(Page):
+    title = "Run"
+    lead = f"The subject's window fills the screen. Press {EXPERIMENTER_KEY} there to pause or end."
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._seen: list[Finding] = []
+        self._checking, self._starting = Task(self), Task(self)
+        self._verdict = Slot()
+        self._real = button("Run a subject", lambda: self._start(Mode.REAL), "primary")
+        self._pilot = button("Run a pilot", lambda: self._start(Mode.PILOT))
+        self._pilot.setToolTip("A pilot is marked, and left out of analyses.")
+        starters = column(self._real, self._pilot, STRETCH)
+        self._real.setMinimumWidth(170)
+        check = frame(row((self._verdict, 1), starters, spacing=24, margin=16))
+        check.setFixedHeight(_CHECK_HEIGHT)
+        self.lay_out(check, (RunsPanel(desk), 1))
+        desk.looked.connect(self._check)
+        desk.builder.task.busy_changed.connect(self._check)
+        self._say("Checking the study…")
+
+    def status(self) -> tuple[bool, str]:
+        runs = self.desk.roster.runs if self.desk.roster else []
+        if real := sum(entry.mode is Mode.REAL for entry in runs):
+            return True, counted(real, "real run")
+        return False, "No real runs yet"
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.desk.refresh()
+        self._check()
+
+    def _say(
+        self, title: str, lines: Sequence[Finding] = (), *remedy: QPushButton, ready: bool = False
+    ) -> None:
+        details = [label(line.message, "warning" if line.blocks else "muted") for line in lines]
+        actions = [row(*remedy, STRETCH)] if remedy else []
+        body = label(title, "heading"), (scrolling(*details, *actions, spacing=4), 1)
+        self._verdict.put(frame(column(*body, spacing=4), ""))
+        self._real.setEnabled(ready)
+        self._pilot.setEnabled(ready)
+
+    def _check(self) -> None:
+        """What the studio can mend is said in its own words; the rest is `esbi check`."""
+        desk, study = self.desk, self.desk.study
+        if not self.isVisible():
+            return
+        self._checking.abandon()
+        if desk.building:
+            self._say("Waiting for the build…")
+        elif desk.draft.edited_files():
+            self._say("Save your changes first", [], button("Save", desk.save, "primary"))
+        elif desk.unreadable:
+            self._say("The study cannot be run yet", [Finding(True, desk.unreadable)])
+        elif desk.current is None:
+            self._say("Checking the study…")
+        elif not desk.current and not desk.at_station:
+            self._say("The terms must be built first", [], button("Build", desk.build, "primary"))
+        elif not desk.draft.written_questions and not desk.draft.unreadable:
+            self._say("There are no questions", [Finding(False, "Add some on the Questions page.")])
+        elif not desk.refreshing:
+            self._checking.start(lambda progress: check_study(study), self._show_findings)
+
+    def _show_findings(self, findings: list[Finding]) -> None:
+        self._seen = findings
+        if any(finding.blocks for finding in findings):
+            self._say("The study cannot be run yet", findings)
+        elif findings:
+            self._say(f"Ready, with {counted(len(findings), 'warning')}", findings, ready=True)
+        else:
+            fine = Finding(False, "The check found nothing that would spoil a run.")
+            self._say("Ready", [fine], ready=True)
+
+    def _start(self, mode: Mode) -> None:
+        """Checked again, since files may have changed while the page was open."""
+        self.desk.catch_up()
+        study, seen = self.desk.study, self._seen
+        if self.desk.unreadable:
+            return
+
+        def go(findings: list[Finding]) -> None:
+            news = "\n\n".join(each.message for each in findings if each not in seen)
+            self._show_findings(findings)
+            if any(finding.blocks for finding in findings):
+                tell(self, "The study cannot be run", findings[0].message)
+            elif not news or confirm(
+                self, "The check has a warning", news, "Run anyway", "primary"
+            ):
+                self.desk.run_subject(SubjectWindow(study, mode, locked=True))
+
+        self._starting.start(lambda progress: check_study(study), go)

@@ -1,0 +1,75 @@
+"""One term: where it came from, its contexts, and its corrections."""
+
+from html import escape
+
+from PySide6.QtWidgets import QFrame, QTextBrowser
+
+from esbi.core.material import Term
+from esbi.core.words import WORD, content_stems, stem
+from esbi.gui import theme
+from esbi.gui.studio.corrections import Corrector
+from esbi.gui.studio.parts import Line, counted
+from esbi.gui.widgets import STRETCH, button, column, label, row
+from esbi.workflows.survey import Context, Survey
+
+_MOST_CONTEXTS = 60
+_MOST_ENTRIES = 4
+
+
+def _context_html(context: Context, stems: set[str]) -> str:
+    pieces, done, sentence = [], 0, context.sentence
+    for word in WORD.finditer(sentence):
+        if stem(word[0]) in stems:
+            mark = f"<span style='background: {theme.MARK}'>{word[0]}</span>"
+            pieces += [escape(sentence[done : word.start()]), mark]
+            done = word.end()
+    origin = _note(f"Page {context.page} · {', '.join(context.sources)}")
+    return f"<p>{origin}<br>{''.join(pieces)}{escape(sentence[done:])}</p>"
+
+
+def _note(text: str) -> str:
+    return f"<span style='color: {theme.MUTED}; font-size: 13px'>{escape(text)}</span>"
+
+
+class TermPanel(QFrame):
+    def __init__(self, corrector: Corrector) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._term = Term("", "", [], {}, {})
+        self._entries: list[str] = []
+        self._name, self._facts = Line(role="heading"), label(role="small")
+        self._contexts = QTextBrowser(openLinks=False)
+        self._contexts.setProperty("role", "plain")
+        self._contexts.setAccessibleName("Contexts")
+        self._contexts.document().setDocumentMargin(0)
+        self._head = button("Change head…", lambda: corrector.head(*self._term[:2]))
+        self._reword = button("Reword…", lambda: corrector.reword(self._entries, self._term.text))
+        self._reword.setToolTip("Entries of the book's own index can be reworded.")
+        self._exclude = button("Exclude", lambda: corrector.exclude(self._term.text))
+        actions = row(self._head, self._reword, self._exclude, STRETCH)
+        self.setLayout(column(self._name, self._facts, (self._contexts, 1), actions, margin=16))
+
+    def show_term(self, survey: Survey | None, number: int | None) -> None:
+        for action in (self._head, self._reword, self._exclude):
+            action.setEnabled(number is not None)
+        if survey is None or number is None:
+            for widget in (self._name, self._facts, self._contexts):
+                widget.clear()
+            return
+        self._term = term = survey.material.terms[number]
+        self._entries = survey.account.printed_entries.get(term.text, []) if survey.account else []
+        self._reword.setEnabled(bool(self._entries))
+        self._name.setText(term.text)
+        facts = {
+            "Ranked": [f"{rank + 1:,} in {source}" for source, rank in term.ranks.items()],
+            "Printed as": self._entries[:_MOST_ENTRIES],
+            "Also found as": term.forms[:_MOST_ENTRIES],
+        }
+        self._facts.setText(
+            "\n".join(f"{name} {'; '.join(it)}" for name, it in facts.items() if it)
+        )
+        stems = set(content_stems(" ".join([term.text, *term.forms])))
+        shown = [_context_html(each, stems) for each in survey.contexts(number, _MOST_CONTEXTS)]
+        if rest := int(survey.context_counts[number]) - len(shown):
+            shown.append(f"<p>{_note('… and ' + counted(rest, 'further context'))}</p>")
+        self._contexts.setHtml("".join(shown))

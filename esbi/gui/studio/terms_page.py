@@ -1,0 +1,224 @@
+"""The merged list, how its sources overlap, and what needs the experimenter's eye."""
+
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from esbi.core.errors import EsbiError, explain
+from esbi.core.material import Term
+from esbi.gui.studio.corrections import Corrector
+from esbi.gui.studio.desk import Desk
+from esbi.gui.studio.fields import Combo
+from esbi.gui.studio.page import Page
+from esbi.gui.studio.parts import Slot, counted, empty_state, tabs
+from esbi.gui.studio.table import Column, Table
+from esbi.gui.studio.term_panel import TermPanel
+from esbi.gui.widgets import STRETCH, button, column, frame, label, row
+from esbi.study.builds import is_built
+from esbi.study.corrections import Correction, read_corrections
+from esbi.terms.account import Finding
+from esbi.workflows.survey import Survey
+
+Group = tuple[str, ...]
+
+_EXAMPLES = 8
+_FINDINGS = {
+    "unplaced": "No context: kept from subjects",
+    "doubtful": "Wording is a guess",
+    "locator": "Locator not placed",
+    "correction": "Correction no longer applies",
+}
+_CORRECTIONS = {
+    "head": "List under another head",
+    "reword": "Reword",
+    "exclude": "Exclude",
+    "place": "Place on pages",
+}
+
+
+def _group_name(group: Group) -> str:
+    return f"Only {group[0]}" if len(group) == 1 else " + ".join(group)
+
+
+class TermsPage(Page):
+    title = "Terms"
+    lead = "What subjects will search. Only you see the sources. Corrections outlive a rebuild."
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._corrector = Corrector(self, desk)
+        self._survey: Survey | None = None
+        self._filters: list[list[Group]] = []
+        views = {
+            "Merged list": self._make_list(),
+            "Overlaps": self._make_overlaps(),
+            "To review": self._make_review(),
+            "Corrections": self._make_corrections(),
+        }
+        self._tabs, self._absent, self._stack = tabs(views), Slot(), QStackedWidget()
+        self._stack.addWidget(self._absent)
+        self._stack.addWidget(self._tabs)
+        self.lay_out((self._stack, 1))
+        desk.surveyed.connect(self._take_survey)
+        desk.looked.connect(self._show_corrections)
+        desk.builder.task.busy_changed.connect(self._explain_absence)
+        self._explain_absence()
+
+    def status(self) -> tuple[bool, str]:
+        desk = self.desk
+        if desk.building:
+            return False, "Building…"
+        if desk.current is False:
+            return False, "Out of date" if desk.survey else "Not built yet"
+        if desk.survey is None:
+            return False, "Damaged" if desk.survey_problem else "Loading…"
+        return True, counted(len(desk.survey.material.terms), "term")
+
+    def _explain_absence(self) -> None:
+        desk = self.desk
+        if desk.building or (is_built(desk.study) and not desk.survey_problem):
+            self._absent.put(empty_state("The terms are on their way", "You can go on meanwhile."))
+            return
+        text = desk.survey_problem or "A build reads the book, and finds and merges its terms."
+        self._absent.put(empty_state("No terms yet", text, button("Build", desk.build, "primary")))
+
+    def _term(self, number: int) -> Term:
+        assert self._survey
+        return self._survey.material.terms[number]
+
+    def _contexts(self, number: int) -> int:
+        assert self._survey
+        return int(self._survey.context_counts[number])
+
+    def _make_list(self) -> QWidget:
+        self._search = QLineEdit(placeholderText="Find a term", clearButtonEnabled=True)
+        self._search.setAccessibleName("Find a term")
+        self._search.textChanged.connect(lambda: self._filter())
+        self._source = Combo()
+        self._source.setAccessibleName("Sources")
+        self._source.setFixedWidth(220)
+        self._source.activated.connect(lambda: self._filter())
+        self._count = label(role="muted", wrap=False)
+        columns = [
+            Column("Head", lambda number: self._term(number).head, 140),
+            Column("Term", lambda number: self._term(number).text),
+            Column("Sources", lambda number: ", ".join(self._term(number).ranks), 130),
+            Column("Contexts", self._contexts, 96, number=True),
+        ]
+        self._list = Table("Terms", columns, "No term matches.", sortable=True)
+        panel = TermPanel(self._corrector)
+        self._list.chosen.connect(lambda: panel.show_term(self._survey, self._list.current))
+        tools = row((self._search, 1), self._source, self._count, spacing=10)
+        left = column(tools, (self._list.framed(), 1), spacing=10)
+        return frame(row((left, 3), (panel, 2), spacing=12), "")
+
+    def _make_overlaps(self) -> QWidget:
+        def share(item: tuple[Group, list[int]]) -> str:
+            assert self._survey
+            return f"{len(item[1]) / len(self._survey.material.terms):.1%}"
+
+        def examples(item: tuple[Group, list[int]]) -> str:
+            best = sorted(item[1][:: len(item[1]) // 500 + 1], key=self._contexts, reverse=True)
+            return ", ".join(self._term(number).text for number in best[:_EXAMPLES])
+
+        columns = [
+            Column("Sources", lambda item: _group_name(item[0]), 200),
+            Column("Terms", lambda item: len(item[1]), 90, number=True),
+            Column("Share", share, 90, number=True),
+            Column("For example", examples),
+        ]
+        self._overlaps = Table("Overlaps", columns)
+        self._overlaps.doubleClicked.connect(lambda: self._list_overlap())
+        actions = row(button("List these terms", self._list_overlap), STRETCH)
+        return frame(column((self._overlaps.framed(), 1), actions), "")
+
+    def _make_review(self) -> QWidget:
+        columns = [
+            Column("Finding", lambda found: _FINDINGS[found.kind], 230),
+            Column("Entry as printed", lambda found: found.entry),
+            Column("Term", lambda found: found.term),
+            Column("Detail", lambda found: found.detail, 320),
+        ]
+        self._review = table = Table("To review", columns, "The build left nothing in doubt.")
+        fixes = self._corrector
+        reword = button("Reword…", lambda: fixes.reword([table.current.entry], table.current.term))
+        place = button("Place on pages…", lambda: fixes.place(table.current.term))
+        exclude = button("Exclude", lambda: fixes.exclude(table.current.term))
+
+        def offer() -> None:
+            found: Finding | None = table.current
+            fixable = found is not None and found.kind != "correction"
+            reword.setEnabled(fixable and found is not None and found.source == "HUM")
+            for action in (place, exclude):
+                action.setEnabled(fixable and found is not None and bool(found.term))
+
+        table.chosen.connect(offer)
+        return frame(column((table.framed(), 1), row(reword, place, exclude, STRETCH)), "")
+
+    def _make_corrections(self) -> QWidget:
+        columns = [
+            Column("Correction", lambda correction: _CORRECTIONS[correction.action], 220),
+            Column("Term or entry", lambda correction: correction.target),
+            Column("To", lambda correction: correction.value),
+        ]
+        none = "None yet. Choose a term in the merged list to correct or exclude it."
+        self._corrections = table = Table("Corrections", columns, none)
+        self._unreadable = label(role="warning")
+        undo = button("Take back", lambda: self.desk.correct(table.current, undo=True))
+        table.chosen.connect(lambda: undo.setEnabled(table.current is not None))
+        return frame(column((table.framed(), 1), row(undo, (self._unreadable, 1))), "")
+
+    def _take_survey(self) -> None:
+        selected = "" if self._list.current is None else self._term(self._list.current).text
+        for table in (self._list, self._overlaps):
+            table.show_items([])
+        self._survey = survey = self.desk.survey
+        self._stack.setCurrentWidget(self._tabs if survey else self._absent)
+        if survey is None:
+            self._explain_absence()
+            return
+        groups = list(survey.overlaps)
+        filters = {
+            "All sources": groups,
+            **{name: [g for g in groups if name in g] for name in survey.material.sources},
+            **{_group_name(group): [group] for group in groups},
+        }
+        earlier, self._filters = self._source.currentText(), list(filters.values())
+        self._source.clear()
+        self._source.addItems(list(filters))
+        self._source.setCurrentText(earlier)
+        self._filter(selected)
+        self._overlaps.show_items(list(survey.overlaps.items()))
+        findings = survey.account.findings if survey.account else []
+        self._review.show_items(sorted(findings, key=lambda found: [*_FINDINGS].index(found.kind)))
+        self._tabs.setTabText(2, f"To review ({len(findings):,})")
+
+    def _filter(self, select: str = "") -> None:
+        if self._survey:
+            groups = self._filters[self._source.currentIndex()]
+            numbers = self._survey.matching(self._search.text(), groups)
+            self._list.show_items(
+                numbers, (lambda n: self._term(n).text == select) if select else None
+            )
+            self._count.setText(counted(len(numbers), "term"))
+
+    def _list_overlap(self) -> None:
+        self._source.setCurrentText(_group_name(self._overlaps.current[0]))
+        self._search.clear()
+        self._filter()
+        self._tabs.setCurrentIndex(0)
+
+    def _show_corrections(self) -> None:
+        corrections: list[Correction] = []
+        try:
+            corrections = read_corrections(self.desk.study.records_folder)
+            self._unreadable.clear()
+        except EsbiError as error:
+            self._unreadable.setText(explain(error))
+        selected = self._corrections.current
+        self._corrections.show_items(corrections, lambda correction: correction == selected)
+        self._tabs.setTabText(3, f"Corrections ({len(corrections):,})")
+        excluded = {each.target for each in corrections if each.action == "exclude"}
+        targets = {each.target for each in corrections}
+        self._list.rows.dimmed = lambda number: self._term(number).text in excluded
+        self._review.rows.dimmed = lambda found: bool({found.entry, found.term} & targets)
+        self._list.repaint_rows()
+        self._review.repaint_rows()

@@ -1,0 +1,157 @@
+"""The studio's window: the welcome, a new study, or an open one."""
+
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QSize, QTimer
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+
+from esbi.core.errors import EsbiError, explain
+from esbi.gui.studio.dialogs import Dialog, tell, telling
+from esbi.gui.studio.parts import Slot, style_sheet
+from esbi.gui.studio.tasks import Task
+from esbi.gui.studio.welcome import Welcome
+from esbi.gui.theme import application
+from esbi.workflows.recent import remember
+
+if TYPE_CHECKING:
+    from esbi.gui.studio.workbench import Workbench
+    from esbi.gui.subject.window import SubjectWindow
+
+_SIZE = QSize(1320, 800)
+
+
+def open_studio(folder: Path | None = None) -> None:
+    """Show the studio, with this study open, until it is closed."""
+    qt = application()
+    window = StudioWindow()
+    window.show()
+    if folder is not None:
+        QTimer.singleShot(0, window, lambda: window.open_study(folder))
+    usual, sys.excepthook = sys.excepthook, window.show_failure
+    try:
+        qt.exec()
+    finally:
+        sys.excepthook = usual
+
+
+class StudioWindow(Slot):
+    """Screens other than the welcome are imported when needed, so that it opens at once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setStyleSheet(style_sheet())
+        self.setMinimumSize(1080, 600)
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(20, 50)))
+        self.workbench: Workbench | None = None
+        self.subject_window: SubjectWindow | None = None
+        self._hidden: list[QWidget] = []
+        self._failures: list[BaseException] = []
+        self._showing_failure = False
+        self.welcome()
+
+    def _show(self, screen: QWidget, title: str) -> None:
+        self._abandon_tasks()
+        self.workbench = None
+        self.put(screen)
+        self.setWindowTitle(title)
+
+    def _abandon_tasks(self) -> None:
+        for task in self.findChildren(Task):
+            task.abandon()
+
+    def _may_leave(self) -> bool:
+        return self.workbench is None or self.workbench.desk.may_leave()
+
+    def welcome(self) -> None:
+        if self._may_leave():
+            self._show(Welcome(self.new_study, self.open_study), "ESBI")
+
+    def new_study(self, book: Path) -> None:
+        from esbi.gui.studio.new_study import NewStudy
+
+        self._show(NewStudy(book, self._open_and_build, self.welcome), "New study – ESBI")
+
+    def _open_and_build(self, folder: Path) -> None:
+        self.open_study(folder)
+        if self.workbench:
+            self.workbench.desk.build()
+
+    def open_study(self, folder: Path) -> None:
+        from esbi.gui.studio.workbench import Workbench
+        from esbi.workflows.draft import Draft
+
+        with telling(self, "The study cannot be opened"):
+            draft = Draft(folder)
+            workbench = Workbench(draft, self.welcome)
+            workbench.desk.subject_wanted.connect(self._give_way)
+            self._show(workbench, f"{draft.study.title} – ESBI")
+            self.workbench = workbench
+            remember(draft.study.title, draft.study.folder)
+
+    def _give_way(self, window: "SubjectWindow") -> None:
+        """Replays and reports show sources and answers too, so every other window is hidden."""
+        self._hidden = [other for other in QApplication.topLevelWidgets() if other.isVisible()]
+        self.subject_window = window
+        window.closed.connect(self._come_back)
+        window.present()
+        for other in self._hidden:
+            other.hide()
+
+    def _come_back(self) -> None:
+        if self.subject_window:
+            self.subject_window.deleteLater()
+        self.subject_window = None
+        while self._hidden:
+            self._hidden.pop().show()
+        self.activateWindow()
+        if self.workbench:
+            self.workbench.desk.refresh()
+        QTimer.singleShot(0, self, self._show_failures)
+
+    def show_failure(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        """For `sys.excepthook`. The studio goes on, with its edits."""
+        sys.__excepthook__(kind, error, trace)
+        # A failure in painting or in a timer comes again and again.
+        if repr(error) not in map(repr, self._failures):
+            self._failures.append(error)
+            QTimer.singleShot(0, self, self._show_failures)
+
+    def _show_failures(self) -> None:
+        """They wait while a subject is at the machine."""
+        if self._showing_failure or self.subject_window:
+            return
+        self._showing_failure = True
+        while self._failures:
+            error = self._failures[0]
+            if isinstance(error, EsbiError | OSError):
+                tell(self, "That did not work", explain(error))
+            else:
+                details = QPlainTextEdit("".join(traceback.format_exception(error)), readOnly=True)
+                details.setAccessibleName("Details")
+                text = "Your edits and logs are intact. Please send these details with a report."
+                title, choices = "ESBI has a fault", {"Close": "primary"}
+                Dialog(self, title, text, choices, details, width=760).answer()
+            del self._failures[0]
+        self._showing_failure = False
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            QTimer.singleShot(0, self, self._catch_up)
+        super().changeEvent(event)
+
+    def _catch_up(self) -> None:
+        if self.workbench and self.isVisible() and not QApplication.activeModalWidget():
+            self.workbench.desk.catch_up()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._may_leave():
+            self._abandon_tasks()
+        else:
+            event.ignore()

@@ -1,0 +1,58 @@
+"""A copy of a study for another station: all that subjects meet, and nothing else."""
+
+import secrets
+import shutil
+from pathlib import Path
+
+from esbi.core.errors import StudyError
+from esbi.core.files import write_text
+from esbi.study.answer_keys import record_key
+from esbi.study.builds import load_build, publishing
+from esbi.study.folder import Study
+from esbi.study.questions import write_questions
+from esbi.study.settings import BookSettings, QuestionSettings, Settings, TermSettings
+from esbi.workflows.readiness import require_current_build, require_questions
+
+_AT_HOME = "(not in a station's copy)"
+
+
+def pack_study(study: Study, out: Path) -> Study:
+    """`out` is a new or empty folder. It appears whole or not at all."""
+    require_current_build(study)
+    questions, build = require_questions(study), load_build(study)
+    out = out.resolve()
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        remedy = "Choose a new folder. An earlier pack may hold logs: import them first."
+        raise StudyError("There is already something here.", remedy, out)
+    aside = out.with_name(f".{secrets.token_hex(4)}.partial")
+    settings = _for_station(study)
+    try:
+        # Written afresh, since the experimenter's comments may give answers away.
+        pack = Study(aside, settings).saved_with(settings)
+        write_questions(pack.questions_file, [question.without_key() for question in questions])
+        with publishing(pack, build.material, {}, "") as copy:
+            shutil.copytree(build.index_folder, copy.index_folder)
+        write_text(pack.pack_file, record_key(study, questions))
+        if out.exists():
+            out.rmdir()
+        aside.rename(out)
+    finally:
+        shutil.rmtree(aside, ignore_errors=True)
+    return Study(out, settings)
+
+
+def _for_station(study: Study) -> Settings:
+    """Without paths, which may hold a user's name."""
+    terms = study.settings.terms
+    return Settings(
+        title=study.title,
+        book=BookSettings(file=_AT_HOME),
+        terms=TermSettings(
+            sources=terms.sources,
+            contexts=terms.contexts,
+            lists=dict.fromkeys(terms.lists, _AT_HOME),
+        ),
+        questions=QuestionSettings(),
+        protocol=study.settings.protocol,
+        analysis=study.settings.analysis,
+    )

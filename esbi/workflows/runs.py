@@ -1,0 +1,93 @@
+"""Naming, describing and annotating a study's runs."""
+
+from collections.abc import Sequence
+
+from esbi.core.errors import StudyError
+from esbi.core.events import Mode
+from esbi.run.plan import subject_key
+from esbi.run.roster import Roster, RosterEntry
+from esbi.study.decisions import Verdict, decide
+from esbi.study.folder import Study
+
+
+def find_runs(roster: Roster, name: str) -> list[RosterEntry]:
+    """The run with this id, or else every run with this subject id."""
+    found = [entry for entry in roster.runs if entry.stored.record.id == name.strip()] or [
+        entry
+        for entry in roster.runs
+        if subject_key(entry.stored.record.subject) == subject_key(name)
+    ]
+    if not found:
+        unread = "".join(f"\n{failure}" for failure in roster.failures)
+        raise StudyError(f"No run or subject has the id “{name}”.", f"See `esbi runs`.{unread}")
+    return found
+
+
+def find_run(roster: Roster, name: str) -> RosterEntry:
+    found = find_runs(roster, name)
+    if len(found) > 1:
+        remedy = f"Give one run's id instead:\n{listed(found)}"
+        raise StudyError(f"{len(found)} runs have the subject id “{name}”.", remedy)
+    return found[0]
+
+
+def with_linked(roster: Roster, entries: Sequence[RosterEntry]) -> list[RosterEntry]:
+    """Every run of the people whose runs these are."""
+    people = {entry.person for entry in entries}
+    return [entry for entry in roster.runs if entry.person in people]
+
+
+def annotate(
+    study: Study, entry: RosterEntry, verdict: Verdict, reason: str, value: str = ""
+) -> None:
+    if verdict is Verdict.RELABEL and Mode.SIMULATED in (entry.mode, value):
+        raise StudyError("A run cannot be relabelled to or from simulated.")
+    if verdict is Verdict.LINK and value == entry.stored.record.id:
+        raise StudyError("A run cannot be linked to itself.", "Name the person's other run.")
+    decide(study, entry.stored.record.id, verdict, reason, value)
+
+
+def started(entry: RosterEntry) -> str:
+    """In UTC, to the minute."""
+    return entry.stored.record.started[:16].replace("T", " ")
+
+
+def state(entry: RosterEntry) -> str:
+    return "finished" if entry.stored.finished else "unfinished"
+
+
+def flags(roster: Roster, entry: RosterEntry) -> list[str]:
+    """What an analyst should know about the run."""
+    others = [other for other in with_linked(roster, [entry]) if other is not entry]
+    return [
+        *["excluded"] * bool(entry.exclusion),
+        *["id shared with another person"] * entry.shares_id,
+        *["copies differ"] * entry.stored.diverges,
+        *(f"same person as {other.stored.record.subject}" for other in others),
+    ]
+
+
+def caption(entry: RosterEntry) -> str:
+    record = entry.stored.record
+    facts = f"{entry.mode}, {state(entry)}, {entry.stored.answers} answered"
+    return f"{record.subject} ({facts}), begun {started(entry)} UTC on station {record.station}"
+
+
+def listed(entries: Sequence[RosterEntry]) -> str:
+    return "\n".join(f"  {entry.stored.record.id}  {caption(entry)}" for entry in entries)
+
+
+def describe(roster: Roster, entry: RosterEntry) -> dict[str, object]:
+    record = entry.stored.record
+    return {
+        "run": record.id,
+        "subject": record.subject,
+        "mode": entry.mode.value,
+        "state": state(entry),
+        "answers": entry.stored.answers,
+        "started": record.started,
+        "station": record.station,
+        "version": record.version,
+        "flags": flags(roster, entry),
+        "notes": entry.notes,
+    }

@@ -1,0 +1,109 @@
+"""Erasing a subject, so that their text is in none of the study's files."""
+
+import mmap
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from esbi.core.errors import EsbiError, LogError, StudyError, explain
+from esbi.log.database import connect, explaining
+from esbi.log.reader import LOG_SUFFIX
+from esbi.study.decisions import Verdict, decide, read_decisions
+from esbi.study.folder import Study
+from esbi.study.grades import forget_run
+
+STAGING_FOLDER = ".importing"
+ELSEWHERE = "Stations, backups and exports made earlier keep their copies: erase those too."
+
+_SQLITE_HEADER = b"SQLite format 3\0"
+_JOURNALS = ("-journal", "-wal")
+
+
+def withdrawn_runs(study: Study) -> set[str]:
+    return {each.run for each in read_decisions(study) if each.verdict is Verdict.WITHDRAW}
+
+
+def withdraw(study: Study, run_ids: Collection[str]) -> list[str]:
+    """Erase the runs. Returns a message for each file that still holds something of them."""
+    # Recorded first: from here on the runs are out of every list, and a kill is made good later.
+    for run_id in run_ids:
+        decide(study, run_id, Verdict.WITHDRAW, "The subject withdrew.")
+    return erase_withdrawn(study)
+
+
+def erase_withdrawn(study: Study) -> list[str]:
+    """Erase what is left of withdrawn runs, as in an old log that was copied in by hand."""
+    if not (run_ids := withdrawn_runs(study)):
+        return []
+    problems = []
+    with rearranging_logs(study):
+        # A log sorts before its journal, which opening the log plays back and removes.
+        for path in sorted(study.folder.rglob("*")):
+            if path.is_relative_to(study.build_folder) or _is_decisions(path, study):
+                continue
+            try:
+                if held := _mentioned(path, run_ids):
+                    _erase(study, path, held)
+            except (EsbiError, OSError) as error:
+                problems.append(f"Not erased from {explain(error)}")
+    return problems
+
+
+@contextmanager
+def rearranging_logs(study: Study) -> Iterator[None]:
+    """One import or withdrawal at a time. Clears away what a killed import left."""
+    study.logs_folder.mkdir(exist_ok=True)
+    with FileLock(study.logs_folder / ".lock"):
+        shutil.rmtree(study.folder / STAGING_FOLDER, ignore_errors=True)
+        yield
+
+
+def _is_decisions(path: Path, study: Study) -> bool:
+    return path == study.records_folder / "runs.csv"
+
+
+def _mentioned(path: Path, run_ids: Collection[str]) -> list[str]:
+    """By its bytes, which also finds deleted rows. Every row of a run holds the run's id."""
+    if not path.is_file() or not path.stat().st_size:
+        return []
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        return [run_id for run_id in run_ids if data.find(run_id.encode()) >= 0]
+
+
+def _erase(study: Study, path: Path, run_ids: list[str]) -> None:
+    log = path.with_name(path.name.rpartition("-")[0]) if path.name.endswith(_JOURNALS) else path
+    half_written = path.name.startswith(".") and ".partial" in path.name
+    if half_written or not log.exists():
+        path.unlink()
+    elif _is_database(log):
+        _erase_from_log(log, run_ids)
+    elif path.is_relative_to(study.records_folder):
+        for run_id in run_ids:
+            forget_run(study, run_id)
+    if _mentioned(path, run_ids):
+        raise StudyError("ESBI does not edit this file.", "Delete it, or make it again.", path)
+
+
+def _is_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER or path.suffix == LOG_SUFFIX
+
+
+def _erase_from_log(path: Path, run_ids: list[str]) -> None:
+    """In place, since a subject's window may have the file open."""
+    rows = [(run_id,) for run_id in run_ids]
+    try:
+        with explaining(path), closing(connect(path, writing=True)) as db:
+            db.execute("PRAGMA secure_delete = ON")
+            db.execute("PRAGMA temp_store = MEMORY")
+            with db.atomic():
+                db.conn.executemany("DELETE FROM events WHERE run = ?", rows)
+                db.conn.executemany("DELETE FROM runs WHERE id = ?", rows)
+            # Rows that moved while secure_delete was off have left copies in unused space.
+            db.vacuum()
+    except LogError as error:
+        remedy = "Mend that and withdraw again, or delete the file if it is only a copy."
+        raise LogError(error.problem, remedy, path) from error

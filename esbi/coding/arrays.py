@@ -27,6 +27,11 @@ def incidence(rows: Sequence[Collection[int]], width: int) -> csr_array:
     return ones_at(*flattened(rows), (len(rows), width))
 
 
+def members(groups: Array, count: int) -> csr_array:
+    """A row for each group, marking the positions that belong to it."""
+    return ones_at(groups, np.arange(len(groups)), (count, len(groups)))
+
+
 def binary(matrix: csr_array) -> csr_array:
     return (matrix > 0).astype(np.float32).tocsr()
 

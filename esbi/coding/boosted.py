@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from threadpoolctl import threadpool_limits
 
-from esbi.coding.arrays import Array, binary, cell_numbers, group_max, holds, ones_at
+from esbi.coding.arrays import Array, binary, cell_numbers, group_max, holds, members, ones_at
 from esbi.coding.evidence import Candidates, Evidence
 from esbi.coding.names import Names, names_of
 from esbi.coding.scheme import Scheme
@@ -52,10 +52,7 @@ class Boosted:
         names, name_cues = Names.of(name_tokens, code_of_name), name_tokens.cues()
         keys, counts = _usable_cues(texts, name_cues.keys)
         # A code's own names speak for it, and so do those of the codes in use below it.
-        own = ones_at(
-            code_of_name, np.arange(len(code_of_name)), (len(concepts), len(code_of_name))
-        )
-        own = own @ name_cues.over(keys)
+        own = members(code_of_name, len(concepts)) @ name_cues.over(keys)
 
         def evidence_of(documents: Array) -> Evidence:
             used = np.flatnonzero(given[documents].sum(axis=0))
@@ -154,8 +151,7 @@ def _raised(scores: Array, found: Candidates, scheme: Scheme) -> Array:
 def _best_threshold(scores: Array, right: Array, wanted: int) -> tuple[float, float]:
     """The threshold with the best micro F, the middle one if several tie, and that F."""
     thresholds = np.linspace(0.05, 0.95, 46)
-    f = np.array(
-        [2 * right[scores >= t].sum() / (wanted + (scores >= t).sum()) for t in thresholds]
-    )
+    chosen = scores >= thresholds[:, None]
+    f = 2 * (chosen & right).sum(axis=1) / (wanted + chosen.sum(axis=1))
     best = np.flatnonzero(f == f.max())
     return float(thresholds[best[(len(best) - 1) // 2]]), float(f.max())

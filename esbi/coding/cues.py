@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from esbi.coding.arrays import Array, cell_numbers, group_ranks, holds, ones_at
+from esbi.coding.arrays import Array, cell_numbers, group_ranks, holds, members
 
 _LEAST_PRECISION = 0.08
 _CUES_PER_CODE = 60
@@ -48,8 +48,7 @@ class Links:
 
     def fired(self, counts: csr_array) -> tuple[Array, Array, Array]:
         """For each link whose cue a document has: the document, the link, the cue's count."""
-        links = np.arange(len(self.cue))
-        fired = (counts @ ones_at(self.cue, links, (counts.shape[1], len(links)))).tocoo()
+        fired = (counts @ members(self.cue, counts.shape[1])).tocoo()
         return fired.row, fired.col, fired.data
 
 

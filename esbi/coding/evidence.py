@@ -18,6 +18,7 @@ from esbi.coding.topics import Topics
 _LEAST_CUE_STRENGTH = 0.04
 _LEAST_NAME_SHARE = 0.7
 _LEAST_TOPIC_SCORE = 0.15
+_NEGLIGIBLE_TOPIC_SCORE = 0.05
 _COMPARED_WITH_RELATIVES = ("cues", "precision", "topic", "name share", "name fit")
 
 
@@ -61,11 +62,9 @@ class Evidence:
         named_in, named_code, share, weight = names.matches(tokens)
         mentioned = cell_numbers(named_in, named_code, width)
         scores = self.topics.scores(counts)
-        topical_in, column = np.nonzero(scores > _LEAST_TOPIC_SCORE / 3)
-        topical, score = (
-            cell_numbers(topical_in, self.topics.codes[column], width),
-            scores[topical_in, column],
-        )
+        topical_in, column = np.nonzero(scores > _NEGLIGIBLE_TOPIC_SCORE)
+        topical = cell_numbers(topical_in, self.topics.codes[column], width)
+        score = scores[topical_in, column]
 
         cued, which = np.unique(fired, return_inverse=True)
         strong = cued[np.bincount(which, self.links.strength[link]) > _LEAST_CUE_STRENGTH]
@@ -100,12 +99,8 @@ class Evidence:
         self, row: Array, link: Array, times: Array, is_affirmed: Array, rows: int
     ) -> dict[str, Array]:
         links = self.links
-        strength, precision, recall = (
-            links.strength[link],
-            links.precision[link],
-            links.recall[link],
-        )
-        frequency, in_name = links.frequency[link], links.in_name[link]
+        strength, precision = links.strength[link], links.precision[link]
+        recall, frequency, in_name = links.recall[link], links.frequency[link], links.in_name[link]
         best = np.flatnonzero(strength == group_max(row, strength, rows)[row])
         sums = {
             "cues": strength,
@@ -149,9 +144,8 @@ def _from_relatives(features: dict[str, Array], cells: Array, scheme: Scheme) ->
 
     def related(relation: csr_array) -> tuple[Array, Array]:
         lower, upper = relation[code].tocoo().coords
-        return lower, np.searchsorted(
-            cells, cell_numbers(document[lower], upper, len(scheme.codes))
-        )
+        above = cell_numbers(document[lower], upper, len(scheme.codes))
+        return lower, np.searchsorted(cells, above)
 
     (child, parent), (descendant, ancestor) = related(scheme.parents), related(scheme.lineage)
     relatives = {}

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from esbi.coding.arrays import Array, binary, ones_at
+from esbi.coding.arrays import Array, binary, members
 from esbi.coding.tokens import Bag, Tokens
 from esbi.vocabulary import Concept
 
@@ -42,9 +42,7 @@ class Names:
     def of(cls, names: Tokens, code: Array) -> "Names":
         words = binary(names.words_by_text())
         codes = code.max() + 1
-        bearers = binary(ones_at(code, np.arange(len(code)), (codes, len(code))) @ words).sum(
-            axis=0
-        )
+        bearers = binary(members(code, codes) @ words).sum(axis=0)
         # Words such as "of" and "unspecified" tell nothing, and would match most names.
         rarity = np.where(bearers > _COMMON, 0, 1 - np.log(bearers) / np.log(codes + 1))
         per_key = diags_array((rarity / names.keys_of_word.sum(axis=1)).astype(np.float32))

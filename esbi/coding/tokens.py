@@ -111,12 +111,9 @@ class Tokens:
 
     def cues(self) -> "Bag":
         parts = (self.words_by_text() @ self.keys_of_word).tocoo()
-        pairs = list(self._pairs())
-        rows = np.concatenate(
-            [np.repeat(parts.row, parts.data.astype(int)), *(p[0] for p in pairs)]
-        )
-        found = np.repeat(self.keys[parts.col], parts.data.astype(int))
-        found = np.concatenate([found, *(keys for _, keys in pairs)])
+        times = parts.data.astype(int)
+        singles = np.repeat(parts.row, times), np.repeat(self.keys[parts.col], times)
+        rows, found = map(np.concatenate, zip(singles, *self._pairs(), strict=True))
         keys, columns = np.unique(found, return_inverse=True)
         return Bag(keys, ones_at(rows, columns, (self.texts, len(keys))))
 

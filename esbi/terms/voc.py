@@ -16,6 +16,7 @@ from esbi.vocabulary import Concept, Vocabulary, read_vocabulary
 
 # A classifier's notes, which would give the source away.
 _RESIDUE = re.compile(r",? (?:NOS|NEC)\b|, (?i:unspecified|not elsewhere classified)(?=,|$)")
+_SHOUTED = re.compile(r"\b[A-Z]+(?: [A-Z]+){2,}\b")
 _LONGEST_ACRONYM = 5
 
 
@@ -85,12 +86,17 @@ def _mentions(
     tagged, text = job.tagged, job.tagged.book.text
     mentions: dict[str, dict[Span, list[int]]] = defaultdict(dict)
     for passage in reporting(passages, "Finding the vocabulary's names", job.progress):
-        for mention in names.find(text[passage.start : passage.end]):
+        for mention in names.find(_unshouted(text[passage.start : passage.end])):
             place = passage.start + mention.start
             if tagged.usable[tagged.starts.searchsorted(place, "right") - 1]:
                 for code in mention.ids:
                     mentions[code].setdefault(passage, []).append(place)
     return mentions
+
+
+def _unshouted(text: str) -> str:
+    """In a title set in capitals, "AS" and "ALL" are not the acronyms of diseases."""
+    return _SHOUTED.sub(lambda run: run[0].lower(), text)
 
 
 def _with_plain_names(concept: Concept) -> Concept:

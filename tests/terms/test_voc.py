@@ -18,6 +18,7 @@ PASSAGES = [
     (Kind.PROSE, "A nerve cell is small. Every neuron has an axon. Nerve cells fire often."),
     (Kind.PROSE, "We forget a great deal. The short-term memory holds seven items."),
     (Kind.PROSE, "The night was long. She had a fever, and lay dreaming and snoring."),
+    (Kind.HEADING, "THINKING AS A HABIT"),
     (Kind.CODE, "neuron = fever()"),
 ]
 VOCABULARY = """id,label,synonyms,parents
@@ -27,6 +28,7 @@ sleep,Sleep,,mind
 cell,NERVE CELLS (anatomy),neuron,
 fever,"Fever, unspecified",,
 star,Quasars,,
+valve,Aortic Stenosis,AS,
 """
 
 

@@ -1,0 +1,169 @@
+"""From ranked candidates to an index: headings, sub-entries, locators and cross-references."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from esbi.core.book import Book
+from esbi.terms.auto import variants
+from esbi.terms.auto.keys import phrase_key
+from esbi.terms.auto.locators import Visits, discussed, page_chances
+from esbi.terms.auto.model import Model
+from esbi.terms.auto.ranking import Ranking, heading_of, phrase_of
+from esbi.terms.auto.subentries import Phraser
+
+WORDS_PER_HEADING = 280
+_FEWEST_HEADINGS = 15
+MANY_LOCATORS = 6
+"""More than these, and a reader is left to try them one by one."""
+_MOST_SEE_ALSO = 5
+
+
+class Range(NamedTuple):
+    """Consecutive pages, as positions in `Book.pages`."""
+
+    first: int
+    last: int
+    places: tuple[int, ...]
+    """Offsets of the most telling mentions, one a page at most."""
+
+
+@dataclass
+class Entry:
+    text: str
+    """As printed: "Adams, John", or under a heading "in a democracy"."""
+    phrase: str
+    """Standing alone, in natural order."""
+    ranges: list[Range] = field(default_factory=list)
+    subentries: list["Entry"] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+    """Acronyms and synonyms, each of which gets a *see* reference."""
+    spellings: list[str] = field(default_factory=list)
+    acronym: str = ""
+    surname: str = ""
+    see_also: list[str] = field(default_factory=list)
+
+    @property
+    def all_ranges(self) -> list[Range]:
+        return sorted(self.ranges + [found for sub in self.subentries for found in sub.ranges])
+
+
+def suitable_length(book: Book) -> int:
+    words = sum(
+        book.text.count(" ", p.start, p.end) + 1 for p in book.passages if p.kind.yields_terms
+    )
+    return max(_FEWEST_HEADINGS, round(words / WORDS_PER_HEADING))
+
+
+def make_entries(ranking: Ranking, model: Model, length: int, literals: bool = True) -> list[Entry]:
+    """The best `length` headings, best first. Without `literals`, none that is set as code."""
+    if not len(ranking.order):
+        return []
+    chosen = _choose(ranking, length, literals)
+    if not chosen:
+        return []
+    entries = [entry for entry, _ in chosen]
+    visits = Visits.of(ranking.described, [candidates for _, candidates in chosen])
+    chances = page_chances(visits, model.pages)
+    _locate(entries, visits, chances, ranking)
+    _refer(entries)
+    return entries
+
+
+def _choose(ranking: Ranking, length: int, literals: bool) -> list[tuple[Entry, list[int]]]:
+    """Each heading with the candidates that it joins."""
+    described, found = ranking.described, ranking.described.found
+    long_forms = variants.acronyms(found)
+    main = dict(long_forms)
+    for pair in variants.synonyms(found):
+        usual, other = sorted((main.get(c, c) for c in pair), key=lambda c: -found.counts[c])
+        # "Process, also called task" must not send every task to "process".
+        specific = found.counts[other] <= 3 or described.last[other] > described.first[other]
+        if specific and usual != other and usual not in main and other not in main.values():
+            main[other] = usual
+    others = defaultdict(list)
+    for other, usual in main.items():
+        others[usual].append(other)
+    in_code = found.mean(described.cues["literal"]) > 0.5
+
+    chosen: dict[str, tuple[Entry, list[int]]] = {}
+    taken: set[int] = set()
+    for candidate, _ in islice(ranking.distinct(), 3 * length):
+        candidate = main.get(candidate, candidate)
+        if candidate in taken or (in_code[candidate] and not literals):
+            continue
+        taken.add(candidate)
+        text, joined = heading_of(described, candidate), [candidate, *others[candidate]]
+        spelling = text if candidate in found.persons else variants.solid(text)
+        if spelling not in chosen:
+            if len(chosen) == length:
+                continue
+            person = found.persons.get(candidate)
+            entry = Entry(
+                text, phrase_of(described, candidate), surname=person.surname if person else ""
+            )
+            chosen[spelling] = entry, []
+        entry, candidates = chosen[spelling]
+        entry.spellings += [text] * (text != entry.text)
+        candidates += joined
+        for other in joined[1:]:
+            alias = heading_of(described, other)
+            if other in long_forms:
+                alias = entry.acronym = alias.removesuffix("s")
+            entry.aliases.append(alias)
+    return list(chosen.values())
+
+
+def _locate(entries: list[Entry], visits: Visits, chances: np.ndarray, ranking: Ranking) -> None:
+    tagged = ranking.described.found.text.tagged
+    cited = np.flatnonzero(discussed(visits, chances))
+    pages, headings = visits.pages[cited], visits.headings[cited]
+    breaks = np.flatnonzero((np.diff(pages) != 1) | (np.diff(headings) != 0)) + 1
+    runs: defaultdict[int, list[np.ndarray]] = defaultdict(list)
+    for run in np.split(cited, breaks):
+        runs[int(visits.headings[run[0]])].append(run)
+
+    phraser = Phraser(ranking, {phrase_key(entry.text) for entry in entries})
+    bounds = np.append(visits.starts, len(visits.mentions))
+    offsets = tagged.starts[visits.best_tokens]
+    for number, entry in enumerate(entries):
+        ranges = [
+            Range(
+                int(visits.pages[run[0]]), int(visits.pages[run[-1]]), tuple(offsets[run].tolist())
+            )
+            for run in runs[number]
+        ]
+        plain = set(range(len(ranges)))
+        if len(ranges) > MANY_LOCATORS or sum(map(len, runs[number])) > 2 * MANY_LOCATORS:
+            mentions = [
+                visits.mentions[bounds[run[0]] : bounds[run[-1] + 1]] for run in runs[number]
+            ]
+            for subheading, phrase, places in phraser.subentries([m.tolist() for m in mentions]):
+                own = [
+                    ranges[at]._replace(places=(int(tagged.starts[token]),))
+                    for at, token in places.items()
+                ]
+                entry.subentries.append(Entry(subheading, phrase, own))
+                plain -= places.keys()
+        entry.ranges = [ranges[at] for at in sorted(plain)]
+
+
+def _refer(entries: list[Entry]) -> None:
+    """From "selection" to "natural selection", which is filed far from it."""
+    by_key = {phrase_key(entry.text): entry for entry in entries if not entry.surname}
+    for entry in by_key.values():
+        words = entry.text.split()
+        if "of" in words:
+            continue
+        for start in range(1, len(words)):
+            broader = by_key.get(phrase_key(" ".join(words[start:])))
+            same_word = broader and variants.solid(entry.text).endswith(
+                variants.solid(broader.text)
+            )
+            if broader and same_word and broader is not entry:
+                if len(broader.see_also) < _MOST_SEE_ALSO:
+                    broader.see_also.append(entry.text)
+                break

@@ -1,0 +1,82 @@
+"""A book's candidate headings, best first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from esbi.core.material import Ints
+from esbi.terms.auto.candidates import find_candidates
+from esbi.terms.auto.features import Described, own_features
+from esbi.terms.auto.keys import Key, phrase_key
+from esbi.terms.auto.lexicon import Floats
+from esbi.terms.auto.model import Network, Ranker, as_rows
+from esbi.terms.auto.relations import related_features, shortlist
+from esbi.terms.auto.text import Text
+from esbi.terms.tagging import TaggedBook
+
+
+@dataclass
+class Ranking:
+    described: Described
+    order: Ints
+
+    @cached_property
+    def ranks(self) -> Ints:
+        return np.argsort(self.order)
+
+    def distinct(self) -> Iterator[tuple[int, str]]:
+        """Each candidate with its heading, unless a better one has the same words."""
+        seen: set[Key] = set()
+        for candidate in self.order.tolist():
+            heading = heading_of(self.described, candidate)
+            if (key := phrase_key(heading)) not in seen:
+                seen.add(key)
+                yield candidate, heading
+
+
+def phrase_of(described: Described, candidate: int) -> str:
+    """The candidate as running text would have it."""
+    if person := described.found.persons.get(candidate):
+        return person.natural
+    return spelled(described.found.text, described.first[candidate], described.last[candidate])
+
+
+def heading_of(described: Described, candidate: int) -> str:
+    """The candidate as an index files it: people by their surnames."""
+    person = described.found.persons.get(candidate)
+    return person.inverted if person else phrase_of(described, candidate)
+
+
+def spelled(text: Text, first: int, last: int) -> str:
+    """Tokens without the capitals that only a title or a sentence's start gave them."""
+    phrase = text.tagged.text(first, last + 1)
+    if phrase.count(".") == 1 and not text.title[last]:
+        phrase = phrase.removesuffix(".")
+    if text.shows_case[first] and not text.emphasised[first]:
+        return phrase
+    return text.tagged.wording.speller.spell(phrase)
+
+
+def describe(tagged: TaggedBook) -> Described:
+    return Described(find_candidates(Text(tagged)))
+
+
+def second_look(described: Described, own: Floats, first: Network) -> tuple[Floats, Ints, Floats]:
+    """Every candidate's first score, the shortlist, and the shortlist's fuller features."""
+    scores = first.raw(own)
+    rows = shortlist(scores, described.found.text.size)
+    return scores, rows, np.hstack([own[rows], as_rows(related_features(described, scores, rows))])
+
+
+def rank(described: Described, ranker: Ranker, own: Floats | None = None) -> Ranking:
+    """`own` is the rows of `own_features`, for a caller that has them already."""
+    if not len(described.found):
+        return Ranking(described, np.zeros(0, np.int64))
+    own = as_rows(own_features(described)) if own is None else own
+    scores, rows, features = second_look(described, own, ranker.first)
+    votes = scores[rows] + ranker.second.raw(features) + ranker.trees.raw(features)
+    order = np.argsort(-scores, kind="stable")
+    order[: len(rows)] = rows[np.argsort(-votes, kind="stable")]
+    return Ranking(described, order)

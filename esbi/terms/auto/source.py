@@ -1,0 +1,28 @@
+"""AUTO as a term source: the headings, sub-entries and *see* references of our own index."""
+
+from esbi.terms.auto.entries import Entry, Range, make_entries, suitable_length
+from esbi.terms.auto.model import shipped_model
+from esbi.terms.auto.ranking import describe, rank
+from esbi.terms.source import Job, Phrase
+
+
+def phrases(job: Job) -> list[Phrase]:
+    model = shipped_model()
+    ranking = rank(describe(job.tagged), model.ranker)
+    job.progress(f"Finding the {job.name} terms", 0.7)
+    length = job.settings.auto.headings or suitable_length(job.tagged.book)
+    entries = make_entries(ranking, model, length, literals=False)
+    headings = [phrase for entry in entries for phrase in _heading_phrases(entry)]
+    subentries = [sub for entry in entries for sub in entry.subentries]
+    return headings + [Phrase(sub.phrase, _places(sub.ranges)) for sub in subentries]
+
+
+def _heading_phrases(entry: Entry) -> list[Phrase]:
+    places = _places(entry.all_ranges)
+    names = entry.phrase.split() if entry.surname else []
+    heading = Phrase(entry.phrase, places, entry.spellings, entry.surname, names)
+    return [heading, *(Phrase(alias, places) for alias in entry.aliases)]
+
+
+def _places(ranges: list[Range]) -> list[int]:
+    return [place for found in ranges for place in found.places]

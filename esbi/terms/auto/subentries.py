@@ -1,0 +1,167 @@
+"""Says what each of a heading's many locators is about, in a phrase that the book has there."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from esbi.terms.auto.keys import Key, phrase_key
+from esbi.terms.auto.ranking import Ranking, spelled
+from esbi.terms.auto.text import shifted
+
+_LINKS = "of in for between among on during under by with against as"
+_VAGUE = """ability absence account addition amount answer aspect basis bit case cases certain
+    chapter chief class common connection consideration course deal degree different discussion
+    end entire example examples exercise extent fact facts favor favour few figure first following
+    further general given good great idea instance instances kind kinds large last latter less
+    little lot main manner matter mere name new next number numbers old part particular parts
+    place point present previous purpose question real regard relation respect rest result sake
+    second section sense set side similar simple single small so-called sort sorts special subject
+    term terms thing things third time times true usual variety various view way ways whole word
+    words"""
+_MOST_WORDS = 2
+
+
+class Wording(NamedTuple):
+    """Tokens round a mention of a heading."""
+
+    first: int
+    last: int
+    heading_first: int
+    heading_last: int
+
+
+class Subentry(NamedTuple):
+    subheading: str
+    """As printed under the heading: "in a democracy"."""
+    phrase: str
+    """Standing alone: "participation in a democracy"."""
+    places: dict[int, int]
+    """For each of its locators, by position, the token where the phrase is."""
+
+
+class Phraser:
+    def __init__(self, ranking: Ranking, headings: Collection[Key]) -> None:
+        self._found, self._headings = ranking.described.found, headings
+        text = self._text = self._found.text
+        tagged = text.tagged
+        self._joined = (~tagged.opens_sentence & text.readable).tolist()
+        telling = ~text.is_any(_VAGUE) & text.spelled(lambda word: len(word) > 2)
+        self._modifier = (text.modifier & telling & ~tagged.has_tag("JJS")).tolist()
+        self._noun = (text.noun & telling).tolist()
+        self._any_modifier, self._any_noun = text.modifier.tolist(), text.noun.tolist()
+        self._link, self._of = text.is_any(_LINKS).tolist(), text.is_any("of").tolist()
+        self._article = text.is_any("a an the").tolist()
+        self._goes_on = (shifted(text.is_any("of and or") | tagged.has_tag("POS"), 1)).tolist()
+        self._weight = (1 + 2 * text.in_title + text.emphasised).tolist()
+        self._running = np.concatenate([[0], text.codes.cumsum()])
+        merit = np.log(len(ranking.order) / (ranking.ranks + 100)).clip(min=0)
+        self._merits = dict(zip(self._found.codes.tolist(), merit.tolist(), strict=True))
+
+    def subentries(self, locators: Sequence[Sequence[int]]) -> list[Subentry]:
+        """For a heading whose locators are given as their mentions. Each gets one at most."""
+        uses: list[Counter[int]] = [Counter() for _ in locators]
+        wordings: defaultdict[int, dict[int, Wording]] = defaultdict(dict)
+        for number, mentions in enumerate(locators):
+            for mention in mentions:
+                for wording in self._around(mention):
+                    code = self._code(wording.first, wording.last)
+                    uses[number][code] += self._weight[wording.first]
+                    wordings[code].setdefault(number, wording)
+        chosen: defaultdict[int, dict[int, Wording]] = defaultdict(dict)
+        for number, counts in enumerate(uses):
+            merits = {
+                code: self._merit(code, wordings[code][number], count, len(wordings[code]))
+                for code, count in counts.items()
+            }
+            for code in sorted(merits, key=lambda code: -merits[code]):
+                wording = wordings[code][number]
+                key = phrase_key(self._text.tagged.text(wording.first, wording.last + 1))
+                if merits[code] >= 2 and key not in self._headings:
+                    chosen[code][number] = wording
+                    break
+        return [self._subentry(found) for found in chosen.values()]
+
+    def _code(self, first: int, last: int) -> int:
+        return int(self._running[last + 1] - self._running[first])
+
+    def _merit(self, code: int, wording: Wording, uses: int, locators: int) -> float:
+        """A phrase that is repeated, or is much like a term, or adds a word that is."""
+        added = [
+            self._merits.get(self._code(token, token), 0)
+            for token in range(wording.first, wording.last + 1)
+            if self._any_modifier[token]
+            and not wording.heading_first <= token <= wording.heading_last
+        ]
+        linked = any(self._link[wording.first : wording.last])
+        repeated = np.log(uses) + 0.5 * np.log(locators)
+        return 1.2 * repeated + 0.6 * self._merits.get(code, 0) + 0.4 * max(added) + 0.7 * linked
+
+    def _around(self, mention: int) -> Iterator[Wording]:
+        """ "political participation", "participation in a democracy", "right of participation"."""
+        found = self._found
+        first, last = int(found.firsts[mention]), int(found.lasts[mention])
+        if not self._any_noun[last]:
+            return
+        start = self._phrase_start(first)
+        if not found.free_right[mention]:
+            end = self._phrase_end(last + 1)
+            if end == last + 1 and found.free_left[mention]:
+                yield Wording(first, end, first, last)
+        elif not found.free_left[mention]:
+            if start is not None and start < first:
+                yield Wording(start, last, first, last)
+        else:
+            if self._at(self._link, last + 1) and self._joined[last + 1]:
+                end = self._phrase_end(last + 2 + self._at(self._article, last + 2))
+                if end is not None:
+                    yield Wording(first, end, first, last)
+            link = first - 1 - self._at(self._article, first - 1)
+            if (
+                self._at(self._of, link)
+                and self._at(self._noun, link - 1)
+                and not self._goes_on[last]
+            ):
+                start = self._phrase_start(link - 1)
+                if start is not None and all(self._joined[link : first + 1]):
+                    yield Wording(start, last, first, last)
+
+    @staticmethod
+    def _at(flags: list[bool], token: int) -> bool:
+        return 0 <= token < len(flags) and flags[token]
+
+    def _phrase_start(self, token: int) -> int | None:
+        """Where the modifiers before the token start, unless they are vague or too many."""
+        start = token
+        while self._at(self._any_modifier, start - 1) and self._joined[start]:
+            start -= 1
+            if token - start > _MOST_WORDS or not self._modifier[start]:
+                return None
+        return start
+
+    def _phrase_end(self, token: int) -> int | None:
+        """The last noun of the short, whole noun phrase that starts at the token."""
+        end = token
+        while self._at(self._any_modifier, end) and self._joined[end]:
+            if end - token >= _MOST_WORDS or not self._modifier[end]:
+                return None
+            end += 1
+        return (
+            end - 1 if end > token and self._noun[end - 1] and not self._goes_on[end - 1] else None
+        )
+
+    def _subentry(self, wordings: dict[int, Wording]) -> Subentry:
+        text = self._text
+        first, last, heading_first, heading_last = max(
+            wordings.values(), key=lambda wording: bool(text.shows_case[wording.first])
+        )
+        phrase = spelled(text, first, last)
+        parts = phrase.split(" ")
+        size = text.tagged.text(heading_first, heading_last + 1).count(" ") + 1
+        if first < heading_first:
+            kept = parts[: -size - self._article[heading_first - 1]]
+        else:
+            kept = parts[size:] if self._link[heading_last + 1] else parts
+        places = {number: wording.first for number, wording in wordings.items()}
+        return Subentry(" ".join(kept) or phrase, phrase, places)

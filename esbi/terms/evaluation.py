@@ -1,0 +1,153 @@
+"""How far a set of terms agrees with a book's human index."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from esbi.core.book import Book, Locator
+from esbi.core.material import Material
+from esbi.core.words import PREPOSITIONS
+from esbi.terms.auto.keys import Key, phrase_key
+from esbi.terms.listing import ranked
+
+
+class Agreement(NamedTuple):
+    shared: int
+    proposed: int
+    wanted: int
+
+    @property
+    def precision(self) -> float:
+        return self.shared / (self.proposed or 1)
+
+    @property
+    def recall(self) -> float:
+        return self.shared / (self.wanted or 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.shared / (self.proposed + self.wanted or 1)
+
+    def to_dict(self) -> dict[str, float]:
+        return {"precision": self.precision, "recall": self.recall, "f1": self.f1, **self._asdict()}
+
+
+def agreement(proposed: Collection[object], wanted: Collection[object]) -> Agreement:
+    return Agreement(sum(item in wanted for item in proposed), len(proposed), len(wanted))
+
+
+def by_key(phrases: Iterable[str]) -> dict[Key, str]:
+    """The distinct phrases in their order, each in its first wording."""
+    distinct: dict[Key, str] = {}
+    for phrase in phrases:
+        if key := phrase_key(phrase):
+            distinct.setdefault(key, phrase)
+    return distinct
+
+
+def heading_f1(ranked_terms: Iterable[str], headings: Collection[Key]) -> float:
+    """The share of headings found by as many of the best terms as there are headings.
+
+    At that length precision, recall and F1 are one number.
+    """
+    return agreement(list(by_key(ranked_terms))[: len(headings)], headings).recall
+
+
+class HumanIndex:
+    """A book's own index, keyed for comparison."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._numbers: defaultdict[str, list[int]] = defaultdict(list)
+        for number, page in enumerate(book.pages if book.printed_pages else ()):
+            self._numbers[page.label.lower()].append(number)
+        self.headings = by_key(entry.heading for entry in book.index)
+        wordings = [", ".join(filter(None, (e.heading, e.subheading))) for e in book.index]
+        self.entries = by_key(wordings)
+        self.pages: dict[Key, set[int]] = {}
+        """Positions in `book.pages` for each heading that cites any, its sub-entries' included."""
+        for entry in book.index:
+            if cited := {page for locator in entry.locators for page in self._cited(locator)}:
+                self.pages.setdefault(phrase_key(entry.heading), set()).update(cited)
+
+    def _cited(self, locator: Locator) -> range:
+        book = self._book
+        if firsts := self._numbers.get(locator.first.lower()):
+            # Where front matter repeats a label, the index means the body's page.
+            first = firsts[-1]
+            lasts = (n for n in self._numbers.get(locator.last.lower(), ()) if n >= first)
+            return range(first, next(lasts, first) + 1)
+        if locator.anchor in book.anchors:
+            start = book.anchors[locator.anchor]
+            end = max(start, book.anchors.get(locator.end_anchor, start))
+            return range(book.page_at(start), book.page_at(end) + 1)
+        return range(0)
+
+    def page_agreement(self, proposed: dict[Key, set[int]]) -> Agreement:
+        """Over the pairs of heading and page, for the headings that both have."""
+        shared = [key for key in proposed if key in self.pages]
+        return agreement(
+            {(key, page) for key in shared for page in proposed[key]},
+            {(key, page) for key in shared for page in self.pages[key]},
+        )
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    source: str
+    terms: int
+    heading_f1: float
+    headings: Agreement
+    entries: Agreement
+    locators: Agreement | None
+    """None if the index's locators cannot be placed in the text, or no heading is shared."""
+    mean_words: float
+    with_preposition: float
+    missed_headings: list[str]
+    missed_entries: list[str]
+    """Those with a subheading."""
+    extra_terms: list[str]
+    """Those of the terms counted in `heading_f1` that are nowhere in the index."""
+
+    def to_dict(self) -> dict[str, object]:
+        return {
+            name: value.to_dict() if isinstance(value, Agreement) else value
+            for name, value in vars(self).items()
+        }
+
+
+def evaluate_source(material: Material, source: str, index: HumanIndex) -> Evaluation:
+    terms = [material.terms[number] for number in ranked(material, source)]
+    texts = [term.text for term in terms]
+    proposed = by_key(texts)
+    pages: defaultdict[Key, set[int]] = defaultdict(set)
+    for term in terms:
+        pages[phrase_key(term.text)].update(map(material.book.page_at, term.places[source]))
+    locators = index.page_agreement(pages)
+    leading = list(proposed)[: len(index.headings)]
+    return Evaluation(
+        source,
+        len(terms),
+        heading_f1(texts, index.headings),
+        agreement(proposed, index.headings),
+        agreement(proposed, index.entries),
+        locators if locators.wanted else None,
+        _mean([len(text.split()) for text in texts]),
+        _mean([not PREPOSITIONS.isdisjoint(text.lower().split()) for text in texts]),
+        [text for key, text in index.headings.items() if key not in proposed],
+        [
+            text
+            for key, text in index.entries.items()
+            if key not in proposed and key not in index.headings
+        ],
+        [
+            proposed[key]
+            for key in leading
+            if key not in index.entries and key not in index.headings
+        ],
+    )
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / (len(values) or 1)

@@ -1,0 +1,64 @@
+"""Making a back-of-the-book index for a book that need not belong to any study."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from esbi.books.index_table import index_as_tsv
+from esbi.books.reading import read_book
+from esbi.core.book import Book
+from esbi.core.errors import BookError
+from esbi.core.progress import Progress, silent
+from esbi.terms.auto.entries import Entry, make_entries, suitable_length
+from esbi.terms.auto.model import shipped_model
+from esbi.terms.auto.printing import as_html, as_rows, as_text
+from esbi.terms.auto.ranking import Ranking, describe, rank
+from esbi.terms.pipeline import ensure_pipeline
+from esbi.terms.tagging import tag_book
+
+_STAGE = "Choosing the headings"
+
+
+@dataclass(frozen=True)
+class MadeIndex:
+    book: Book
+    entries: list[Entry]
+
+    def text(self) -> str:
+        return as_text(self.entries, self.book)
+
+    def tsv(self) -> str:
+        return index_as_tsv(as_rows(self.entries, self.book))
+
+    def html(self) -> str:
+        return as_html(self.entries, self.book)
+
+
+def ranked_headings(path: Path, progress: Progress = silent) -> list[str]:
+    """Every candidate heading, best first."""
+    return [heading for _, heading in _rank(path, progress)[1].distinct()]
+
+
+def make_index(path: Path, headings: int = 0, progress: Progress = silent) -> MadeIndex:
+    """With `headings` 0, of a length that suits the book."""
+    book, ranking = _rank(path, progress)
+    progress(_STAGE, 0.7)
+    return MadeIndex(
+        book, make_entries(ranking, shipped_model(), headings or suitable_length(book))
+    )
+
+
+def _rank(path: Path, progress: Progress) -> tuple[Book, Ranking]:
+    progress("Reading the book", 0)
+    book = read_book(path, progress=progress)
+    pipeline = ensure_pipeline(progress=progress)
+    try:
+        tagged = tag_book(book, pipeline, progress=progress)
+    except BookError as error:
+        raise BookError(
+            "The text is not English prose.", "ESBI indexes English only.", path
+        ) from error
+    progress(_STAGE, 0)
+    ranking = rank(describe(tagged), shipped_model().ranker)
+    if not len(ranking.order):
+        raise BookError("The book has no words to index.", "Check that it is the right file.", path)
+    return book, ranking

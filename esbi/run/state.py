@@ -54,6 +54,7 @@ class RunState:
         self.practised: set[str] = set()
         """What was tried in training: kinds of action, and "head" or "term" for a click."""
         self._stage_began = self._block_used = 0.0
+        self._places: tuple[object, Ints] = None, _no_rows()
 
     @property
     def block(self) -> Block:
@@ -94,7 +95,11 @@ class RunState:
         return range(max(first, 0), min(last + 1, len(book.pages)))
 
     def places_of(self, row: int) -> Ints:
-        return self.listing.material.contexts(self.listing.terms(row), self.block.sources)
+        """Kept, since a click asks twice: for its event, and when the event is applied."""
+        if self._places[0] != (key := (row, self.block_number)):
+            terms = self.listing.terms(row)
+            self._places = key, self.listing.material.contexts(terms, self.block.sources)
+        return self._places[1]
 
     def apply(self, event: Event) -> None:
         self.length, self.t = event.seq + 1, event.t

@@ -4,15 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
-from PySide6.QtWidgets import (
-    QFrame,
-    QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-)
+from PySide6.QtGui import QColor, QCursor, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from esbi.gui import theme
 
@@ -34,25 +27,13 @@ class _Rows(QAbstractListModel):
         return self.text_of(index.row()) if role in _TEXT_ROLES and index.isValid() else None
 
 
-class _Painter(QStyledItemDelegate):
-    def __init__(self, view: "ChoiceList") -> None:
-        super().__init__(view)
-        self._view = view
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        rank, state, area = index.row(), option.state, option.rect
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        chosen, focused = rank == self._view.chosen_rank, state & QStyle.StateFlag.State_HasFocus
-        hovered = state & QStyle.StateFlag.State_MouseOver
-        if chosen or focused or hovered:
-            painter.setPen(QPen(QColor(theme.ACCENT), 1.5) if focused else Qt.PenStyle.NoPen)
-            fill = theme.ACCENT_WASH if chosen else theme.PAPER if hovered else theme.CARD
-            painter.setBrush(QColor(fill))
-            painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), 6, 6)
-        painter.setPen(QColor(theme.INK))
-        self._view.paint_row(painter, area, rank)
-        painter.restore()
+def _paint_backing(painter: QPainter, area: QRect, fill: str, ringed: bool) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(QColor(theme.ACCENT), 1.5) if ringed else Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), 6, 6)
+    painter.restore()
 
 
 class ChoiceList(QTableView):
@@ -65,7 +46,6 @@ class ChoiceList(QTableView):
         self.chosen_rank: int | None = None
         self._rows = _Rows(self)
         self.setModel(self._rows)
-        self.setItemDelegate(_Painter(self))
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
@@ -100,11 +80,34 @@ class ChoiceList(QTableView):
 
     def mark(self, rank: int | None) -> None:
         if rank != self.chosen_rank:
+            for changed in {rank, self.chosen_rank}:
+                if changed is not None:
+                    self.update(self._rows.index(changed))
             self.chosen_rank = rank
-            self.viewport().update()
 
     def move_to(self, rank: int) -> None:
         self.setCurrentIndex(self._rows.index(rank))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """In one pass: a delegate written in Python would cost a third of a frame."""
+        viewport, stale = self.viewport(), event.region()
+        pointer = viewport.mapFromGlobal(QCursor.pos()).y() if viewport.underMouse() else -1
+        focused = self.currentIndex().row() if self.hasFocus() else None
+        fills = {focused: theme.CARD, self.chosen_rank: theme.ACCENT_WASH}
+        if pointer >= 0 and (hovered := self.rowAt(pointer)) != self.chosen_rank:
+            fills[hovered] = theme.PAPER
+        first, last = self.rowAt(event.rect().top()), self.rowAt(event.rect().bottom())
+        if first < 0:
+            return
+        with QPainter(viewport) as painter:
+            for rank in range(first, self.count if last < 0 else last + 1):
+                area = QRect(
+                    0, self.rowViewportPosition(rank), viewport.width(), self.rowHeight(rank)
+                )
+                if stale.intersects(area):
+                    if rank in fills:
+                        _paint_backing(painter, area, fills[rank], rank == focused)
+                    self.paint_row(painter, area, rank)
 
     def keyboardSearch(self, search: str) -> None:
         """Qt's type-ahead would be a search that the log does not see."""

@@ -32,7 +32,7 @@ class ContextList(ChoiceList):
     def paint_row(self, painter: QPainter, area: QRect, rank: int) -> None:
         book = self._material.book
         page = f"{'p.' if book.printed_pages else '§'} {book.label_at(int(self._places[rank]))}"
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.save()
         painter.setPen(QColor(theme.LINE))
         if rank + 1 < self.count:
             painter.drawLine(area.left() + 10, area.bottom(), area.right() - 10, area.bottom())
@@ -41,6 +41,7 @@ class ContextList(ChoiceList):
         painter.drawText(margin, Qt.TextFlag.TextWordWrap, page)
         painter.translate(area.left() + _PAGE_COLUMN, area.top() + _PADDING)
         self._document(rank).drawContents(painter)
+        painter.restore()
 
     def _plain_text(self, rank: int) -> str:
         start, end = self._material.sentence_at(int(self._places[rank]))

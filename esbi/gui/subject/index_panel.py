@@ -16,6 +16,7 @@ class IndexPanel(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "card")
+        self._state: RunState | None = None
         self._results: Results | None = None
 
         self.box = QLineEdit(placeholderText="Search the terms", maxLength=MAX_QUERY_CHARACTERS)
@@ -68,7 +69,8 @@ class IndexPanel(QFrame):
 
     def show_state(self, state: RunState) -> None:
         results = state.results
-        if results is not self._results or results is None:
+        if results is not self._results or state is not self._state:
+            self._state = state
             self._results = results
             self.terms.show_rows(state.listing, (results or Results(None)).rows)
             self._describe(results, state)

@@ -4,7 +4,16 @@ from bisect import bisect_left
 from string import ascii_uppercase
 
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from esbi.core.listing import Listing
@@ -13,7 +22,7 @@ from esbi.core.words import fold
 from esbi.gui import theme
 from esbi.gui.subject.choice_list import ChoiceList
 
-_ROW_HEIGHT = 28
+_ROW_HEIGHT, _BASELINE = 28, 19
 _MARGIN, _INDENT = 10, 34
 
 
@@ -26,8 +35,9 @@ class TermList(ChoiceList):
         super().__init__("Index terms", _ROW_HEIGHT)
         self.setVerticalScrollMode(ChoiceList.ScrollMode.ScrollPerItem)
         self.verticalScrollBar().valueChanged.connect(lambda: self.moved.emit())
-        self._head_font = QFont(self.font())
-        self._head_font.setWeight(QFont.Weight.DemiBold)
+        bold = QFont(self.font())
+        bold.setWeight(QFont.Weight.DemiBold)
+        self._fonts = [(font, QFontMetrics(font)) for font in (self.font(), bold)]
 
     def show_rows(self, listing: Listing, rows: Ints) -> None:
         self._listing, self._row_ids = listing, rows
@@ -55,12 +65,14 @@ class TermList(ChoiceList):
     def paint_row(self, painter: QPainter, area: QRect, rank: int) -> None:
         row = self._row_ids[rank]
         is_head = self._listing.is_head(row)
-        painter.setFont(self._head_font if is_head else self.font())
-        area = area.adjusted(_MARGIN if is_head else _INDENT, 0, -4, 0)
-        text = self._listing.text(row)
-        # The middle goes, since a long term's head may be at either end.
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
-        painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+        font, metrics = self._fonts[is_head]
+        left, text = _MARGIN if is_head else _INDENT, self._listing.text(row)
+        room = area.width() - left - 4
+        if len(text) * font.pixelSize() > room:
+            # The middle goes, since a long term's head may be at either end.
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+        painter.setFont(font)
+        painter.drawText(left, area.top() + _BASELINE, text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isalpha():

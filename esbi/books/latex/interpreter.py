@@ -106,7 +106,8 @@ class Interpreter:
         elif not self.source.take(_SETTING):
             # The braces that follow are read as text, unless they hold a file's name or a key.
             self.source.take(_NAMES if "@" in name else _KEYS)
-            self.unknown[name] += 1
+            if "@" not in name:
+                self.unknown[name] += 1
 
     def knows(self, name: str) -> bool:
         return name in self.commands or name in LAYOUT_COMMANDS or name in symbols()

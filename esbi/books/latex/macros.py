@@ -50,6 +50,17 @@ class Macro:
         tex.source.push(_substituted(self.body, arguments) if "#" in self.body else self.body)
 
 
+@dataclass(frozen=True)
+class _Alias:
+    """A standard command under another name."""
+
+    command: Command
+    name: str
+
+    def __call__(self, tex: Interpreter, name: str) -> None:
+        self.command(tex, self.name)
+
+
 def _read(tex: Interpreter, parameter: _Parameter) -> str:
     if parameter.kind == "m":
         return tex.source.argument()
@@ -133,14 +144,12 @@ def _let(tex: Interpreter, _: str) -> None:
     tex.source.accept("=")
     other = command_name(tex)
     meaning = tex.commands.get(other)
-    if isinstance(meaning, Macro):
+    if isinstance(meaning, Macro | _Alias):
         _define(tex, name, meaning)
     elif other in ("iftrue", "iffalse"):
         tex.switches[name.removeprefix("if")] = other == "iftrue"
-    elif meaning is not None:
-        _define(tex, name, lambda tex, _: meaning(tex, other))
     else:
-        _define(tex, name, lambda tex, _: tex.execute_standard(other))
+        _define(tex, name, _Alias(meaning or Interpreter.execute_standard, other))
 
 
 def _new_environment(tex: Interpreter, definer: str) -> None:

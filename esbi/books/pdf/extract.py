@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -111,11 +112,20 @@ def _open(path: Path) -> pdfium.PdfDocument:
         raise BookError(problem, "Get a new copy of the file.", path) from error
 
 
+class _Style(NamedTuple):
+    font: Font
+    size: float
+    turns: int
+    """The quarter turns by which the text is rotated."""
+    embedded: bool
+
+
 class _PageText:
     def __init__(self, page: pdfium.PdfTextPage, book_fonts: dict[str, Font]) -> None:
         self._page = page.raw
         self._book_fonts = book_fonts
         self._fonts: dict[bytes, Font] = {}
+        self._styles: dict[bytes, _Style | None] = {}
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._box, self._matrix, self._own_matrix = raw.FS_RECTF(), raw.FS_MATRIX(), raw.FS_MATRIX()
         text, count = page.get_text_range(), page.count_chars()
@@ -132,7 +142,7 @@ class _PageText:
             for start, end in self._stretches(*line.span()):
                 if found := self._run(start, end):
                     directions.setdefault(found[0], []).append(found[1])
-        return max(directions.values(), key=lambda runs: sum(len(r.text) for r in runs), default=[])
+        return max(directions.values(), key=_weight, default=[])
 
     def _character(self, at: int) -> str:
         code = raw.FPDFText_GetUnicode(self._page, at)
@@ -214,10 +224,20 @@ class _PageText:
         shift = abs(own_bottom - bottom) + abs(own_top - top)
         return 0 <= left - right < 0.8 * (top - bottom) and shift < 0.1 * (top - bottom)
 
-    def _style(self, at: int) -> tuple[Font | None, float]:
-        raw.FPDFText_GetMatrix(self._page, at, self._matrix)
-        scale = math.hypot(self._matrix.c, self._matrix.d)
-        return self._font_at(at), round(raw.FPDFText_GetFontSize(self._page, at) * scale, 1)
+    def _style(self, at: int) -> _Style | None:
+        """None for what is not to be read: a space that PDFium added, or a slanting watermark."""
+        drawn = raw.FPDFText_GetTextObject(self._page, at)
+        if (key := bytes(drawn)) not in self._styles:
+            matrix, own = self._matrix, self._own_matrix
+            raw.FPDFText_GetMatrix(self._page, at, matrix)
+            raw.FPDFPageObj_GetMatrix(drawn, own)
+            size = raw.FPDFText_GetFontSize(self._page, at) * math.hypot(matrix.c, matrix.d)
+            turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+            embedded = abs(matrix.e - own.e) + abs(matrix.f - own.f) > 0.1
+            font = self._font_at(at) if abs(turns - round(turns)) < 0.1 else None
+            size = round(abs(size), 1)
+            self._styles[key] = _Style(font, size, round(turns) % 4, embedded) if font else None
+        return self._styles[key]
 
     def _font_at(self, at: int) -> Font | None:
         drawn = raw.FPDFText_GetTextObject(self._page, at)
@@ -235,21 +255,14 @@ class _PageText:
 
     def _run(self, start: int, end: int) -> tuple[int, Run] | None:
         """The run, after the number of quarter turns by which it is rotated."""
-        font, size = self._style(start)
-        if font is None:
+        if (style := self._style(start)) is None:
             return None
-        matrix, own = self._matrix, self._own_matrix
-        raw.FPDFPageObj_GetMatrix(raw.FPDFText_GetTextObject(self._page, start), own)
-        embedded = abs(matrix.e - own.e) + abs(matrix.f - own.f) > 0.1
+        font, size, turns, embedded = style
         raw.FPDFText_GetCharOrigin(self._page, start, self._x, self._y)
         x, y = self._x.value, self._y.value
         left, bottom, right, top = self._edges(end - 1)
-        angle = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
-        if abs(angle - round(angle)) > 0.1:
-            return None  # A watermark.
-        turns = round(angle) % 4
         place = ((x, right, -y), (y, top, x), (-x, -left, y), (-y, -bottom, -x))[turns]
-        if (size := abs(size)) < _SMALLEST_TYPE and not font.name:
+        if size < _SMALLEST_TYPE and not font.name:
             size = round(top - bottom)  # A bitmap font can hide its scale in its glyphs.
         if not font.pitch_known and not turns and size:
             self._measure(font, size, start, end)
@@ -270,3 +283,8 @@ class _PageText:
                 left = self._x.value
                 raw.FPDFText_GetCharOrigin(self._page, at + 1, self._x, self._y)
                 font.measure(self._text[at], (self._x.value - left) / size)
+
+
+def _weight(runs: list[Run]) -> float:
+    """A caption counts for more than the labels of the sideways drawing above it."""
+    return sum(len(run.text) * (0.1 if run.embedded else 1) for run in runs)

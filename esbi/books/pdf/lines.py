@@ -99,7 +99,8 @@ class Line:
 
 def _is_fraction(above: Run, below: Run) -> bool:
     centred = abs(above.left + above.right - below.left - below.right) < 0.2 * below.size
-    return centred and 0.75 < (below.y - above.y) / below.size < 1.5 and len(above.text) < 6
+    short = len(above.text) < 6 and len(below.text) < 6
+    return short and centred and 0.75 < (below.y - above.y) / below.size < 1.5
 
 
 def _ends_word(pieces: list[tuple[str, Run]]) -> bool:
@@ -128,7 +129,7 @@ def fragments(runs: Iterable[Run], page: int) -> list[Line]:
 
 
 def _extends(line: Line, run: Run) -> bool:
-    if _is_fraction(line.runs[-1], run) and run.y - line.y < 1.1 * run.size:
+    if len(line.runs) == 1 and run.y - line.y < 1.05 * run.size and _is_fraction(line.runs[0], run):
         return True
     em = max(line.size, run.size)
     apart = _APART if run.size > 0.9 * line.size else _APART / 2

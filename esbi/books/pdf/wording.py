@@ -2,7 +2,8 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, takewhile
 
 from esbi.books import blocks as flowing
 from esbi.books.blocks import PageMark, Run
@@ -28,30 +29,32 @@ class Writer:
         self._page = -1
 
     def write(self, blocks: list[Block]) -> list[flowing.Block]:
-        """Notes that interrupt a paragraph go before it, or between its sentences, so as to stay
-        on their own page."""
         written: list[flowing.Block] = []
         waiting = deque(blocks)
         while waiting:
-            block = waiting.popleft()
-            parts: list[_Part] = []
-            whole = self._parts(block)
-            for page, runs in whole:
-                notes = []
-                while waiting and waiting[0].lines[0].page <= page < whole[-1][0]:
-                    notes.append(waiting.popleft())
-                if notes and parts:
-                    before, runs = _at_last_sentence(runs)
-                    if not before:
-                        waiting.extendleft(reversed(notes))
-                        notes = []
-                    else:
-                        written.append(self._block(block, [*parts, (page, before)]))
-                        parts = []
-                written += [self._block(n, [(page, r) for _, r in self._parts(n)]) for n in notes]
-                parts.append((page, runs))
-            written.append(self._block(block, parts))
+            written += self._with_interruptions(waiting.popleft(), waiting)
         return written
+
+    def _with_interruptions(self, block: Block, waiting: deque[Block]) -> Iterator[flowing.Block]:
+        """The notes and figures that fall within a paragraph go before it, or between two of its
+        sentences, so as to stay on their own pages."""
+        whole = self._parts(block)
+        parts: list[_Part] = []
+        for (page, runs), (next_page, _) in pairwise(whole):
+            notes = _before_page(next_page, waiting)
+            on_own_pages = any(note.lines[0].page > page for note in notes)
+            if notes and (parts or on_own_pages):
+                sentences, runs = _at_last_sentence(runs)
+                if sentences:
+                    yield self._block(block, [*parts, (page, sentences)])
+                    parts = []
+            if notes and not parts:
+                for _ in notes:
+                    note = waiting.popleft()
+                    yield self._block(note, self._parts(note))
+                page = next_page if on_own_pages else page
+            parts.append((page, runs))
+        yield self._block(block, [*parts, whole[-1]])
 
     def _block(self, block: Block, parts: list[_Part]) -> flowing.Block:
         pieces: list[flowing.Piece] = []
@@ -98,6 +101,10 @@ class Writer:
             return text + " " * suspended
         in_address = _ADDRESS.search(line.text[-200:]) and not following.text[:1].isupper()
         return text if in_address else text + " "
+
+
+def _before_page(page: int, blocks: Iterable[Block]) -> list[Block]:
+    return list(takewhile(lambda block: block.lines[0].page < page, blocks))
 
 
 def _literals(line: Line) -> list[bool]:

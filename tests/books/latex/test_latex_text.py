@@ -52,6 +52,11 @@ def test_the_book_s_own_macros(latex, preamble, body, text):
     assert latex(body, preamble).text == text
 
 
+def test_a_command_can_be_saved_and_restored_any_number_of_times(latex):
+    book = latex(r"\let\old\textbf \let\textbf\old " * 1000 + r"\textbf{Bold}")
+    assert (book.text, book.emphasis) == ("Bold", [(0, 4)])
+
+
 def test_kinds_of_passage(latex):
     book = latex(
         r"""\chapter{Locks}\section*{Why}

@@ -101,6 +101,19 @@ def test_a_paragraph_over_three_pages_makes_room_for_a_footnote_between_sentence
     assert label_of(book, "boatman") == "2"
 
 
+def test_a_full_page_figure_inside_a_paragraph_keeps_its_page(sheet):
+    sheet.full(OPENING, 87)
+    sheet.full(MIDDLE)
+    sheet.turn()
+    sheet.put("Figure 1: A map of the valley.", 140, 400)
+    sheet.turn()
+    sheet.line("river in flood.")
+    sheet.paragraph()
+    book = sheet.read()
+    assert "speaks of the river in flood." in book.text
+    assert [label_of(book, text) for text in ("begins", "valley", "flood")] == ["1", "2", "3"]
+
+
 def test_a_side_note_does_not_enter_the_sentence_beside_it(sheet):
     sheet.full(OPENING, 87)
     sheet.put("Long ones", 380, size=8)
@@ -121,6 +134,18 @@ def test_labels_in_a_placed_drawing_and_a_watermark_are_dropped(sheet):
     sheet.canvas.rotate(45)
     sheet.put("DRAFT", 10, 590, size=40)
     assert sheet.read().text.endswith("the fire at home.")
+
+
+def test_a_sideways_drawing_keeps_its_caption(sheet):
+    sheet.canvas.beginForm("plot")
+    for row in range(9):
+        sheet.put("one of many labels", 10, 590 - 12 * row)
+    sheet.canvas.endForm()
+    sheet.put("Figure 1: A wide plot.", 100, 500)
+    sheet.canvas.translate(300, 200)
+    sheet.canvas.rotate(90)
+    sheet.canvas.doForm("plot")
+    assert sheet.read().text == "Figure 1: A wide plot."
 
 
 def test_a_page_set_sideways_is_read(sheet):
@@ -228,7 +253,13 @@ def test_contents_and_licence_are_left_out_and_references_are_marked(sheet):
         sheet.line(page, 365)
     sheet.turn()
     sheet.heading("Rivers")
-    sheet.paragraph()
+    for text in (
+        OPENING,
+        MIDDLE,
+        "water that has gone under the bridge since the days when he was a",
+    ):
+        sheet.full(text)
+    sheet.line("boy.")
     sheet.heading("References")
     sheet.line("A. N. Author. On Water. 1911.")
     sheet.turn()

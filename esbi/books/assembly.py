@@ -1,131 +1,153 @@
 """Sorts a document's blocks into the readable text and the index."""
 
 import re
+from dataclasses import replace
 
-from esbi.books.blocks import CELL_BORDER, Block, Document, PageMark, Run
+from esbi.books.blocks import CELL_BORDER, Anchor, Block, Document, PageMark, Run
 from esbi.books.builder import BookBuilder
 from esbi.books.contents import strip_contents
 from esbi.books.index_section import take_indexes
+from esbi.books.line_ends import LineEnds
 from esbi.books.printed_index import merge_entries
 from esbi.books.titles import BIBLIOGRAPHY, NOTES
-from esbi.core.book import Book, Kind
+from esbi.core.book import Book, IndexEntry, Kind, Locator
+from esbi.core.words import words
 
 _CITATION = re.compile(
     r"\b(?:1[5-9]|20)\d\d\b|\b(?:pp|[Vv]ols?|[Cc]haps?|eds?)\.|\b[A-Z]\. ?[A-Z]|https?:"
 )
-_BROKEN_WORD = re.compile(r"(?<=[^\W\d_])-\n *(?=[^\W\d_])")
-_HYPHENATED = re.compile(r"([^\W\d_]{1,30})-\n *+([^\W\d_]{1,30})")
 
 
 def assemble(document: Document) -> Book:
-    blocks = document.blocks
+    blocks = list(document.blocks)
     printed, remarks = take_indexes(blocks)
     strip_contents(blocks)
     _mark_sections(blocks)
     builder = BookBuilder()
     builder.title = document.title or next((b.line for b in blocks if b.kind is Kind.HEADING), "")
     # An index that is printed from marks repeats them, less exactly.
-    builder.index = merge_entries(document.entries or printed)
-    builder.remarks = document.remarks + ([] if document.entries else remarks)
-    mend = _Hyphens(blocks)
+    marked = set(map(_wording, document.entries))
+    builder.index = merge_entries(
+        [*document.entries, *(e for e in printed if _wording(e) not in marked)]
+    )
+    builder.remarks = document.remarks + remarks
+    line_ends = LineEnds(blocks)
     for block in _rejoined(blocks):
-        builder.begin(block.kind, block.level)
-        in_cell = False
-        for piece in block.pieces:
-            if piece is CELL_BORDER:
-                builder.add(" · " if in_cell else "")
-                in_cell = False
-            elif isinstance(piece, Run):
-                in_cell = in_cell or bool(piece.text.strip())
-                text = piece.text if block.kind is Kind.CODE else mend(piece.text)
-                builder.add(text, piece.emphasis and block.kind is not Kind.HEADING, piece.literal)
-            elif isinstance(piece, PageMark):
-                builder.page(piece.label)
-            else:
-                builder.anchor(piece.name)
-    return builder.finish()
+        _write(block, builder, line_ends)
+    book = builder.finish()
+    _trust_links(book)
+    return book
+
+
+def _wording(entry: IndexEntry) -> tuple[str, ...]:
+    return tuple(words(f"{entry.heading} {entry.subheading}"))
+
+
+def _write(block: Block, builder: BookBuilder, line_ends: LineEnds) -> None:
+    builder.begin(block.kind, block.level)
+    begun = border = False
+    for piece in block.pieces:
+        if piece is CELL_BORDER:
+            border = begun
+        elif isinstance(piece, Run):
+            if piece.text.strip():
+                # Without a mark between them, two cells would read as one phrase.
+                builder.add(" · " if border else "")
+                begun, border = True, False
+            text = piece.text if block.kind is Kind.CODE else line_ends.mend(piece.text)
+            builder.add(text, piece.emphasis and block.kind is not Kind.HEADING, piece.literal)
+        elif isinstance(piece, PageMark):
+            builder.page(piece.label)
+        else:
+            builder.anchor(piece.name)
 
 
 def _mark_sections(blocks: list[Block]) -> None:
     """Give what stands under "References" or "Footnotes" its kind."""
-    starts = [at for at, block in enumerate(blocks) if _is_heading(block)]
+    starts = [at for at, block in enumerate(blocks) if _starts_section(block)]
     for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
+        title = blocks[start].line
         section = [
-            block for block in blocks[start + 1 : end] if block.line and block.kind is Kind.PROSE
+            b for b in blocks[start + 1 : end] if b.line and b.kind in (Kind.PROSE, Kind.HEADING)
         ]
-        if NOTES.fullmatch(blocks[start].line):
+        if NOTES.fullmatch(title):
             kind = Kind.NOTE
         # A chapter on C++ has "References" too.
-        elif BIBLIOGRAPHY.fullmatch(blocks[start].line) and sum(map(_cites, section)) * 2 > len(
-            section
-        ):
+        elif BIBLIOGRAPHY.fullmatch(title) and sum(map(_cites, section)) > len(section) / 2:
             kind = Kind.BIBLIOGRAPHY
         else:
             continue
         for block in section:
-            block.kind = kind
+            block.kind, block.level = kind, 0
 
 
-def _is_heading(block: Block) -> bool:
-    return block.kind is Kind.HEADING or (
-        len(block.line) < 60 and bool(BIBLIOGRAPHY.fullmatch(block.line))
-    )
+def _starts_section(block: Block) -> bool:
+    if block.kind is Kind.HEADING:
+        return not (block.guessed and "," in block.line and _CITATION.search(block.line))
+    return block.ends_file or (len(block.line) < 60 and bool(BIBLIOGRAPHY.fullmatch(block.line)))
 
 
 def _cites(block: Block) -> bool:
-    titles = (piece for piece in block.pieces if isinstance(piece, Run) and piece.emphasis)
-    return bool(_CITATION.search(block.line)) or any(
-        run.text.count(" ") and run.text[0].isupper() for run in titles
-    )
+    titles = (piece.text for piece in block.pieces if isinstance(piece, Run) and piece.emphasis)
+    return bool(_CITATION.search(block.line)) or any(" " in t and t[0].isupper() for t in titles)
 
 
 def _rejoined(blocks: list[Block]) -> list[Block]:
     """Mend paragraphs that a page break, a picture or a note parted in mid-sentence."""
     joined: list[Block] = []
     between: list[Block] = []
-    unfinished = False
+    unfinished: Block | None = None
     for block in blocks:
         if not block.line or block.kind is Kind.NOTE:
             between.append(block)
             continue
-        parted = any(b.line or any(isinstance(p, PageMark) for p in b.pieces) for b in between)
-        if (
-            unfinished
-            and block.kind is Kind.PROSE
-            and block.line[0].islower()
-            and (parted or isinstance(block.pieces[0], PageMark))
-        ):
-            marks = [piece for b in between if not b.line for piece in b.pieces]
-            joined[last].pieces += [*marks, Run(" "), *block.pieces]
-            joined += [b for b in between if b.line]
+        is_prose = block.kind is Kind.PROSE
+        marks = [p for b in between if not b.line for p in b.pieces if not isinstance(p, Run)]
+        notes = [b for b in between if b.line]
+        parted = notes or any(isinstance(p, PageMark) for p in [*marks, *block.pieces[:2]])
+        if unfinished and is_prose and block.line[0].islower() and parted:
+            _append(unfinished, marks, block)
+            joined += notes
         else:
-            joined += between
-            last = len(joined)
-            joined.append(block)
+            unfinished = replace(block, pieces=list(block.pieces))
+            joined += [*between, unfinished]
+        if not (is_prose and (block.line[-1].isalnum() or block.line[-1] in ",;-")):
+            unfinished = None
         between = []
-        unfinished = block.kind is Kind.PROSE and (
-            block.line[-1].isalnum() or block.line[-1] in ",;-"
-        )
     return joined + between
 
 
-class _Hyphens:
-    """Joins a word that is broken at a line's end, unless the book writes it with a hyphen."""
+def _append(paragraph: Block, marks: list[PageMark | Anchor], rest: Block) -> None:
+    pieces = list(rest.pieces)
+    last, first = paragraph.pieces[-1], pieces[0]
+    if isinstance(last, Run) and isinstance(first, Run) and last.text.endswith("-"):
+        # The page turned inside a word, whose second half goes back to join the first.
+        half, space, others = first.text.lstrip().partition(" ")
+        paragraph.pieces[-1] = last._replace(text=f"{last.text}\n{half}")
+        pieces[0] = first._replace(text=space + others)
+    paragraph.pieces += [*marks, Run(" "), *pieces]
 
-    def __init__(self, blocks: list[Block]) -> None:
-        broken = any("-\n" in block.text for block in blocks)
-        text = " ".join(block.text for block in blocks).lower() if broken else ""
-        self._words = set(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", text))
 
-    def __call__(self, text: str) -> str:
-        if "-\n" in text:
-            text = _HYPHENATED.sub(self._joined, text)
-        return text.replace("—\n", "—")
+def _trust_links(book: Book) -> None:
+    """Some e-books number an entry's links 1, 2, 3. Those numbers are not pages."""
+    numbers = (
+        {page.label: number for number, page in enumerate(book.pages)} if book.printed_pages else {}
+    )
 
-    def _joined(self, match: re.Match[str]) -> str:
-        solid, compound = match[1] + match[2], f"{match[1]}-{match[2]}"
-        return (
-            solid
-            if solid.lower() in self._words and compound.lower() not in self._words
-            else compound
-        )
+    def misleads(locator: Locator) -> bool:
+        return abs(book.page_at(book.anchors[locator.anchor]) - numbers[locator.first]) > 1
+
+    def is_checkable(locator: Locator) -> bool:
+        return locator.first in numbers and locator.anchor in book.anchors
+
+    linked = [at for entry in book.index for at in entry.locators if is_checkable(at)]
+    if sum(map(misleads, linked)) > len(linked) / 2:
+        book.index = [
+            replace(
+                e,
+                locators=tuple(
+                    Locator("", anchor=at.anchor) if at.anchor else at for at in e.locators
+                ),
+            )
+            for e in book.index
+        ]

@@ -32,6 +32,11 @@ def strip_boilerplate(document: Document) -> None:
         if blocks and _CREDIT.match(blocks[first].line):
             blocks = blocks[first + 1 :]
     end = next((at for at, block in enumerate(blocks) if _END.search(block.line)), None)
+    if start is not None and end is None:
+        document.remarks.append(
+            "Project Gutenberg's closing line is missing, so the file may be cut off."
+            " If you did not shorten it yourself, download it again."
+        )
     document.blocks = blocks = blocks[:end]
     at = 0
     while at < len(blocks):

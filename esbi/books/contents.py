@@ -4,86 +4,86 @@ import re
 from itertools import groupby
 
 from esbi.books.blocks import Block, Run
-from esbi.books.titles import CONTENTS
+from esbi.books.titles import CONTENTS, INDEX
+from esbi.core.book import Kind
 from esbi.core.words import words
 
-_PAGE_AT_END = re.compile(r"(?m)(?:[ .]{2}|\t)(?:\d{1,4}|[ivxl]{1,7})\.? ?$")
+_PAGE_AT_END = re.compile(r"(?m)(?:[ .]{2}|\t)(?:\d{1,4}(?:-\d{1,4})?|[ivxl]{1,7})\.? ?$")
 _NUMBER_AT_END = re.compile(r"(?i:(?<!chapter)(?<!part)(?<!book)(?<!section)) \d{1,3}$")
-_LABEL = frozenset("chapter part section book".split())
-_NUMERAL = re.compile(r"\d+|[ivxl]+")
+_NUMBERING = re.compile(r"chapter|part|section|book|\d+|[ivxl]+")
 _LONGEST_GAP = 12
 
 
 def strip_contents(blocks: list[Block]) -> None:
-    last_seen = {_key(block): at for at, block in enumerate(blocks)}
+    headings = {_key(block): at for at, block in enumerate(blocks) if block.kind is Kind.HEADING}
     at = 0
     while at < len(blocks):
-        titled = len(blocks[at].line) < 80 and CONTENTS.fullmatch(blocks[at].line)
-        end = _end(blocks, at, last_seen) if titled else at
+        end = _end(blocks, at, headings) if _is_title(blocks[at]) else at
         blocks[at:end] = [block.emptied() for block in blocks[at:end]]
         at = max(end, at + 1)
-    filled = (at for at, block in enumerate(blocks) if block.line)
-    for linked, group in groupby(list(filled), lambda at: _is_link(blocks[at])):
+    filled = [at for at, block in enumerate(blocks) if block.line]
+    for linked, group in groupby(filled, lambda at: _is_link(blocks[at])):
         if len(run := list(group)) >= 3 and linked:
             for at in run:
                 blocks[at] = blocks[at].emptied()
 
 
-def _end(blocks: list[Block], title: int, last_seen: dict[str, int]) -> int:
+def _is_title(block: Block) -> bool:
+    return len(block.line) < 80 and CONTENTS.fullmatch(block.line) is not None
+
+
+def _end(blocks: list[Block], title: int, headings: dict[str, int]) -> int:
     """Just past the last block that lists something, before the prose begins."""
-    end, lines, gap = title, 0, 0
+    # A section that is merely called "Maps" has to prove itself by page numbers.
+    declared = re.search("contents|list of|table of", blocks[title].line, re.IGNORECASE)
+    end, paged_lines, gap = title, 0, 0
     openings: list[str] = []
     for at in range(title + 1, len(blocks)):
         block = blocks[at]
         if not block.line:
             continue
         key = _key(block)
-        paged = _PAGE_AT_END.search(block.text) or _is_link(block)
-        if not paged and (
-            _is_prose(block) or key in openings or CONTENTS.fullmatch(block.line[:80])
-        ):
+        paged = len(_PAGE_AT_END.findall(block.text)) or _is_link(block) or _ends_in_number(block)
+        if not paged and (_is_prose(block) or key in openings or _is_title(block)):
             break
-        recurs = key and last_seen[key] > at
-        if paged or recurs or _is_summary(block) or _lists_pages(block):
-            end, lines, gap = at + 1, lines + 1 + block.text.count("\n"), 0
-        elif (gap := gap + 1) > _LONGEST_GAP:
+        recurs = headings.get(key, 0) > at
+        unpaged_entry = recurs or _is_summary(block) or INDEX.fullmatch(block.line[:90])
+        if paged or (declared and paged_lines < 3 and unpaged_entry):
+            end, paged_lines, gap = at + 1, paged_lines + paged, 0
+        elif (gap := gap + 1) > (_LONGEST_GAP if declared else 3):
             break
-        if recurs and len(openings) < 2:
+        if recurs and not paged and len(openings) < 2:
             openings.append(key)
-    # A section that is merely called "Maps" lists nothing.
-    return end if lines >= 2 or (lines and "contents" in blocks[title].line.lower()) else title
+    return end if declared or paged_lines >= 3 else title
 
 
 def _key(block: Block) -> str:
     """The wording without its numbering, which contents and heading often give differently."""
     found = words(block.line[:120])
-    return " ".join(w for w in found if w not in _LABEL and not _NUMERAL.fullmatch(w)) or " ".join(
-        found
-    )
+    return " ".join(word for word in found if not _NUMBERING.fullmatch(word)) or " ".join(found)
 
 
 def _is_link(block: Block) -> bool:
     runs = [piece for piece in block.pieces if isinstance(piece, Run)]
-    linked = any(run.link for run in runs) and not block.is_marked_heading
-    return linked and sum(len(run.text.strip()) for run in runs if not run.link) <= min(
+    if block.is_marked_heading or not any(run.link for run in runs):
+        return False
+    return sum(len(run.text.strip()) for run in runs if not run.link) <= min(
         12, len(block.line) / 2
     )
 
 
-def _lists_pages(block: Block) -> bool:
-    return not block.is_marked_heading and _NUMBER_AT_END.search(block.line[-20:]) is not None
+def _ends_in_number(block: Block) -> bool:
+    listed = not block.is_marked_heading and block.kind is not Kind.CODE and len(block.line) < 200
+    return listed and _NUMBER_AT_END.search(block.line[-20:]) is not None
 
 
 def _is_summary(block: Block) -> bool:
     """Topics set off by dashes, or one to a line."""
-    lines = block.text.strip().split("\n")
-    listed = len(lines) > 1 and sum(
-        line.lstrip()[:1].isupper() or line.lstrip()[:1].isdigit() for line in lines
-    ) > 0.6 * len(lines)
+    initials = [line.lstrip()[:1] for line in block.text.strip().split("\n")]
+    begun = sum(initial.isupper() or initial.isdigit() for initial in initials)
+    short = len(initials) > 3 or (len(initials) > 1 and len(block.line) < 45 * len(initials))
     dashes = block.line.count("—") + block.line.count("--")
-    return (listed and (len(lines) > 3 or len(block.line) < 45 * len(lines))) or dashes >= max(
-        2, len(block.line) / 130
-    )
+    return (short and begun > 0.6 * len(initials)) or dashes >= max(2, len(block.line) / 130)
 
 
 def _is_prose(block: Block) -> bool:

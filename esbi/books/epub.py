@@ -1,7 +1,7 @@
 """EPUB 2 and 3."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from esbi.books.blocks import Anchor, Block, Document, PageMark, Piece
@@ -41,8 +41,7 @@ def read_epub(path: Path) -> Document:
     document = Document([], " ".join((package.findtext(".//{*}title") or "").split()))
     for chapter in dict.fromkeys(chapters):
         markup = decode(archive.read(chapter), path)
-        find_sheet = partial(lambda href, base: style_sheet(link_target(href, base)), base=chapter)
-        blocks = html_document(markup, chapter, path, find_sheet).blocks
+        blocks = html_document(markup, chapter, path, style_sheet).blocks
         for block in blocks if guide.get(chapter) == "index" else ():
             block.in_index = True
         document.blocks += blocks

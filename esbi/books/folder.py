@@ -16,7 +16,8 @@ from esbi.core.errors import BookError
 MAX_FILES = 5000
 
 _ABOUT_THE_FOLDER = re.compile(
-    r"readme|licen[cs]e|copying|changelog|contributing|search|summary|requirements", re.I
+    r"(?i:readme|licen[cs]e|copying|changelog|contributing|requirements)\.\w+"
+    r"|SUMMARY\.md|search\.html|404\.html"
 )
 _SHINGLE_WORDS = 6
 
@@ -25,7 +26,7 @@ def folder_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
     """In natural order, "2" before "10". Hidden files and editors' lock files are left out."""
     files: list[Path] = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "_"))]
+        folders[:] = [name for name in folders if not name.startswith(".")]
         found = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
         files += [file for file in found if file.suffix.lower() in suffixes and file.is_file()]
         if len(files) > MAX_FILES:
@@ -44,12 +45,17 @@ def _natural(path: Path) -> list[list[str]]:
 
 
 def is_about_the_folder(file: Path, folder: Path) -> bool:
-    is_chapter = file.stem.lower() == "summary" and file.name != "SUMMARY.md"
-    return file.parent == folder and not is_chapter and bool(_ABOUT_THE_FOLDER.fullmatch(file.stem))
+    """A read-me, or what a site's generator keeps in folders such as _static and _sources."""
+    *folders, name = file.relative_to(folder).parts
+    return any(f.startswith("_") for f in folders) or (
+        not folders and bool(_ABOUT_THE_FOLDER.fullmatch(name))
+    )
 
 
 def is_named_index(file: Path) -> bool:
-    return bool(INDEX.fullmatch(re.sub(r"[\W\d_]+", " ", file.stem).strip()))
+    return file.stem == "genindex" or bool(
+        INDEX.fullmatch(re.sub(r"[\W\d_]+", " ", file.stem).strip())
+    )
 
 
 def join_documents(parts: Iterable[tuple[str, Document]]) -> Document:

@@ -11,10 +11,11 @@ from lxml import etree
 
 from esbi.books import html_roles
 from esbi.books.blocks import CELL_BORDER, Anchor, Block, Document, PageMark, Piece, Run
+from esbi.books.html_roles import short_text
 from esbi.books.page_marks import split_printed_marks
 from esbi.books.plain_text import looks_like_code, text_blocks
 from esbi.books.sources import read_source
-from esbi.books.styles import StyleSheet
+from esbi.books.styles import StyleSheet, style_sheet_files, style_sheet_of
 from esbi.core.book import Kind
 from esbi.core.errors import BookError
 from esbi.core.files import decode
@@ -30,12 +31,12 @@ _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 
 
 def read_html(path: Path, name: str) -> Document:
-    def style_sheet(href: str) -> str:
-        file = path.parent / unquote(href.partition("?")[0])
-        wanted = file.suffix == ".css" and not posixpath.isabs(href) and file.is_file()
-        return read_source(file).decode("latin-1") if wanted else ""
-
-    document = html_document(decode(read_source(path), path), name, path, style_sheet)
+    files = style_sheet_files(path, path.parents[name.count("/")])
+    sheets = {file.name: read_source(file).decode("latin-1") for file in files}
+    markup = decode(read_source(path), path)
+    document = html_document(
+        markup, name, path, lambda file: sheets.get(posixpath.basename(file), "")
+    )
     split_printed_marks(document.blocks)
     return document
 
@@ -52,15 +53,15 @@ def parse_html(markup: str, path: Path) -> etree._Element:
 
 
 def html_document(
-    markup: str, name: str, path: Path, style_sheet: Callable[[str], str] = lambda href: ""
+    markup: str, name: str, path: Path, style_sheet: Callable[[str], str] = lambda file: ""
 ) -> Document:
-    """`name` is what links call this file; `style_sheet` gives the CSS at an address."""
+    """`name` is what links call this file; `style_sheet` gives the CSS in a file that it names."""
     root = parse_html(markup, path)
-    links = (link.get("href", "") for link in root.iter("link") if link.get("rel") == "stylesheet")
-    css = [style_sheet(href) for href in dict.fromkeys(links) if not _EXTERNAL.match(href)]
+    hrefs = (href.partition("?")[0] for href in root.xpath("//link[@rel='stylesheet']/@href"))
+    css = [style_sheet(file) for file in dict.fromkeys(link_target(href, name) for href in hrefs)]
     css += [style.text or "" for style in root.iter("style")]
     main = root.xpath("//main | //*[@role='main']")
-    walk = _Walk(name, path, StyleSheet("\n".join(css)))
+    walk = _Walk(name, path, style_sheet_of("\n".join(css)))
     title = _GUTENBERG_TITLE.sub("", " ".join((root.findtext("head/title") or "").split()))
     return Document(walk.blocks_of(main[0] if len(main) == 1 else root), title)
 
@@ -147,12 +148,12 @@ class _Walk:
             )
         self._mark(element, names)
         # A page break's own text is its number, unless it wraps the whole page.
-        is_folio = bool(names & html_roles.PAGE_BREAK) and len("".join(element.itertext())) < 30
+        is_folio = bool(names & html_roles.PAGE_BREAK) and "…" not in short_text(element)
         if (
             is_folio
             or style.hidden
             or html_roles.is_skipped(element, names)
-            or self._is_note_number(element, names)
+            or self._is_apparatus(element, names)
         ):
             for inner in element.iterdescendants("a", "span"):
                 self._mark(inner, html_roles.roles(inner))
@@ -189,25 +190,28 @@ class _Walk:
             self._append(Run("\n"))
         elif element.tag in ("td", "th") and self._has_text:
             self._append(CELL_BORDER)
-        elif element.tag == "td" and element.getprevious() is not None:
+        elif (
+            element.tag == "td"
+            and element.getprevious() is not None
+            and not self._states[-1].is_block
+        ):
             self._append(Run("  "))
         elif indent > 0 and self._last == "\n":
             self._append(Run(" " * min(max(round(indent * 2), 1), 40)))
         elif "sectitle" in names or "title" in names:
             self._add(" ")
 
-    def _is_note_number(self, element: etree._Element, names: frozenset[str]) -> bool:
-        state = self._states[-1]
+    def _is_apparatus(self, element: etree._Element, names: frozenset[str]) -> bool:
+        """A note's number, or an arrow that leads elsewhere in the file."""
         if element.tag not in ("a", "sup", "span") or len(element) > 2:
             return False
         if "label" in names:
-            return state.kind is Kind.NOTE
-        inner = {element.tag, *(child.tag for child in element)}
-        if "a" not in inner or not _NOTE_NUMBER.fullmatch(
-            text := "".join(element.itertext()).strip()
-        ):
-            return False
-        return "sup" in inner or (text.startswith("[") and self._last != " ")
+            return self._states[-1].kind is Kind.NOTE
+        tags = {element.tag, *(child.tag for child in element)}
+        text = short_text(element) if "a" in tags else ""
+        if _NOTE_NUMBER.fullmatch(text):
+            return "sup" in tags or (text.startswith("[") and self._last != " ")
+        return element.get("href", "").startswith("#") and bool(re.fullmatch(r"\W{1,2}", text))
 
     @staticmethod
     def _is_typed_prose(element: etree._Element) -> bool:

@@ -1,6 +1,7 @@
 """What an HTML element is for, in the words that publishers and converters use."""
 
 import re
+from itertools import islice
 
 from lxml.etree import _Element
 
@@ -65,13 +66,8 @@ def roles(element: _Element) -> frozenset[str]:
 def is_skipped(element: _Element, names: frozenset[str]) -> bool:
     if element.tag in ("html", "body") or names & INDEX:
         return False
-    return (
-        element.tag in _SKIPPED_TAGS
-        or bool(names & _SKIPPED)
-        or element.get("id") in ("TOC", "toc")
-        and len(element) > 1
-        and element.tag != "h2"
-    )
+    is_contents = element.tag == "div" and element.get("id", "").lower() == "toc"
+    return element.tag in _SKIPPED_TAGS or is_contents or bool(names & _SKIPPED)
 
 
 def kind_of(element: _Element, names: frozenset[str]) -> tuple[Kind, int] | None:
@@ -96,9 +92,15 @@ def page_label(element: _Element, names: frozenset[str]) -> str:
     named = _PAGE_ID.fullmatch(element.get("id") or element.get("name") or "")
     if not names & PAGE_BREAK:
         return named[1] if named else ""
-    said = [element.get("aria-label"), element.get("title"), "".join(element.itertext())]
+    said = [element.get("aria-label"), element.get("title"), short_text(element)]
     for text in filter(None, said):
         if number := _PAGE_TEXT.search(text):
             return number[1]
-    inner = (page_label(child, frozenset()) for child in element.iter("a", "span"))
+    inner = (page_label(child, frozenset()) for child in element.iterchildren("a", "span"))
     return next(filter(None, inner), named[1] if named else "")
+
+
+def short_text(element: _Element) -> str:
+    """Its text if that is a word or two, else an ellipsis, at no cost for a large element."""
+    text = "".join(islice(element.itertext(), 10)).strip()
+    return text if len(text) < 30 else "…"

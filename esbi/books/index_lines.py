@@ -3,28 +3,38 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from esbi.books.locators import LINK_TAG, is_locators, split_locators
-from esbi.core.words import FUNCTION_WORDS
+from esbi.core.words import FUNCTION_WORDS, fold
 
 SOFT_HYPHEN = "\ufffe"
 SAME_INDENT = 0.45
 SEE = re.compile(
-    r"(?<![^\s(\[,.;:—])(?:(?P<also>(?:see also|see too|cf\.|compare)(?: under)?)"
-    r"|see under|see|vide)(?:[:,]? |$)",
+    r"(?<![^\s(\[,.;:—])(?:(?P<also>(?:see also|see too|cf\.)(?: under)?)|see under|see|vide)"
+    r"(?:[:,]? |$)",
     re.IGNORECASE,
 )
-
-_LETTER = re.compile(
-    r"[-—–\[ ]{0,3}[^\W\d_](?:(?:,? |[-–/])[A-Z]){0,3}[-—–\].: ]{0,3}"
+LETTER_HEADING = re.compile(
+    r"[-—–\[ ]{0,3}(?:[^\W\d_]|[#_])(?:(?:,? |[-–/])[A-Z]){0,3}[-—–\].: ]{0,3}|XYZ"
     r"|(?i:symbols?|numbers|numerics?|numerals|non-alphabetical|0[-–]9|symbols (?:and|&) numbers)"
 )
-_CONTINUED = re.compile(r"[ ,—–-]{0,3}[(\[—–-] ?cont(?:inued|'d|’d|d?\.?)[)\]]?[.:,]?$", re.I)
-_LEADER = re.compile(r"\t|(?:\. ?){3,}+|…++|(?<=\S) {2,}+(?=\d)")
-_DITTO = re.compile(r'(?:—++|[-–]{2,}+(?=[ ,])|[-–"„〃](?= ))[ ,]*+')
-_WORDY = re.compile(r"[^\s*_=~.·•—–-]")
+
+_FURNITURE = re.compile(
+    r"(?i:(?:(?:index )?entry|term|subject|topic|heading), (?:section|pages?))"
+    r"|PAGES?\.?|INDEX\.?|THE END\.?|FINIS\.?|[\s*_=~.,·•—–-]*"
+)
+_CONTINUED = re.compile(r"(?:[(\[—–]|--) ?cont(?:inued|'d|’d|d?\.?)[)\]]?[.:,]?$", re.IGNORECASE)
+_LEADER = re.compile(r"\t|(?:\. ?){4,}+|(?<![\w.])\.\.\.(?= ?\d)|…{2,}+|(?<=\S) {2,}+(?=\d)")
+_COMMAS = re.compile(r":?(?: ?,)++")
+_COMMA_IN_QUOTES = re.compile(r",([\"”’'])(?= |$)")
+# Dashes that stand for the heading above, and the bullets of a list.
+_DITTO = re.compile(r'(?:—++|[-–]{2,}+(?=[ ,])|[-–"„〃•*](?= \D))[ ,]*+')
+_NUMBER_AFTER_COMMA = re.compile(r"^\D*, ?[\d\x02]")
+_NUMBER_AFTER_SPACE = re.compile(r"[^\d\s,] \d[\d, –-]{0,200}$")
 
 
 class IndexLine(NamedTuple):
@@ -40,13 +50,21 @@ class Item:
     """An entry or sub-entry, with the lines that it wraps onto."""
 
     indent: float
-    parts: list[str] = field(default_factory=list)
-    closed: bool = False
-    """It follows a space between paragraphs."""
+    parts: list[str]
 
     @property
     def text(self) -> str:
-        return "".join(self.parts)
+        return "".join(self.parts).replace(SOFT_HYPHEN, "-")
+
+    def join(self, text: str) -> None:
+        last = self.parts[-1]
+        if last.endswith(SOFT_HYPHEN):
+            broken_word = last[-2:-1].isalpha() and text[0].islower()
+            self.parts[-1] = last[:-1] + ("" if broken_word else "-")
+        elif not (last.endswith(("-", "–")) or text.startswith(("–", ","))):
+            starts_list = is_locators(text.partition(";")[0]) and last[-1] not in ",;:"
+            self.parts.append(", " if starts_list else " ")
+        self.parts.append(text)
 
 
 class _Line(NamedTuple):
@@ -58,100 +76,104 @@ class _Line(NamedTuple):
     bare: bool
     """It begins with locators, not with words."""
 
+    @property
+    def at_margin(self) -> bool:
+        return self.indent <= SAME_INDENT
+
+    @property
+    def step(self) -> int:
+        return round(self.indent * 2)
+
 
 class Layout:
     """What the whole index shows of its habits, and the items that follow from them."""
 
     def __init__(self, lines: Iterable[IndexLine]) -> None:
-        tidy = [(_tidy(line.text), line.indent) for line in lines]
-        texts = [text for text, _ in tidy if text]
-        with_comma = sum(bool(re.search(r"[^\d\s], ?[\d\x02]", text)) for text in texts)
-        with_space = sum(bool(re.search(r"[^\d\s,] \d[\d, –-]{0,200}$", text)) for text in texts)
+        tidy = _from_margin([_tidy(line) for line in lines])
+        texts = [line.text for line in tidy if line.text]
+        with_comma = sum(bool(_NUMBER_AFTER_COMMA.search(text)) for text in texts)
+        with_space = sum(bool(_NUMBER_AFTER_SPACE.search(text[-220:])) for text in texts)
         self.spaced = with_space > with_comma and with_space >= len(texts) / 3
+        """No comma stands between an entry and its first locator."""
         self._lines = self._described(tidy)
         self.has_locators = sum(line.located for line in self._lines) > len(self._lines) / 5
         lengths = sorted(len(LINK_TAG.sub("", text)) for text in texts)
         self._width = lengths[len(lengths) * 49 // 50] if lengths else 0
-        self._entry_indents: Counter[int] = Counter()
-        self._turnover_indents: Counter[int] = Counter()
-        for before, line in zip(self._lines, self._lines[1:], strict=False):
+        # Lines whose part is beyond doubt show what each indent is used for.
+        self._entries_at: Counter[int] = Counter()
+        self._turnovers_at: Counter[int] = Counter()
+        for before, line in pairwise(self._lines):
             if line.bare or before.text.endswith(SOFT_HYPHEN):
-                self._turnover_indents[round(line.indent * 2)] += 1
+                self._turnovers_at[line.step] += 1
             elif before.located and not before.text.endswith(","):
-                self._entry_indents[round(line.indent * 2)] += 1
-
-    def _described(self, tidy: list[tuple[str, float]]) -> list[_Line]:
-        counts = Counter(round(indent) for text, indent in tidy if text)
-        usual = [indent for indent, count in counts.items() if count * 20 >= counts.total()]
-        lowest = min(usual, default=0)
-        margin = min(
-            (indent for text, indent in tidy if text and round(indent) == lowest), default=0
-        )
-        lines: list[_Line] = []
-        gap = True
-        for text, indent in tidy:
-            indent = max(indent - margin, 0)
-            bare = is_locators(
-                SEE.split(text.partition(";")[0], 1)[0].rstrip("-–(. " + SOFT_HYPHEN)
-            )
-            open_before = (
-                bool(lines) and not gap and (indent > SAME_INDENT or lines[-1].text[-1] == ",")
-            )
-            if not _WORDY.search(text) or (
-                _LETTER.fullmatch(text) and not (open_before and self._tail(text, lines[-1]))
-            ):
-                gap = True
-                continue
-            if _CONTINUED.search(text[-20:]):
-                continue
-            while (ditto := _DITTO.match(text[:40])) and text[ditto.end() :] and indent < 20:
-                text, indent = text[ditto.end() :], indent + 2
-            last = text.rstrip(",;: ").rpartition(";")[2]
-            located = is_locators(last) or bool(split_locators(last, self.spaced)[1])
-            lines.append(_Line(text, indent, gap, located, bare))
-            gap = False
-        return lines
-
-    @staticmethod
-    def _tail(text: str, before: _Line) -> bool:
-        """Whether a lone letter ends the line before, and so is no letter heading."""
-        return text.islower() or not (before.located or SEE.search(before.text))
+                self._entries_at[line.step] += 1
 
     def items(self) -> list[Item]:
         items: list[Item] = []
         before: _Line | None = None
-        in_see = False
-        # Under "Agassiz:", some books leave the sub-entries at the margin.
-        under_colon = False
+        in_see = under_colon = False
         for line in self._lines:
-            if before and self._continues(line, before, items[-1], in_see):
-                _join(items[-1], line.text)
+            if before and self._continues(before, line, items[-1], in_see):
+                items[-1].join(line.text)
             else:
-                indent, in_see = line.indent, False
-                if indent <= SAME_INDENT:
-                    goes_on = before and before.text.endswith((":", ";")) and not line.after_gap
-                    if goes_on or (under_colon and self._stays_under(line)):
-                        indent = 1
-                    else:
-                        under_colon = line.text.endswith(":")
-                else:
-                    under_colon = False
-                items.append(Item(indent, [line.text], line.after_gap))
+                # Under "Agassiz:", some books leave the sub-entries at the margin.
+                belongs = not line.after_gap or line.text[0].islower()
+                announced = before is not None and before.text.endswith(";") and not line.after_gap
+                under = line.at_margin and (announced or (under_colon and belongs))
+                under = under and not (line.text.endswith(":") and line.text[0].isupper())
+                if not under:
+                    under_colon = line.at_margin and line.text.endswith(":")
+                items.append(Item(1 if under else line.indent, [line.text]))
+                in_see = False
             in_see = (in_see or bool(SEE.search(line.text))) and not line.located
             before = line
+        _indent_stray_lowercase(items)
         return items
 
-    def _stays_under(self, line: _Line) -> bool:
-        return line.text[0].islower() or not line.after_gap
+    def _described(self, tidy: list[IndexLine]) -> list[_Line]:
+        filled = [
+            (line, at == 0 or not tidy[at - 1].text) for at, line in enumerate(tidy) if line.text
+        ]
+        lines: list[_Line] = []
+        after_letter = False
+        for at, ((text, indent), after_gap) in enumerate(filled):
+            if LETTER_HEADING.fullmatch(text):
+                # The language C has sub-entries, and "vitamin" may wrap before its letter.
+                leads = (
+                    indent
+                    <= SAME_INDENT
+                    < (filled[at + 1][0].indent if filled[at + 1 : at + 2] else 0)
+                )
+                unfinished = (
+                    lines
+                    and not after_gap
+                    and (not lines[-1].located or lines[-1].text.endswith(","))
+                )
+                if not leads and not (
+                    unfinished
+                    and indent > SAME_INDENT
+                    and (text.islower() or not SEE.search(lines[-1].text))
+                ):
+                    after_letter = True
+                    continue
+            first = SEE.split(text.partition(";")[0], 1)[0].rstrip(f"-–(: {SOFT_HYPHEN}")
+            last = text.rstrip(",;: ").rpartition(";")[2]
+            located = is_locators(last) or bool(split_locators(last, self.spaced)[1])
+            lines.append(
+                _Line(text, indent, after_gap or after_letter, located, is_locators(first))
+            )
+            after_letter = False
+        return lines
 
-    def _continues(self, line: _Line, before: _Line, item: Item, in_see: bool) -> bool:
+    def _continues(self, before: _Line, line: _Line, item: Item, in_see: bool) -> bool:
         deeper = line.indent > item.indent + SAME_INDENT
-        hanging = deeper or (line.indent > SAME_INDENT and line.indent > item.indent - SAME_INDENT)
+        hanging = deeper or (not line.at_margin and line.indent > item.indent - SAME_INDENT)
         end = before.text[-1]
         if end == SOFT_HYPHEN:
             return True
+        # At the margin, "80386, 25" is an entry unless the line before is waiting for it.
         if line.bare and (
-            hanging or end in ",-–" or not (before.located or in_see or line.text.count(",") == 1)
+            hanging or end in ",-–" or not (before.located or in_see or line.after_gap)
         ):
             return True
         if line.after_gap or end == ":":
@@ -159,35 +181,33 @@ class Layout:
         if end in "-–" and before.text[-2:-1].isalnum() and (hanging or self._full(before, line)):
             return True
         if in_see:
-            return (
-                deeper
-                and not line.located
-                and end != "."
-                and not SEE.match(line.text)
-                and (end in ",;" or self._wraps(before, line))
-                or (
-                    hanging
-                    and bool(SEE.search(before.text[-9:] + " "))
-                    and before.text.lower().endswith(("see", "also"))
-                )
-            )
+            return self._continues_targets(before, line, deeper)
         if not self.has_locators:
             return (
-                self._width >= 50
-                and self._full(before, line)
-                and (deeper or self._runs_on(before, line))
+                self._width >= 50 and self._full(before, line) and (deeper or self._is_paragraphed)
             )
         if before.located or end == ";":
-            return False
+            return deeper and line.text.startswith("(") and not line.located
         if deeper:
-            return (
-                ";" in before.text or SEE.match(line.text) is not None or self._wraps(before, line)
-            )
+            return ";" in before.text or bool(SEE.match(line.text)) or self._wraps(before, line)
         # Words with neither a locator nor a sub-entry are an unfinished entry.
-        return hanging or (self._full(before, line) and end != ".")
+        return (hanging and line.indent > item.indent + SAME_INDENT / 2) or (
+            (self._full(before, line) or (hanging and ";" in before.text)) and end != "."
+        )
 
-    def _runs_on(self, before: _Line, line: _Line) -> bool:
-        return not before.text.endswith(".") or not line.after_gap
+    def _continues_targets(self, before: _Line, line: _Line, deeper: bool) -> bool:
+        if line.located or SEE.match(line.text) or before.text.endswith("."):
+            return False
+        unfinished = before.text.lower().endswith((",", ";", " see", " also", " and", " under"))
+        return (
+            (unfinished and (deeper or self._full(before, line)))
+            or (deeper and self._wraps(before, line))
+            or (unfinished and not line.at_margin)
+        )
+
+    @cached_property
+    def _is_paragraphed(self) -> bool:
+        return sum(line.after_gap for line in self._lines) > len(self._lines) / 6
 
     def _full(self, before: _Line, line: _Line) -> bool:
         """Whether the next word might not have fitted on the line before."""
@@ -196,9 +216,8 @@ class Layout:
 
     def _wraps(self, before: _Line, line: _Line) -> bool:
         """Whether an indented line goes on with the words above it, or is a sub-entry of them."""
-        step = round(line.indent * 2)
-        entries, turnovers = self._entry_indents[step], self._turnover_indents[step]
-        if turnovers > 4 * entries:
+        entries, turnovers = self._entries_at[line.step], self._turnovers_at[line.step]
+        if turnovers > 4 * entries and (self._full(before, line) or any(self._entries_at)):
             return True
         if before.text.rpartition(" ")[2] in FUNCTION_WORDS and self._full(before, line):
             return True
@@ -207,18 +226,51 @@ class Layout:
         return self._width >= 30 and self._full(before, line)
 
 
-def _tidy(text: str) -> str:
-    text = " ".join(_LEADER.sub(", ", text.strip().replace("\xad", "")).split())
-    text = re.sub(r"[,:]?(?: ?,)++", ",", text)
-    return text[:-1].replace(SOFT_HYPHEN, "") + text[-1:]
+def _tidy(line: IndexLine) -> IndexLine:
+    """With commas for leaders, and an indent for each ditto mark."""
+    text = " ".join(_LEADER.sub(", ", line.text.strip().replace("\xad", "")).split())
+    text = _COMMA_IN_QUOTES.sub(r"\1,", _COMMAS.sub(",", text))
+    start = dittos = 0
+    while (ditto := _DITTO.match(text, start)) and ditto.end() < len(text):
+        start, dittos = ditto.end(), dittos + 1
+    text = text[start:-1].replace(SOFT_HYPHEN, "") + text[-1:]
+    return IndexLine("" if _FURNITURE.fullmatch(text) else text, line.indent + 2 * dittos)
 
 
-def _join(item: Item, text: str) -> None:
-    last = item.parts[-1]
-    if last.endswith(SOFT_HYPHEN):
-        broken_word = last[-2:-1].isalpha() and text[0].islower()
-        item.parts[-1] = last[:-1] + ("" if broken_word else "-")
-    elif not (last.endswith(("-", "–")) or text.startswith(("–", ","))):
-        starts_list = is_locators(text.partition(";")[0]) and last[-1] not in ",;:"
-        item.parts.append(", " if starts_list else " ")
-    item.parts.append(text)
+def _from_margin(lines: list[IndexLine]) -> list[IndexLine]:
+    """The margin is the least indent that is common: a title or a note may stand further out."""
+    indents = [
+        line.indent for line in lines if line.text and not LETTER_HEADING.fullmatch(line.text)
+    ]
+    counts = Counter(map(round, indents))
+    least = min(
+        (indent for indent, count in counts.items() if count * 50 >= len(indents)), default=0
+    )
+    margin = min((indent for indent in indents if round(indent) == least), default=0)
+    return [
+        IndexLine(text, max(indent - margin, 0))
+        for text, indent in lines
+        if not _CONTINUED.search(text[-20:])
+    ]
+
+
+def _indent_stray_lowercase(items: list[Item]) -> None:
+    """Where indents are lost, small letters that break the alphabet still show the sub-entries."""
+    outer = [item for item in items if item.indent <= SAME_INDENT]
+    lowercase: list[Item] = []
+    strays = 0
+    waiting: list[str] = []
+    initial = ""
+    for item in outer:
+        letter = item.parts[0][0]
+        if letter.isupper():
+            strays += sum(not initial <= small <= fold(letter) for small in waiting)
+            initial, waiting = fold(letter), []
+        elif letter.islower() and initial:
+            lowercase.append(item)
+            waiting.append(fold(letter))
+    capitals = [fold(item.parts[0][0]) for item in outer if item.parts[0][0].isupper()]
+    is_sorted = sum(a <= b for a, b in pairwise(capitals)) >= 0.9 * (len(capitals) - 1)
+    if is_sorted and strays > len(lowercase) / 2 and len(capitals) > len(outer) / 3:
+        for item in lowercase:
+            item.indent = 1

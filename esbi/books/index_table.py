@@ -6,8 +6,8 @@ from pathlib import Path
 
 from esbi.books.cross_references import split_targets
 from esbi.books.index_lines import SEE
-from esbi.books.locators import parse_locators, split_locators
-from esbi.books.printed_index import merge_entries
+from esbi.books.locators import parse_locators
+from esbi.books.printed_index import IndexLine, merge_entries, parse_index
 from esbi.core.book import IndexEntry
 from esbi.core.errors import BookError
 from esbi.core.files import read_text
@@ -24,36 +24,46 @@ _COLUMNS = {
     "see": ("cross reference", "cross references", "xref"),
     "see also": ("also",),
 }  # fmt: skip
+_SAVED_AS_TEXT = re.compile(rb"\W{0,3}(?:heading|term|entry)\t[a-z]", re.IGNORECASE)
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\b\d{1,2}-[A-Z][a-z]{2}\b|\b[A-Z][a-z]{2}-\d\d\b|\d+/\d+/\d+")
 
 
+def is_table(path: Path) -> bool:
+    """By its name, or by the header of a table that was saved as text."""
+    if path.suffix.lower() == ".txt" and path.is_file():
+        with path.open("rb") as file:
+            return bool(_SAVED_AS_TEXT.match(file.read(100).replace(b"\0", b"")))
+    return path.suffix.lower() in TABLE_SUFFIXES
+
+
 def read_index_table(path: Path) -> tuple[list[IndexEntry], list[str]]:
+    rows = _own_rows(path)
+    if not rows:
+        table = read_table(path, _COLUMNS, ["heading"])
+        rows = table.rows
+        if table.columns == ["heading"]:
+            return parse_index(IndexLine(row["heading"]) for row in rows)
     entries: list[IndexEntry] = []
     remarks: list[str] = []
     heading = ""
-    for row in _own_rows(path) or read_table(path, _COLUMNS, ["heading"]).rows:
+    for row in rows:
         # People leave the heading out of the rows that repeat it.
         heading = " ".join(row["heading"].split()) or heading
         if not heading:
             raise BookError("The first entry has no heading.", "Give it one.", path, row.line)
         if date := _DATE.search(row["locators"]):
             problem = f"A spreadsheet has turned a range of pages into the date “{date[0]}”."
-            raise BookError(
-                problem, "Format the column as text, and type the pages again.", path, row.line
-            )
-        entry = _entry(heading, row)
-        entries.append(entry)
+            remedy = "Format the column as text, and type the pages again."
+            raise BookError(problem, remedy, path, row.line)
+        entries.append(_entry(heading, row))
         remarks += [
             f"Line {row.line}: the locator “{locator.text}” of “{heading}” names no page."
-            for locator in entry.locators
+            for locator in entries[-1].locators
             if not locator.first
         ]
     parents = {entry.heading for entry in entries if entry.subheading}
-    kept = (
-        e
-        for e in entries
-        if e.subheading or e.locators or e.see or e.see_also or e.heading not in parents
-    )
+    kept = (e for e in entries if e != IndexEntry(e.heading) or e.heading not in parents)
     return split_targets(merge_entries(kept)), remarks
 
 
@@ -75,24 +85,19 @@ def _listed(targets: tuple[str, ...]) -> str:
 
 def _own_rows(path: Path) -> list[Row]:
     """The rows of a file as `index_as_tsv` writes it, in which a quotation mark is only text."""
-    lines = read_text(path).split("\n") if path.suffix.lower() == ".tsv" else [""]
-    if tuple(lines[0].split("\t")) != _HEADER or any(
-        '""' in line or line.count("\t") > 3 for line in lines
+    lines = read_text(path).split("\n") if path.suffix.lower() in (".tsv", ".txt") else [""]
+    header, *rows = (line.split("\t") for line in lines)
+    if tuple(header) != _HEADER or any(len(row) > len(header) for row in rows):
+        return []
+    # A spreadsheet that saves it again puts quotes round the cells with commas or quotes.
+    delicate = [cell for row in rows for cell in row if '"' in cell]
+    if delicate and all(
+        _QUOTED.fullmatch(cell) and re.search('[,"]', cell[1:-1]) for cell in delicate
     ):
         return []
-    rows = [line.split("\t") for line in lines]
-    # A spreadsheet that saved the file has put quotes round the cells with commas.
-    if any(re.fullmatch(r'".*"', cell) for row in rows for cell in row[2:3]):
-        return []
     return [
-        Row(
-            number,
-            {
-                name: from_spreadsheet(cell.strip())
-                for name, cell in zip(_HEADER, row, strict=False)
-            },
-        )
-        for number, row in enumerate(rows[1:], 2)
+        Row(number, dict(zip(_HEADER, map(from_spreadsheet, map(str.strip, row)), strict=False)))
+        for number, row in enumerate(rows, 2)
         if "".join(row).strip()
     ]
 
@@ -108,8 +113,6 @@ def _entry(heading: str, row: Row) -> IndexEntry:
             f"{listed[see.start() :]};{references}",
         )
     locators = parse_locators(listed)
-    if list(row.cells) == ["heading"]:
-        heading, locators = split_locators(heading)
     targets: tuple[list[str], list[str]] = ([], [])
     also = False
     for reference in f"{references};also {row['see also']}".split(";"):

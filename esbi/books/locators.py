@@ -6,7 +6,6 @@ from urllib.parse import quote, unquote
 from esbi.core.book import Locator
 
 # A link travels through the index parser as a tag in the text, after the number that bore it.
-_TAG = r"\x02[^\x02\x03]*\x03"
 LINK_TAG = re.compile(r"\x02([^\x02\x03]*)\x03")
 
 _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxl])(?![^\W\d_])"
@@ -31,7 +30,8 @@ _OPEN_RANGE = re.compile(rf" ?{_FOLLOWING}")
 _DASHES = re.compile(r"[-‐‑‒–—−]+")
 # Commas, and the space or full stop that a misprint leaves in a comma's place.
 _SEPARATOR = re.compile(r"[,;]|(?<=[\d\x03])\.? (?=\d)|(?<=\d) (?:and|&) (?=\d)")
-_ANY_TAG = re.compile(_TAG)
+# The one that ends an entry, not an abbreviation's.
+_FULL_STOP = re.compile(r"(?:(?<=[\d.)\]ivx])|(?<=\bpassim)|(?<=\bnote)|^)\.$")
 _LONGEST = 60
 
 
@@ -49,22 +49,18 @@ def parse_locators(text: str) -> tuple[Locator, ...]:
         if found and _LONE_SUFFIX.fullmatch(part):
             found[-1] = _with_suffix(found[-1], part)
         else:
-            found.append(parse_locator(part) or Locator(_ANY_TAG.sub("", part)))
+            found.append(parse_locator(part) or Locator(LINK_TAG.sub("", part)))
     return tuple(found)
 
 
 def parse_locator(text: str) -> Locator | None:
     """One locator, or None if the text is something else."""
-    anchors = [unquote(anchor) for anchor in LINK_TAG.findall(text)]
-    printed = _ANY_TAG.sub("", text).strip()
+    printed = LINK_TAG.sub("", text).strip()
     if len(printed) > _LONGEST:
         return None
-    printed = _DASHES.sub("-", printed)
-    if printed.endswith(".") and not re.search(
-        r"[a-z]{2}\.$|[fnc]\.$", printed.rstrip("ivxl.") + "."
-    ):
-        printed = printed[:-1]
+    anchors = [unquote(anchor) for anchor in LINK_TAG.findall(text)]
     anchor, end_anchor = (anchors[0] if anchors else ""), (anchors[-1] if anchors[1:] else "")
+    printed = _FULL_STOP.sub("", _DASHES.sub("-", printed))
     bare = printed[1:-1] if printed[:1] + printed[-1:] in ("[]", "()") else printed
     if pages := _PAGES.fullmatch(bare):
         first = pages["first"]
@@ -80,7 +76,7 @@ def parse_locator(text: str) -> Locator | None:
 def split_locators(text: str, spaced: bool = False) -> tuple[str, tuple[Locator, ...]]:
     """The words of an entry, and the locators that end it.
 
-    `spaced` says that this index sets only a space, and no comma, before its first locator.
+    `spaced` says that only a space, and no comma, may stand before the first locator.
     """
     parts = text.split(",")
     start = len(parts)
@@ -94,29 +90,33 @@ def split_locators(text: str, spaced: bool = False) -> tuple[str, tuple[Locator,
     if spaced and (at := _first_locator(wording)):
         wording, listed = wording[:at], f"{wording[at:]},{listed}"
     locators = parse_locators(listed)
-    # "Panic, 1837, 260" and "Wi-Fi, 802.11, 400": the first number belongs to the wording.
     if locators and _is_a_name(locators[0], locators[-1]):
-        wording, locators = f"{wording}, {locators[0].text}", locators[1:]
+        wording, locators = f"{wording}{' ' if spaced else ', '}{locators[0].text}", locators[1:]
     return wording, locators
 
 
 def is_locators(text: str) -> bool:
     """Whether the text is one or more locators and nothing else."""
-    parts = [part for part in map(str.strip, _SEPARATOR.split(text)) if part]
-    return bool(parts and parse_locator(parts[0])) and all(
-        parse_locator(part) or _LONE_SUFFIX.fullmatch(part) for part in parts[1:]
-    )
+    locators: list[Locator] = []
+    for part in filter(None, map(str.strip, _SEPARATOR.split(text))):
+        if locator := parse_locator(part):
+            locators.append(locator)
+        elif not (locators and _LONE_SUFFIX.fullmatch(part)):
+            return False
+    return bool(locators) and not _is_a_name(locators[0], locators[-1])
 
 
 def _first_locator(wording: str) -> int:
+    """Where one begins among the last words; 0 if none does."""
     words = wording.rstrip().rsplit(" ", 3)
     for count in range(len(words) - 1, 0, -1):
-        if parse_locator(" ".join(words[-count:])):
+        if words[-count][:1] != "(" and parse_locator(" ".join(words[-count:])):
             return len(" ".join(words[:-count]))
     return 0
 
 
 def _is_a_name(first: Locator, last: Locator) -> bool:
+    """In "Panic, 1837, 260" and "Wi-Fi, 802.11, 400" the first number is part of the wording."""
     if first.anchor or not last.first.isdecimal():
         return False
     year = first.first.isdecimal() and int(first.first) >= max(1000, int(last.first) + 1)
@@ -132,8 +132,10 @@ def _with_suffix(locator: Locator, suffix: str) -> Locator:
 
 def _written_out(first: str, last: str | None) -> str:
     """The 44 of "42-4", and the 102 of "98-02"."""
-    if not last or not (first.isdecimal() and last.isdecimal()) or len(last) >= len(first):
+    if not last or not (first.isdecimal() and last.isdecimal()):
         return last or ""
+    if len(last) >= len(first) and last[0] != "0":
+        return last
     end = int(first[: -len(last)] + last)
     return str(end if end >= int(first) else end + 10 ** len(last))
 

@@ -11,7 +11,8 @@ from esbi.core.book import Kind
 _LABEL = r"(\d{1,4}|[ivxl]{1,7})"
 NAMED_MARK = re.compile(rf"[\[{{<] ?(?i:pg|page|p)\.? ?{_LABEL}[\]}}>]")
 _RULED_MARK = re.compile(rf"(?m)^ *+[-=]{{2,}}+ ?(?i:page) {_LABEL} ?[-=]{{2,}}+ *+$")
-_BRACES = re.compile(rf"(?<![\^_\\}}])\{{{_LABEL}\}}")
+_BRACES = re.compile(rf"(?<![\^_\\}}])\{{ ?{_LABEL} ?\}}")
+_REMARK_ON_PAGES = re.compile(r"(?m)^\{[a-z]+ \d+[^{}\n]*\}$")
 _BRACKETS = re.compile(r"\[(\d{1,4})\]")
 _MARK = re.compile("\x00([^\x00]*)\x00")
 _FOLIO = re.compile(
@@ -24,6 +25,7 @@ def mark_pages(text: str) -> str:
     """The text with its page numbers, whatever their style, as marks for `split_marks`."""
     text = text.replace("\x00", "")
     if style := mark_style(text):
+        text = _REMARK_ON_PAGES.sub("", text) if style is _BRACES else text
         return style.sub(lambda mark: _mark(mark[1]), text.replace("\f", "\n"))
     return _mark_form_feeds(text) if "\f" in text.strip() else text.replace("\f", "\n")
 
@@ -34,7 +36,7 @@ def mark_style(text: str) -> re.Pattern[str] | None:
         marks = list(style.finditer(text))
         numbered = [mark for mark in marks if mark[1].isdecimal()]
         steps = [int(after[1]) - int(before[1]) for before, after in pairwise(numbered)]
-        if not marks or sum(0 < step <= 20 for step in steps) < 0.7 * len(steps):
+        if not marks or sum(0 < step <= 20 for step in steps) < 0.65 * len(steps):
             continue
         if style in (NAMED_MARK, _RULED_MARK):
             return style

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from esbi.books.blocks import Block, Document, Piece, Run
@@ -10,17 +10,20 @@ from esbi.books.page_marks import mark_pages, only_marks, split_marks, without_m
 from esbi.books.sources import read_source
 from esbi.books.titles import CONTENTS, INDEX, looks_like_heading, top_heading
 from esbi.core.book import Kind
+from esbi.core.errors import BookError
 from esbi.core.files import decode
 
 _WIDEST_WRAP = 135
 _LONGEST_NOTE_PARAGRAPHS = 30
 
+_OTHER_FORMATS = {b"%PDF-": "PDF", b"PK\x03\x04": "EPUB, DOCX or ZIP", b"{\\rtf": "RTF"}
 _NOTE = re.compile(
     r"\[(?:(?:Footnote|Illustration|Sidenote|Note)(?: \w{1,4})?(?:[:.] ?|(?=\]))|(?=(?:Fig|Figure|Plate)s?\b\.? ?\w{1,4}\.))"
 )
 _TRANSLITERATION = re.compile(
     r"\[(?:Greek|Hebrew): ([^\[\]]{1,300})\]|\[(oe|OE|ae|AE)\]|\[[=):'`^~](\w)\]"
 )
+_CAPTION = re.compile(r"(?i:fig\.|figure|table) ?\d[\d.]*[.:](?:—| [A-Z(])")
 _BRACKET = re.compile(r"[\[\]]")
 _NUMBERED_NOTE = re.compile(r" *\[(?:\d{1,4}|[A-Z*])\] ")
 _NOTE_NUMBER = re.compile(r"(?<=\S)\[(?:\d{1,4}|[A-Z*])\]")
@@ -44,7 +47,12 @@ _SENTENCE_END = re.compile(r"[.!?:][\"'”’)\]_]{0,3}$")
 
 
 def read_plain_text(path: Path) -> Document:
-    return Document(text_blocks(decode(read_source(path), path)))
+    data = read_source(path)
+    for signature, form in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            problem = f"This is not plain text but {form}."
+            raise BookError(problem, "Give its name the right ending, or save it as text.", path)
+    return Document(text_blocks(decode(data, path)))
 
 
 def text_blocks(text: str) -> list[Block]:
@@ -64,6 +72,10 @@ def text_blocks(text: str) -> list[Block]:
         body, notes = _without_notes(_NOTE_NUMBER.sub("", paragraph) if has_notes else paragraph)
         blocks.append(_block(body, tight))
         blocks += [Block(_pieces(note), Kind.NOTE) for note in notes]
+    # What is taken up in small letters was the start of a sentence, not a heading.
+    for block, following in pairwise(b for b in blocks if b.line and b.kind is not Kind.NOTE):
+        if block.level == 2 and following.line[0].islower() and following.kind is Kind.PROSE:
+            block.kind, block.level = Kind.PROSE, 0
     return blocks
 
 
@@ -90,6 +102,11 @@ def _paragraphs(text: str) -> Iterator[tuple[str, bool]]:
             if (
                 not wrapped
                 or _is_title(before, at - 1 == start)
+                or (
+                    _SENTENCE_END.search(before)
+                    and _is_title(line, True)
+                    and line.strip()[0].isupper()
+                )
                 or (few_blank_lines and _ends_paragraph(before, line, width))
             ):
                 yield "\n".join(group[start:at]), start > 0
@@ -156,6 +173,8 @@ def _block(text: str, tight: bool) -> Block:
     block = Block(_pieces(text), tight=tight, guessed=True)
     if block.line.startswith("$$") and block.line.endswith("$$"):
         block.kind = Kind.FORMULA
+    elif _CAPTION.match(block.line):
+        block.kind = Kind.NOTE
     elif looks_like_heading(block.line):
         block.kind, block.level = Kind.HEADING, 1 if top_heading(block.line) else 2
     return block

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
 
 from esbi.books.cross_references import split_targets
-from esbi.books.index_lines import SAME_INDENT, SEE, SOFT_HYPHEN, IndexLine, Item, Layout
+from esbi.books.index_lines import SAME_INDENT, SEE, IndexLine, Item, Layout
 from esbi.books.locators import LINK_TAG, is_locators, parse_locators, split_locators
 from esbi.core.book import IndexEntry, Locator
 
@@ -17,12 +19,10 @@ MAX_HEADING_CHARACTERS = 400
 _BRACKETED_SEE = re.compile(r"[(\[]((?:see|cf\.) [^()\[\]]*)[)\]]", re.IGNORECASE)
 _SEMICOLON = re.compile(r";(?![^()]{0,80}\))")
 _ABBREVIATION = re.compile(
-    r"(?:\b[A-Z]|\.[a-z]|\b(?:Mrs?|Dr|MM|Prof|Rev|Capt|Col|Gen|Lieut|St|Jr|Sr|Jun|Inc|Co|Ltd|etc|vs))\.$"
+    r"(?:\b[A-Z]|\.[a-z]|\b(?:Mrs?|Dr|MM|Prof|Rev|Capt|Col|Gen|St|Jr|Sr|Jun|Inc|Co|Ltd|etc|vs))\.$"
 )
-_NAME_PART = re.compile(
-    r" ?(?:(?:[A-Z][a-zA-Z]{0,5}\. ?|Sir |Lord |Lady )+\w*|Sir|Lord|Lady)(?: \w+\.?){0,2}"
-)
-_NOT_AN_ENTRY = re.compile(r"(?:the end|finis|index)\.?", re.IGNORECASE)
+# What follows a surname: "J.A.", "Dr.", "Sir John", "Daines", "M. de".
+_NAME_PART = re.compile(r" ?[A-Z][\w.]*+(?: (?:[A-Z][\w.]*+|de|von|van|and)){0,3}")
 
 
 @dataclass
@@ -33,24 +33,36 @@ class _Draft:
     see_also: list[str] = field(default_factory=list)
 
 
+class _Segment(NamedTuple):
+    """What stands between two semicolons."""
+
+    wording: str
+    locators: tuple[Locator, ...]
+    references: list[tuple[bool, str]]
+    """Whether each is a "see also", and its targets."""
+
+
 def parse_index(lines: Iterable[IndexLine]) -> tuple[list[IndexEntry], list[str]]:
     """The entries, and a remark on each line that is not one."""
     layout = Layout(lines)
-    items = layout.items()
     drafts: list[_Draft] = []
     remarks: list[str] = []
     above: list[tuple[float, _Draft]] = []
-    for item, following in zip(items, [*items[1:], Item(0)], strict=False):
-        while above and (above[-1][0] > item.indent - SAME_INDENT or len(above) >= MAX_DEPTH):
+    for item, following in pairwise([*layout.items(), Item(0, [])]):
+        text = item.text
+        # A line that is only a cross-reference belongs to an entry above, however it is set.
+        fewest = 1 if _see_at(text) == 0 else 0
+        while len(above) > fewest and (
+            above[-1][0] > item.indent - SAME_INDENT or len(above) >= MAX_DEPTH
+        ):
             above.pop()
-        text = item.text.replace(SOFT_HYPHEN, "-")
-        # A line that is only a cross-reference belongs to the entry before, however it is set.
-        owner = above[-1][1] if above else drafts[-1] if drafts and _see_at(text) == 0 else None
         has_children = following.indent > item.indent + SAME_INDENT
-        found = _read_item(text, owner, has_children, layout)
-        if found is None or (not drafts and layout.has_locators and _is_preamble(found)):
-            shown = LINK_TAG.sub("", text)
-            remarks.append(f"This line of the index was not read as an entry: “{shown[:200]}”")
+        segments = list(_segments(text, has_children, layout))
+        is_preamble = not drafts and layout.has_locators and _is_sentence(segments, has_children)
+        found = None if is_preamble else _drafts(segments, above[-1][1] if above else None)
+        if found is None:
+            shown = LINK_TAG.sub("", text)[:200]
+            remarks.append(f"This line of the index was not read as an entry: “{shown}”")
         elif found:
             drafts += found
             above.append((item.indent, found[0]))
@@ -82,29 +94,24 @@ def merge_entries(entries: Iterable[IndexEntry]) -> list[IndexEntry]:
     ]
 
 
-def _is_preamble(found: list[_Draft]) -> bool:
-    """A sentence above the entries, such as "Numbers in italics refer to figures"."""
-    return not any(d.locators for d in found) and len(found[0].path[0].split()) >= 6
+def _is_sentence(segments: list[_Segment], has_children: bool) -> bool:
+    """Such as "Numbers in italics refer to figures"."""
+    wordy = sum(len(segment.wording.split()) for segment in segments) >= (12 if has_children else 6)
+    return wordy and not any(segment.locators for segment in segments)
 
 
-def _read_item(
-    text: str, owner: _Draft | None, has_children: bool, layout: Layout
-) -> list[_Draft] | None:
-    """The item's own entry, then those that are run in after it. None if it is no entry."""
-    if _NOT_AN_ENTRY.fullmatch(text) and not has_children:
+def _drafts(segments: list[_Segment], owner: _Draft | None) -> list[_Draft] | None:
+    """An item's own entry, then those that are run in after it. None if it is no entry."""
+    if any(len(segment.wording) > MAX_HEADING_CHARACTERS for segment in segments):
         return None
     found: list[_Draft] = []
-    segments = list(_segments(text, has_children, layout))
     for wording, locators, references in segments:
-        if len(wording) > MAX_HEADING_CHARACTERS:
-            return None
         if wording:
-            parent = owner or (found[0] if found else None)
-            if owner and found and not _is_listed(segments[0]):
-                parent = found[0]
+            # Run in under a sub-entry with locators of its own, they are its equals.
+            parent = owner if not found or (owner and segments[0].locators) else found[0]
             found.append(_Draft((*parent.path, wording) if parent else (wording,)))
         # A closing "see also" speaks of the whole entry, not of its last sub-entry.
-        draft = (found[-1 if wording or locators else 0]) if found else owner
+        draft = found[-1 if wording else 0] if found else owner
         if draft is None:
             return None
         draft.locators += locators
@@ -113,65 +120,78 @@ def _read_item(
     return found
 
 
-_Segment = tuple[str, tuple[Locator, ...], list[tuple[bool, str]]]
-
-
-def _is_listed(segment: _Segment) -> bool:
-    return bool(segment[1] or segment[2])
-
-
 def _segments(text: str, has_children: bool, layout: Layout) -> Iterator[_Segment]:
-    """The wording, locators and cross-references between each pair of semicolons."""
     first, *others = [part.strip() for part in _SEMICOLON.split(text) if part.strip()] or [""]
-    runs_in = any(_see_at(part) != 0 for part in others)
-    parts = [*_first_subentry(first, has_children, runs_in, layout), *others]
-    also: bool | None = None
+    runs_in = bool(others) and _see_at(others[0]) != 0
+    parts = [*_first_subentry(first, others if runs_in else [], has_children, layout), *others]
+    open_reference: bool | None = None
     for number, part in enumerate(parts):
         references = [_reference(inside) for inside in _BRACKETED_SEE.findall(part)]
         part = _BRACKETED_SEE.sub("", part).replace(" ,", ",").strip()
         at = _see_at(part)
-        listed = part if at is None else part[:at]
+        listed = part[:at].rstrip(" :,(—")
         if number and is_locators(listed):
             wording, locators = "", parse_locators(listed)
         else:
-            wording, locators = split_locators(listed.rstrip(" :,(—"), layout.spaced)
+            wording, locators = split_locators(listed, layout.spaced)
+        is_heading = (
+            (not number and (has_children or len(parts) > 1)) or at is not None or references
+        )
+        if layout.has_locators and not (locators or is_heading or open_reference is not None):
+            wording, locators = _without_comma(wording)
         if at is not None:
             references.append(_reference(part[at:]))
-            also = references[-1][0]
-        elif also is not None and not locators:
-            wording, references = "", [(also, _trimmed(part))]
+            open_reference = references[-1][0]
+            # "Nerve, 12; cell, 30. See also Brain" is said of the nerve.
+            if number and locators and part[:at].rstrip().endswith("."):
+                yield _Segment(_trimmed(wording), locators, [])
+                wording, locators = "", ()
+        elif open_reference is not None and not locators:
+            wording, references = "", [(open_reference, _trimmed(part))]
         else:
-            also = None
-        yield _trimmed(wording), locators, [found for found in references if found[1]]
+            open_reference = None
+        yield _Segment(_trimmed(wording), locators, [found for found in references if found[1]])
 
 
-def _first_subentry(first: str, has_children: bool, runs_in: bool, layout: Layout) -> list[str]:
+def _without_comma(text: str) -> tuple[str, tuple[Locator, ...]]:
+    """An entry that would have no locator, but for a number whose comma the printer left out."""
+    wording, locators = split_locators(text, spaced=True)
+    is_page = locators and locators[0].first.isdecimal() and int(locators[0].first) < 1000
+    return (wording, locators) if is_page else (text, ())
+
+
+def _first_subentry(first: str, run_in: list[str], has_children: bool, layout: Layout) -> list[str]:
     """Part "Bank: first, 167" or "Adams, Mr., on birds" into heading and sub-entry."""
-    if _see_at(first) is not None and not re.search(r"^[^.]*: ", first[: _see_at(first)]):
-        return [first]
     heading, colon, rest = first.partition(": ")
-    if colon and (has_children or runs_in or rest[:1].islower() or is_locators(rest)):
-        return [heading, rest]
-    if runs_in and not layout.has_locators and "," in first:
-        parts = first.split(",")
-        count = 1
-        while count < min(len(parts), 4) and _NAME_PART.fullmatch(parts[count][:40]):
-            count += 1
-        return [",".join(parts[:count]), ",".join(parts[count:])]
-    return [first]
+    if colon and _see_at(f"{heading} …") is None:
+        listed = is_locators(rest) or _see_at(rest) == 0
+        if has_children or run_in or listed or rest[:1].islower():
+            return [heading, rest]
+    if not run_in or layout.has_locators or "," not in first or _see_at(first) is not None:
+        return [first]
+    # In "Africa, South, people of; North, coast of" the second word is no part of the heading.
+    parallel = any(_NAME_PART.fullmatch(part.partition(",")[0]) for part in run_in if "," in part)
+    parts = first.split(",")
+    count = 1
+    while (
+        count < len(parts)
+        and _NAME_PART.fullmatch(parts[count])
+        and ("." in parts[count] or not parallel)
+    ):
+        count += 1
+    return [",".join(parts[:count]), ",".join(parts[count:])]
 
 
 def _see_at(text: str) -> int | None:
     """Where a cross-reference begins. "Holy See, 12" and "failure to see, 3" have none."""
     for match in SEE.finditer(text):
         lead = text[max(match.start() - 4, 0) : match.start()].rstrip()
-        set_off = not lead or lead[-1] in ",.;:(—[\x03" or lead[-1].isdigit()
-        if not text[match.end() :] or (
-            not set_off and (lead.endswith(" to") or "see" not in match[0].lower())
-        ):
+        punctuated = bool(lead) and (lead[-1] in ",.;:(—[\x03" or lead[-1].isdigit())
+        verb = lead.endswith(" to") or not match[0].lower().startswith("see")
+        if lead and not punctuated and verb:
             continue
         rest = text[match.end() :]
-        if is_locators(rest) or (not (lead and set_off) and split_locators(rest)[1]):
+        if not rest or is_locators(rest) or (not punctuated and split_locators(rest)[1]):
             return None
         return match.start()
     return None
@@ -181,7 +201,7 @@ def _reference(text: str) -> tuple[bool, str]:
     match = SEE.match(text)
     if match is None:
         return False, ""
-    targets = _trimmed(text[match.end() :])
+    targets = _trimmed(split_locators(text[match.end() :])[0])
     return bool(match["also"]), targets.removesuffix(")") if "(" not in targets else targets
 
 

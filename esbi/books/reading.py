@@ -9,24 +9,29 @@ from esbi.books import folder
 from esbi.books.assembly import assemble
 from esbi.books.blocks import Document
 from esbi.books.boilerplate import strip_boilerplate
-from esbi.books.index_section import whole_file_index
-from esbi.books.index_table import TABLE_SUFFIXES, read_index_table
+from esbi.books.index_section import take_indexes, whole_file_index
+from esbi.books.index_table import TABLE_SUFFIXES, is_table, read_index_table
+from esbi.books.printed_index import merge_entries
 from esbi.books.sources import MAX_TEXT_BYTES, read_source
+from esbi.books.styles import style_sheet_files
 from esbi.core.book import Book, IndexEntry
 from esbi.core.errors import BookError
 from esbi.core.progress import Progress, silent
 
-# Readers are loaded when needed. These take (path, progress) and give a finished Book...
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_LATEX_SUFFIXES = tuple(".tex .ltx .sty .cls .def .cfg .bbl .ind .inc .tikz .pgf".split())
+
+# Readers are loaded when needed. These take (path, progress) and give a Book.
 _BOOK_READERS = {
     ".pdf": "esbi.books.pdf:read_pdf",
     ".tex": "esbi.books.latex:read_latex",
 }
-# ...and these take the path and the name that links know the file by, and give a Document.
+# These take (path, the name by which other files link to it) and give a Document.
 _LINKABLE_READERS = {
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "esbi.books.html:read_html"),
+    **dict.fromkeys(_HTML_SUFFIXES, "esbi.books.html:read_html"),
     **dict.fromkeys((".md", ".markdown"), "esbi.books.markdown:read_markdown"),
 }
-# ...and these take only the path.
+# These take (path) and give a Document.
 _DOCUMENT_READERS = {
     **dict.fromkeys((".txt", ".text"), "esbi.books.plain_text:read_plain_text"),
     ".epub": "esbi.books.epub:read_epub",
@@ -60,36 +65,40 @@ def read_index(path: Path) -> list[IndexEntry]:
 
 def read_index_with_remarks(path: Path) -> tuple[list[IndexEntry], list[str]]:
     suffix = path.suffix.lower()
-    if suffix in TABLE_SUFFIXES:
+    if is_table(path):
         entries, remarks = read_index_table(path)
     elif path.is_dir() or suffix in _BOOK_READERS:
         book = _read(path, silent)
         entries, remarks = book.index, book.remarks
     else:
-        document = _document(path, path.name, silent)
-        blocks = list(document.blocks)
-        book = assemble(document)
-        entries, remarks = (book.index, book.remarks) if book.index else whole_file_index(blocks)
+        entries, remarks = _index_of(_document(path, path.name))
     if not entries:
         remedy = (
-            "An index is found under a heading such as “Index”, or in LaTeX's or Word's index marks."
-            " One in a file of its own has an entry a line, or the columns heading, subheading,"
-            " locators and see."
+            "An index is found under a heading such as “Index”, or in LaTeX's or Word's index"
+            " marks. One in a file of its own has an entry a line, or the columns heading,"
+            " subheading, locators and see."
         )
         raise BookError("No index was found.", remedy, path)
     return entries, remarks
 
 
+def _index_of(document: Document) -> tuple[list[IndexEntry], list[str]]:
+    """As printed, if it is; else from the marks; else the whole file, if that is an index."""
+    entries, remarks = take_indexes(list(document.blocks))
+    if entries or document.entries:
+        return merge_entries(entries or document.entries), remarks
+    return whole_file_index(document.blocks)
+
+
 def book_files(path: Path) -> list[Path]:
-    """Every file that `read_book` may open for this book."""
+    """Every file that `read_book` may open for this book. All are inside its folder."""
     if path.is_dir():
         return folder.folder_files(path, (*INDEX_SUFFIXES, ".css", *_LATEX_SUFFIXES))
-    if path.suffix.lower() == ".tex" and path.is_file():
+    if path.is_file() and path.suffix.lower() == ".tex":
         return list(dict.fromkeys([path, *folder.folder_files(path.parent, _LATEX_SUFFIXES)]))
+    if path.is_file() and path.suffix.lower() in _HTML_SUFFIXES:
+        return [path, *style_sheet_files(path, path.parent)]
     return [path]
-
-
-_LATEX_SUFFIXES = (".tex", ".sty", ".cls", ".bbl", ".ind")
 
 
 def _read(path: Path, progress: Progress) -> Book:
@@ -98,15 +107,15 @@ def _read(path: Path, progress: Progress) -> Book:
     if reader := _BOOK_READERS.get(path.suffix.lower()):
         return resolve_name(reader)(path, progress)
     progress(_STAGE, 0)
-    book = assemble(_document(path, path.name, progress))
+    book = assemble(_document(path, path.name))
     book.title = book.title or path.stem
     return book
 
 
-def _document(path: Path, name: str, progress: Progress) -> Document:
+def _document(path: Path, name: str) -> Document:
     suffix = path.suffix.lower()
     if suffix in _BOOK_READERS:
-        return folder.as_document(_read(path, progress))
+        return folder.as_document(_read(path, silent))
     if suffix in _LINKABLE_READERS:
         document = resolve_name(_LINKABLE_READERS[suffix])(path, name)
     elif suffix in _DOCUMENT_READERS:
@@ -154,7 +163,7 @@ def _parts(files: list[Path], root: Path, progress: Progress) -> Iterator[tuple[
     for number, file in enumerate(files):
         progress(_STAGE, number / len(files))
         name = file.relative_to(root).as_posix()
-        document = _document(file, name, silent)
+        document = _document(file, name)
         size += sum(len(block.text) for block in document.blocks)
         if size > MAX_TEXT_BYTES:
             problem = f"The folder's text is over the limit of {MAX_TEXT_BYTES // 10**6} MB."

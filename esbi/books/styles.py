@@ -1,9 +1,16 @@
 """The little of CSS that a reader needs: indents, emphasis and what is hidden."""
 
+import os
 import re
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
+from esbi.books.sources import read_source
+
+_SHEET = re.compile(rb"""href=["']?([^"'<>:?]{1,200}\.css)""")
+_USED = ("margin-left", "padding-left", "text-indent", "font-style", "font-weight", "display")
 _LENGTH = re.compile(r"(-?(?:\d{1,4}(?:\.\d+)?|\.\d+))(\w*|%)")
 _EMS = {
     "em": 1,
@@ -76,9 +83,6 @@ def _declarations(text: str) -> dict[str, str]:
     return found
 
 
-_USED = ("margin-left", "padding-left", "text-indent", "font-style", "font-weight", "display")
-
-
 def _ems(length: str) -> float:
     match = _LENGTH.fullmatch(length)
     return float(match[1]) * _EMS.get(match[2], 0) if match else 0
@@ -90,3 +94,18 @@ def _depth(classes: str) -> int:
             return 1 + match["subs"].lower().count("sub") + int(match["more"] or 0)
         return int(match["level"] or (2 if match["second"] else 3))
     return 0
+
+
+def style_sheet_files(page: Path, root: Path) -> list[Path]:
+    """The style sheets that an HTML file names, so far as they are inside the book's folder."""
+    named = (
+        page.parent / unquote(href.decode("latin-1")) for href in _SHEET.findall(read_source(page))
+    )
+    files = dict.fromkeys(Path(os.path.normpath(file)) for file in named if "\0" not in str(file))
+    return [f for f in files if f.resolve().is_relative_to(root.resolve()) and f.is_file()]
+
+
+@lru_cache(maxsize=2)
+def style_sheet_of(css: str) -> StyleSheet:
+    """Every chapter of a book has the same."""
+    return StyleSheet(css)

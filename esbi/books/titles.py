@@ -17,9 +17,10 @@ INDEX = _title(
     r"(?: (?:of|to) [^.\d]{1,60}| to vols?\. [\w ,.&]{1,20}| [IV]{1,3})?|i n d e x|indices"
 )
 CONTENTS = _title(
-    r"(?:\w+ )?(?:table of )?contents(?: (?:of|at|in) [\w .]{1,30})?"
-    r"|(?:(?:list|table) of )?(?:(?:full-page )?illustrations|figures|tables|maps|plates)(?: and \w+)?"
-    r"|list of (?:exercises|listings|algorithms|examples)"
+    r"(?:(?:short|brief|detailed|analytical|full|general|summary of) )?(?:table of )?contents"
+    r"(?: at a glance| in brief| in detail| of (?:the \w+ )?(?:vol|part|book)[\w .]{0,12})?"
+    r"|(?:(?:list|table) of )?(?:(?:full-page )?illustrations|figures|tables|maps|plates)"
+    r"(?: and \w+)?|list of (?:exercises|listings|algorithms|examples)"
 )
 BIBLIOGRAPHY = _title(
     r"(?:(?:select|selected|general|additional|further|suggested|recommended|supplementary) )?"
@@ -33,7 +34,7 @@ BACK_MATTER = _title(
     r"|about the authors?|acknowledge?ments|advertisements?"
 )
 _DIVISION = re.compile(
-    r"(?i:chapter|part|book|lecture|appendix) (?:\d+|[IVXLC]+|[A-Z][A-Za-z-]*)(?:[.:]|$| [A-Z])"
+    r"(?i:chapter|part|book|lecture|appendix) (?:\d+|[A-Z][A-Za-z-]*)(?:[.:]|$| [A-Z])"
 )
 _SECTION = re.compile(r"(?:§ ?\d+\.?|\d+(?:\.\d+)+\.?) [A-Z]")
 
@@ -44,22 +45,18 @@ def top_heading(line: str) -> bool:
 
 def looks_like_heading(line: str) -> bool:
     """Whether a paragraph with no markup is short, unpunctuated and capitalised like a title."""
-    if not 0 < len(line) <= 100 or line[-1] in ",;" or not line[0].isalnum() and line[0] != "§":
+    if not 0 < len(line) <= 100 or line[-1] in ",;" or not (line[0].isalnum() or line[0] == "§"):
         return False
     words = re.findall(r"[^\W\d_][\w'’-]*", line)
-    if not words or sum(map(len, words)) < len(line) / 2 or "=" in line:
+    if sum(map(len, words)) < len(line) / 2 or "=" in line:
         return False
     if (line.isupper() and len(line) > 3) or _SECTION.match(line):
         return True
     if _DIVISION.match(line) and (len(words) <= 2 or line[-1] != "."):
         return True
-    if (
-        line[-1] in '.:!"”)'
-        or re.match(r"\d+\. ", line)
-        and line[-1] == "?"
-        or not words[0][0].isupper()
-    ):
+    is_exercise = line[0].isdigit() and line[-1] == "?"
+    if line[-1] in '.:!"”)]' or is_exercise or not words[0][0].isupper():
         return False
     main = [word for word in words if word.lower() not in FUNCTION_WORDS]
-    capitalised = sum(word[0].isupper() for word in main) >= 0.75 * len(main)
-    return (capitalised and bool(main)) or (len(words) <= 6 and line[-1] != "?")
+    capitalised = sum(word[0].isupper() for word in main) >= max(0.75 * len(main), 1)
+    return capitalised or (len(words) <= 6 and line[-1] != "?")

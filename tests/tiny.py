@@ -8,7 +8,7 @@ from esbi.books.builder import BookBuilder
 from esbi.core.book import Kind
 from esbi.core.material import Material, Term, listing_order
 from esbi.core.protocol import Protocol, Question
-from esbi.index import write_index
+from esbi.index.term_index import write_index
 from esbi.study.builds import publishing
 from esbi.study.folder import Study
 from esbi.study.questions import write_questions

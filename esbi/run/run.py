@@ -1,7 +1,7 @@
 """The rules of a run. The window and simulated subjects both drive this one object."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,9 +10,12 @@ from esbi.core.events import Action, Event, Outcome, RunRecord, Stage, Version
 from esbi.core.listing import pack_rows
 from esbi.core.material import Ints
 from esbi.index.query import Query
-from esbi.run.catalogue import Catalogue
 from esbi.run.clock import Clock
 from esbi.run.state import RunState
+
+if TYPE_CHECKING:
+    # The first screen does not wait for Whoosh.
+    from esbi.run.catalogue import Catalogue
 
 Sink = Callable[[Sequence[Event]], None]
 """Stores the events of one action, all or none, or raises LogError."""
@@ -39,7 +42,7 @@ class Run:
         self,
         record: RunRecord,
         version: Version,
-        catalogue: Catalogue,
+        catalogue: "Catalogue",
         clock: Clock,
         sink: Sink,
         past: Sequence[Event] = (),

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from esbi.index import Query, TermIndex
+from esbi.index.query import Query
+from esbi.index.term_index import TermIndex
 from tests.tiny import tiny_material
 
 MATERIAL = tiny_material()

@@ -6,7 +6,7 @@ import pytest
 
 from esbi.core.errors import LogError
 from esbi.core.events import Mode, Stage
-from esbi.index import Query
+from esbi.index.query import Query
 from esbi.log import database
 from esbi.log.writer import LogWriter
 from esbi.run.clock import ManualClock

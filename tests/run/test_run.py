@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from esbi.core.errors import LogError
 from esbi.core.events import Action, Mode, Stage
 from esbi.core.protocol import Condition, Item, Question
-from esbi.index import Query
+from esbi.index.query import Query
 from esbi.run.clock import ManualClock, SystemClock
 from esbi.run.run import Run
 from esbi.run.state import RunState

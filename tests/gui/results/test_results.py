@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFileDialog, QPushButton
 from esbi.core.events import Mode
 from esbi.gui.results import page as page_module
 from esbi.gui.results.page import ResultsPage
-from esbi.index import Query
+from esbi.index.query import Query
 from esbi.run.clock import ManualClock
 from esbi.study.grades import read_marks
 from esbi.workflows.session import Session

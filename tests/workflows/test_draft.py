@@ -1,0 +1,79 @@
+import pytest
+
+from esbi.core.errors import StudyError
+from esbi.core.protocol import Question
+from esbi.study.folder import Study
+from esbi.workflows.draft import Draft, bring_file
+from esbi.workflows.recent import recent_studies, remember
+from tests.tiny import QUESTIONS
+
+
+def reword(draft, at, **changes):
+    draft.questions[at] = draft.questions[at].model_copy(update=changes)
+
+
+def test_saving_keeps_comments_and_extra_columns_and_touches_only_edited_files(tiny):
+    tiny.questions_file.write_text("# Pilot set\nQuestion;Mine\nWhy?;kept\n", encoding="utf-8")
+    settings = tiny.settings_file.read_bytes()
+    draft = Draft(tiny.folder)
+    reword(draft, 0, question="How?")
+    draft.questions.append(Question(id="blank", question=""))
+    draft.save()
+    (saved,) = tiny.questions()
+    assert (saved.question, saved.extra) == ("How?", {"Mine": "kept"})
+    assert "# Pilot set" in tiny.questions_file.read_text("utf-8")
+    assert tiny.settings_file.read_bytes() == settings and not draft.edited_files()
+
+
+def test_an_outside_change_is_taken_in_unless_it_meets_an_edit(tiny):
+    draft = Draft(tiny.folder)
+    draft.settings["protocol"]["minutes"] = 30
+    tiny.questions_file.write_text("question\nFrom outside?\n", encoding="utf-8")
+    tiny.settings_file.write_text("not toml", encoding="utf-8")
+    assert draft.catch_up() and draft.questions[0].question == "From outside?"
+    assert draft.conflicts() == [tiny.settings_file]
+    draft.save()
+    assert Study.open(tiny.folder).settings.protocol.minutes == 30
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [({"id": "Q2"}, "Two questions"), ({"question": " "}, "q1 is empty"), ({"id": ""}, "no id")],
+)
+def test_a_mistake_is_named_and_nothing_is_written(tiny, changes, message):
+    draft = Draft(tiny.folder)
+    reword(draft, 0, **changes)
+    with pytest.raises(StudyError, match=message):
+        draft.save()
+    assert tiny.questions() == QUESTIONS
+
+
+def test_only_what_subjects_meet_counts_as_a_new_version(tiny):
+    draft = Draft(tiny.folder)
+    reword(draft, 0, answer="Impulses", pages="2")
+    draft.settings["title"] = "Another"
+    assert not draft.changes_what_subjects_meet()
+    reword(draft, 0, seconds=30)
+    assert draft.changes_what_subjects_meet()
+
+
+def test_imported_questions_get_free_ids_and_are_not_repeated(tiny):
+    draft = Draft(tiny.folder)
+    assert draft.add_questions([QUESTIONS[1], Question(id="Q1", question="New?")]) == 1
+    assert [question.id for question in draft.questions] == ["q1", "q2", "q3", "q4"]
+
+
+def test_a_file_brought_in_replaces_no_other(tiny, tmp_path):
+    names = []
+    for text in ("one", "one", "two"):
+        (tmp_path / "terms.txt").write_text(text)
+        names.append(bring_file(tiny, tmp_path / "terms.txt", "lists"))
+    assert names == ["lists/terms.txt", "lists/terms.txt", "lists/2-terms.txt"]
+
+
+def test_recent_studies_are_latest_first_and_exist(tiny, tmp_path, monkeypatch):
+    monkeypatch.setenv("ESBI_DATA_DIR", str(tmp_path / "user"))
+    for title, folder in (("A", tiny.folder), ("B", tmp_path), ("C", tmp_path / "gone")):
+        remember(title, folder)
+    remember("A again", tiny.folder)
+    assert [recent.title for recent in recent_studies()] == ["A again", "B"]

@@ -2,12 +2,15 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from esbi.core.files import resource
 
 Columns = dict[str, list[Any]]
 """Some rows of a table, as a list of values for each column. None is an empty cell."""
+Chunk = tuple[str, Columns]
+"""A table's name, and some of its rows."""
 
 JOIN = "+"
 """Between the sources in one cell. No source's name holds it."""
@@ -61,4 +64,4 @@ def dictionary_columns() -> Columns:
 
 
 def as_columns(table: str, rows: Sequence[Mapping[str, Any]]) -> Columns:
-    return {name: [row[name] for row in rows] for name in TABLES[table].names}
+    return {name: list(map(itemgetter(name), rows)) for name in TABLES[table].names}

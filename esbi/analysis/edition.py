@@ -1,5 +1,6 @@
 """One version of a study as its log has it, with the look-ups that every run of it needs."""
 
+import hashlib
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,7 +11,6 @@ from esbi.analysis.dictionary import JOIN, Columns
 from esbi.analysis.stats.choices import SeenRow, term_form
 from esbi.core.events import Version
 from esbi.core.listing import Listing, unpack_rows
-from esbi.core.material import Ints
 from esbi.core.protocol import Question
 from esbi.core.words import content_words
 from esbi.study.answer_keys import with_key
@@ -40,12 +40,16 @@ class RowFacts(NamedTuple):
     sources: str
 
 
+def list_id(packed: str) -> str:
+    # The letter keeps a spreadsheet from reading the id as a number.
+    return "l" + hashlib.sha256(packed.encode()).hexdigest()[:12]
+
+
 class Edition:
     def __init__(self, study: Study, number: int, version: Version, listing: Listing) -> None:
         self.study, self.number, self.version, self.listing = study, number, version, listing
         self.material = listing.material
-        self.keys: dict[str, dict[str, Asked]] = {}
-        self._lists: dict[str, int] = {}
+        self._keys: dict[str, dict[str, Asked]] = {}
         # Subjects meet the same rows again and again. The caches go with the edition.
         self.rows = lru_cache(200)(unpack_rows)
         self.row_facts = lru_cache(None)(self._row_facts)
@@ -55,9 +59,9 @@ class Edition:
 
     def asked(self, answer_key: str) -> dict[str, Asked]:
         """By question id; training's is empty."""
-        if answer_key not in self.keys:
+        if answer_key not in self._keys:
             training = Question(id="", question=self.version.protocol.training_question)
-            self.keys[answer_key] = {
+            self._keys[answer_key] = {
                 question.id: Asked(
                     question, frozenset(answer_pages(question, self.material.book)[0])
                 )
@@ -66,10 +70,7 @@ class Edition:
                     training,
                 )
             }
-        return self.keys[answer_key]
-
-    def list_number(self, packed: str) -> int:
-        return self._lists.setdefault(packed, len(self._lists) + 1)
+        return self._keys[answer_key]
 
     def term_sources(self, term: int, among: Sources) -> Sources:
         ranks = self.material.terms[term].ranks
@@ -125,16 +126,14 @@ class Edition:
                 facts = {"term": number, "source": source, "rank": rank}
                 yield facts | {"version": self.number, "contexts": len(term.places.get(source, ()))}
 
-    def list_columns(self) -> Iterator[Columns]:
-        """Each list that has been given a number."""
-        for packed, number in self._lists.items():
-            rows: Ints = unpack_rows(packed)
-            firsts = np.flatnonzero(np.diff(rows, prepend=-2) > 1)
-            lasts = np.flatnonzero(np.diff(rows, append=len(self.listing) + 1) > 1)
-            yield {
-                "version": [self.number] * len(firsts),
-                "list": [number] * len(firsts),
-                "rank": firsts.tolist(),
-                "first_row": rows[firsts].tolist(),
-                "last_row": rows[lasts].tolist(),
-            }
+    def list_columns(self, packed: str) -> Columns:
+        rows = unpack_rows(packed)
+        firsts = np.flatnonzero(np.diff(rows, prepend=-2) > 1)
+        lasts = np.flatnonzero(np.diff(rows, append=len(self.listing) + 1) > 1)
+        return {
+            "version": [self.number] * len(firsts),
+            "list": [list_id(packed)] * len(firsts),
+            "rank": firsts.tolist(),
+            "first_row": rows[firsts].tolist(),
+            "last_row": rows[lasts].tolist(),
+        }

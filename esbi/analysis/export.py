@@ -1,30 +1,27 @@
-"""Writing the tidy tables. One run is in memory at a time."""
+"""Writing the tidy tables. A process has one run in memory at a time."""
 
-import csv
-import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
-from itertools import chain
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from esbi.analysis.destination import check_destination
-from esbi.analysis.dictionary import DICTIONARY, TABLES, Table, dictionary_columns
-from esbi.analysis.selection import Filters, select
-from esbi.analysis.tables import Chunk, Reader, frame
+from esbi.analysis.dictionary import dictionary_columns
+from esbi.analysis.selection import Filters, Selection, select
+from esbi.analysis.sinks import LINE_FORMATS, WRITTEN, LineFiles, SqliteFile
+from esbi.analysis.tables import Reader, Tally
 from esbi.core.errors import DataError
 from esbi.core.files import replacing
 from esbi.core.progress import Progress, silent
-from esbi.core.tables import for_spreadsheet, write_workbook
 from esbi.study.folder import Study
 
 FORMATS = ("csv", "xlsx", "jsonl", "sqlite")
-SHEET_ROWS = 1_048_575
-"""What a worksheet holds under its header."""
+MANY_EVENTS = 100_000
+"""From here on a second process saves more time than it takes to start."""
 
-_WRITTEN = TABLES | {"dictionary": DICTIONARY}
-_SQL_TYPES = {"text": "TEXT", "integer": "INTEGER", "number": "REAL", "boolean": "INTEGER"}
+_Sink = TypeVar("_Sink", LineFiles, SqliteFile)
 
 
 class Written(NamedTuple):
@@ -40,28 +37,38 @@ def export(
     format: str = "csv",
     filters: Filters | None = None,
     progress: Progress = silent,
+    two_processes: bool = False,
 ) -> Written:
-    """Write the tables into the folder `out`. An older export stays until all are written."""
+    """Write the tables into the folder `out`. An older export stays until all are written.
+
+    `two_processes` speeds up a large export, but needs a main module that is safe to import.
+    """
     format = format.lower().lstrip(".")
     if format not in FORMATS:
         raise DataError(f"“{format}” is not a format.", f"Give --format {', '.join(FORMATS)}.")
-    names = _WRITTEN if format in ("csv", "jsonl") else ["tables"]
+    names = WRITTEN if format in LINE_FORMATS else ["tables"]
     files = {name: out / f"{name}.{format}" for name in names}
     _check(study, out, files)
     selection = select(study, filters or Filters())
     reader = Reader(selection, progress)
-    chunks = chain(reader.chunks(), [("dictionary", dictionary_columns())])
-    if format == "xlsx":
-        _write_xlsx(files["tables"], chunks, progress)
-    else:
-        with ExitStack() as stack:
+    shared = two_processes and sum(entry.stored.length for entry in selection.runs) >= MANY_EVENTS
+    out.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        # Not in the system's temporary folder, which may be small, and open to other users.
+        scratch = Path(stack.enter_context(TemporaryDirectory(prefix=".partial", dir=out)))
+        if format == "xlsx":
+            # By way of SQLite, since a workbook is written a whole sheet at a time.
+            staged = SqliteFile(scratch / "tables.sqlite")
+            _fill(staged, reader, scratch, shared)
+            staged.to_workbook(files["tables"], progress)
+        else:
             aside = {name: stack.enter_context(replacing(path)) for name, path in files.items()}
             if format == "sqlite":
-                _write_sqlite(aside["tables"], chunks)
+                _fill(SqliteFile(aside["tables"]), reader, scratch, shared)
             else:
-                (_write_csv if format == "csv" else _write_jsonl)(aside, chunks)
+                _fill(LineFiles(aside, format), reader, scratch, shared)
     selection.notice_versions()
-    return Written(list(files.values()), reader.runs_read, selection.notices)
+    return Written(list(files.values()), reader.tally.runs, selection.notices)
 
 
 def _check(study: Study, out: Path, files: dict[str, Path]) -> None:
@@ -77,78 +84,24 @@ def _check(study: Study, out: Path, files: dict[str, Path]) -> None:
         path.open("rb+").close()
 
 
-def _write_csv(files: dict[str, Path], chunks: Iterable[Chunk]) -> None:
-    with ExitStack() as stack:
-        # Without the byte-order mark Excel takes UTF-8 for the system's code page.
-        opened = {
-            name: stack.enter_context(path.open("w", encoding="utf-8", newline=""))
-            for name, path in files.items()
-        }
-        writers = {name: csv.writer(file) for name, file in opened.items()}
-        for name, file in opened.items():
-            file.write("\ufeff")
-            writers[name].writerow(_WRITTEN[name].names)
-        for name, columns in chunks:
-            cells = [
-                _as_text(columns[column.name]) if column.type == "text" else columns[column.name]
-                for column in _WRITTEN[name].columns
-            ]
-            writers[name].writerows(zip(*cells, strict=True))
+def _fill(sink: _Sink, reader: Reader, scratch: Path, shared: bool) -> None:
+    sink.begin()
+    if shared:
+        half, part = len(reader.selection.runs) // 2, sink.part(scratch)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as other:
+            theirs = other.submit(_write_runs, part, reader.selection, slice(half, None))
+            sink.write(reader.run_chunks(share=slice(half)))
+            reader.absorb(*theirs.result())
+        sink.append(part)
+    else:
+        sink.write(reader.run_chunks())
+    sink.write(reader.material_chunks())
+    sink.write([("dictionary", dictionary_columns())])
 
 
-def _as_text(cells: list[str]) -> list[str]:
-    guarded = {cell: safe for cell in set(cells) if (safe := for_spreadsheet(cell)) != cell}
-    return [guarded.get(cell, cell) for cell in cells] if guarded else cells
-
-
-def _write_jsonl(files: dict[str, Path], chunks: Iterable[Chunk]) -> None:
-    with ExitStack() as stack:
-        opened = {name: stack.enter_context(path.open("wb")) for name, path in files.items()}
-        for name, columns in chunks:
-            if len(rows := frame(_WRITTEN[name], columns)):
-                opened[name].write(rows.to_json(orient="records", lines=True).encode())
-
-
-def _write_sqlite(path: Path, chunks: Iterable[Chunk]) -> None:
-    try:
-        with closing(sqlite3.connect(path)) as db, db:
-            # The file is written aside and thrown away on failure, so it needs no journal.
-            db.execute("PRAGMA journal_mode = OFF")
-            for name, table in _WRITTEN.items():
-                typed = ", ".join(f'"{c.name}" {_SQL_TYPES[c.type]}' for c in table.columns)
-                db.execute(f"CREATE TABLE {name} ({typed})")
-            for name, columns in chunks:
-                cells = [columns[column] for column in _WRITTEN[name].names]
-                insert = f"INSERT INTO {name} VALUES ({', '.join('?' * len(cells))})"
-                db.executemany(insert, zip(*cells, strict=True))
-    except sqlite3.OperationalError as error:
-        raise OSError(None, str(error).capitalize(), str(path)) from error
-
-
-def _write_xlsx(path: Path, chunks: Iterable[Chunk], progress: Progress) -> None:
-    """By way of SQLite, since a workbook is written a whole sheet at a time."""
-    with TemporaryDirectory() as folder:
-        staged = Path(folder, "tables.sqlite")
-        _write_sqlite(staged, chunks)
-        with closing(sqlite3.connect(staged)) as db:
-            sheets = {}
-            for name, table in _WRITTEN.items():
-                (length,) = db.execute(f"SELECT count(*) FROM {name}").fetchone()
-                for part, start in enumerate(range(0, max(length, 1), SHEET_ROWS), 1):
-                    rows = _sheet_rows(db, name, table, start, length, progress)
-                    sheets[name if part == 1 else f"{name} {part}"] = table.names, rows
-            write_workbook(path, sheets)
-
-
-def _sheet_rows(
-    db: sqlite3.Connection, name: str, table: Table, start: int, length: int, progress: Progress
-) -> Iterator[Sequence[Any]]:
-    booleans = [at for at, column in enumerate(table.columns) if column.type == "boolean"]
-    query = f"SELECT * FROM {name} WHERE rowid > ? ORDER BY rowid LIMIT ?"
-    for number, row in enumerate(db.execute(query, (start, SHEET_ROWS)), start):
-        if number % 5000 == 0:
-            progress(f"Writing the {name}", number / length)
-        cells = [None if cell == "" else cell for cell in row]
-        for at in booleans:
-            cells[at] = None if row[at] is None else bool(row[at])
-        yield cells
+def _write_runs(
+    sink: LineFiles | SqliteFile, selection: Selection, share: slice
+) -> tuple[Tally, list[str]]:
+    reader = Reader(selection)
+    sink.write(reader.run_chunks(share=share))
+    return reader.tally, selection.notices

@@ -1,20 +1,20 @@
-"""One run's events as rows of the tidy tables.
-
-Events nest: a question holds lists, a list clicks, a click contexts and a context pages.
-"""
+"""One run's events as rows of the tidy tables."""
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from esbi.analysis.dictionary import JOIN, TABLES, Columns, as_columns
-from esbi.analysis.edition import Asked, Edition, RowFacts, Sources
-from esbi.analysis.exposure import Exposure
+from esbi.analysis.dictionary import JOIN, Columns, as_columns
+from esbi.analysis.edition import Asked, Edition, RowFacts, Sources, list_id
+from esbi.analysis.exposure import Band, Exposure
 from esbi.analysis.selection import Selection
 from esbi.analysis.stats.choices import Click
+from esbi.analysis.stretches import Stretch, split
 from esbi.core.events import Action, Event, Stage
 from esbi.core.material import Ints
 from esbi.coverage import term_coverage
@@ -28,30 +28,23 @@ CHOICES = "choices"
 
 Fields = dict[str, Any]
 
-_DIGITS = 4
-_as_json = json.JSONEncoder(ensure_ascii=False).encode
+_TIME_DIGITS = 4
 
 
-class _Stretch(NamedTuple):
-    """An event, and those that follow until the next of its kind."""
-
-    first: Event
-    rest: Sequence[Event]
-    end: float
-
-    @property
-    def seconds(self) -> float:
-        return round(self.end - self.first.t, _DIGITS)
-
-    def parts(self, *kinds: Action) -> Iterator["_Stretch"]:
-        return _split(self.rest, kinds, self.end)
+def _each_as_json(values: list[Fields]) -> list[str]:
+    """In one call, which is several times faster. JSON has no line break inside a string."""
+    text = json.dumps(values, ensure_ascii=False, separators=(",\n", ": "))[1:-1]
+    return text.replace("},\n{", "}\r{").replace(",\n", ", ").split("\r")
 
 
-def _split(events: Sequence[Event], kinds: Sequence[Action], end: float) -> Iterator[_Stretch]:
-    starts = [at for at, event in enumerate(events) if event.kind in kinds]
-    for at, following in zip(starts, [*starts[1:], len(events)], strict=False):
-        until = events[following].t if following < len(events) else end
-        yield _Stretch(events[at], events[at + 1 : following], until)
+def _rounded(times: Sequence[float]) -> NDArray[np.float64]:
+    return np.array(times, float).round(_TIME_DIGITS)
+
+
+def _repeated(rows: Sequence[Fields], sizes: list[int]) -> Columns:
+    """The columns of these rows, each row as often as its size says."""
+    table = np.array([list(row.values()) for row in rows], object).repeat(sizes, axis=0)
+    return dict(zip(rows[0], table.T.tolist(), strict=True))
 
 
 class _Attempt(NamedTuple):
@@ -70,13 +63,14 @@ class RunTables:
         grades: Mapping[AnswerKey, Mapping[str, int]],
         wanted: Collection[str],
     ) -> None:
-        """The costly parts are made only if `wanted`: events, exposures and CHOICES."""
+        """`wanted` names the tables to make, and perhaps CHOICES."""
         self._entry, self._record = entry, entry.stored.record
         self._edition, self._selection, self._grades = edition, selection, grades
-        self._wanted = wanted
+        self._wanted = frozenset(wanted)
         self._seen_seconds = selection.study.settings.analysis.seen_ms / 1000
         self._rows: defaultdict[str, list[Fields]] = defaultdict(list)
-        self._long = {name: as_columns(name, []) for name in ("exposures", "events")}
+        self._taken: list[tuple[Fields, list[Event]]] = []
+        self._shown: list[tuple[_Attempt, int, Ints, Band]] = []
         self._shared = {
             "run": self._record.id,
             "subject": self._record.subject,
@@ -84,12 +78,23 @@ class RunTables:
             "version": edition.number,
         }
         self.choices: list[Click] = []
-        events = entry.stored.events()
+        self.lists: set[str] = set()
+        """The packed rows of every search."""
+        # A run that is still going on has grown since it was selected.
+        events = entry.stored.events()[: entry.stored.length]
         self._run(events)
         self._stages(events)
 
     def columns(self) -> dict[str, Columns]:
-        return {name: as_columns(name, rows) for name, rows in self._rows.items()} | self._long
+        tables = {name: as_columns(name, self._rows[name]) for name in self._wanted & {*self._rows}}
+        for columns in tables.values():
+            for name in columns.keys() & {"t", "seconds"}:
+                columns[name] = _rounded(columns[name]).tolist()
+        if "events" in self._wanted and self._taken:
+            tables["events"] = self._events()
+        if "exposures" in self._wanted and self._shown:
+            tables["exposures"] = self._exposures()
+        return tables
 
     def _run(self, events: list[Event]) -> None:
         entry, stored, record = self._entry, self._entry.stored, self._record
@@ -104,7 +109,7 @@ class RunTables:
                 "stage": stored.stage.value,
                 "answers": stored.answers,
                 "events": len(events),
-                "seconds": round(events[-1].t, _DIGITS),
+                "seconds": events[-1].t,
                 "exclusion": entry.exclusion,
                 "notes": "\n".join(entry.notes),
                 "shares_id": entry.shares_id,
@@ -117,7 +122,7 @@ class RunTables:
         asked = self._edition.asked(self._record.answer_key)
         ratings = {e.question: e.data["value"] for e in events if e.kind is Action.RATING}
         order = 0
-        for stretch in _split(events, (Action.CONSENT, Action.STAGE), events[-1].t):
+        for stretch in split(events, (Action.CONSENT, Action.STAGE), events[-1].t):
             stage, question = stretch.first.stage, stretch.first.question
             block = self._record.blocks[stretch.first.data.get("block", 0)]
             order += stage is Stage.QUESTION
@@ -130,35 +135,54 @@ class RunTables:
                 "question": question,
                 "training": stage is Stage.TRAINING,
             }
-            if "events" in self._wanted:
-                self._events(shared, [stretch.first, *stretch.rest])
+            self._taken.append((shared, [stretch.first, *stretch.rest]))
             if stage in (Stage.TRAINING, Stage.QUESTION):
                 attempt = _Attempt(shared, asked[question], tuple(block.sources))
+                for listed in stretch.parts(Action.SEARCH, Action.BROWSE):
+                    self._list(attempt, listed)
                 self._answer(attempt, stretch, order, ratings.get(question))
 
-    def _extend(self, table: str, same: Fields, columns: Mapping[str, Sequence[Any]]) -> None:
-        """Add many rows at once, in which some columns have the `same` value throughout."""
-        length = len(next(iter(columns.values())))
-        for name in TABLES[table].names:
-            self._long[table][name] += [same[name]] * length if name in same else columns[name]
+    def _events(self) -> Columns:
+        def details(data: Fields) -> Fields:
+            data = dict(data)
+            data["list"] = list_id(data.pop("rows"))
+            return data
 
-    def _events(self, shared: Fields, events: list[Event]) -> None:
-        def details(data: Fields) -> str:
-            if "rows" in data:
-                data = dict(data)
-                data["list"] = self._edition.list_number(data.pop("rows"))
-            return _as_json(data) if data else "{}"
-
-        columns: Columns = {
+        events = [event for _, events in self._taken for event in events]
+        data = [details(event.data) if "rows" in event.data else event.data for event in events]
+        sizes = [len(events) for _, events in self._taken]
+        return _repeated([shared for shared, _ in self._taken], sizes) | {
             "seq": [event.seq for event in events],
             "kind": [str(event.kind) for event in events],
             "utc": [event.utc for event in events],
-            "t": [round(event.t, _DIGITS) for event in events],
-            "data": [details(event.data) for event in events],
+            "t": _rounded([event.t for event in events]).tolist(),
+            "stage": [str(event.stage) for event in events],
+            "data": _each_as_json(data),
         }
-        self._extend("events", shared | {"stage": events[0].stage.value}, columns)
 
-    def _questionnaire(self, stretch: _Stretch) -> None:
+    def _exposures(self) -> Columns:
+        attempts, searches, lists, bands = zip(*self._shown, strict=True)
+        ranges, seconds, seen, clicked = zip(*bands, strict=True)
+        sizes = list(map(len, ranges))
+        rows = np.concatenate(
+            [rows[r.start : r.stop] for rows, r in zip(lists, ranges, strict=True)]
+        )
+        among = chain.from_iterable(map(repeat, (each.sources for each in attempts), sizes))
+        facts = zip(*map(self._edition.row_facts, rows.tolist(), among), strict=True)
+        by_band: dict[str, Any] = {
+            "search": searches,
+            "seconds": _rounded(seconds),
+            "seen": seen,
+            "clicked": clicked,
+        }
+        return (
+            _repeated([attempt.shared for attempt in attempts], sizes)
+            | {name: np.repeat(values, sizes).tolist() for name, values in by_band.items()}
+            | dict(zip(RowFacts._fields, map(list, facts), strict=True))
+            | {"rank": list(chain.from_iterable(ranges))}
+        )
+
+    def _questionnaire(self, stretch: Stretch) -> None:
         when, protocol = stretch.first.stage, self._edition.version.protocol
         for filled in stretch.parts(Action.QUESTIONNAIRE):
             self._rows["questionnaires"] += [
@@ -168,9 +192,7 @@ class RunTables:
                 for item in (protocol.before if when is Stage.BEFORE else protocol.after)
             ]
 
-    def _answer(self, attempt: _Attempt, stretch: _Stretch, order: int, rating: int | None) -> None:
-        for listed in stretch.parts(Action.SEARCH, Action.BROWSE):
-            self._list(attempt, listed)
+    def _answer(self, attempt: _Attempt, stretch: Stretch, order: int, rating: int | None) -> None:
         by_kind = defaultdict(list)
         for event in stretch.rest:
             by_kind[event.kind].append(event.data)
@@ -200,7 +222,7 @@ class RunTables:
             }
         )
 
-    def _list(self, attempt: _Attempt, stretch: _Stretch) -> None:
+    def _list(self, attempt: _Attempt, stretch: Stretch) -> None:
         search, data = stretch.first, stretch.first.data
         rows, exposure = self._edition.rows(data["rows"]), Exposure(self._seen_seconds)
         within = {"search": search.seq, "browse": search.kind is Action.BROWSE}
@@ -208,45 +230,35 @@ class RunTables:
         for event in stretch.rest:
             if event.kind is Action.ROWS_SHOWN:
                 exposure.show(event.t, event.data["first"], event.data["last"])
-            elif event.kind is Action.CLICK:
+            elif event.seq in clicks:
                 rank, earlier = event.data["rank"], set(exposure.clicked)
-                exposure.click(event.t, rank)
+                exposure.click(rank)
                 self._click(attempt, clicks[event.seq], within | {"repeat": rank in earlier})
                 if CHOICES in self._wanted:
-                    query = data.get("text", "")
-                    self._choice(attempt, query, rows, sorted(exposure.seen()), rank, earlier)
-        exposure.advance(stretch.end)
-        seen = exposure.seen()
+                    bands = exposure.bands(event.t)
+                    seen = [at for band in bands if band.seen for at in band.ranks]
+                    self._choice(attempt, data.get("text", ""), rows, seen, rank, earlier)
+        bands = exposure.bands(stretch.end)
+        self.lists.add(data["rows"])
+        self._shown += [(attempt, search.seq, rows, band) for band in bands]
         self._rows["searches"].append(
             attempt.shared
             | within
             | {"text": "", "substring": False, "case_sensitive": False}
             | data
             | {
-                "t": round(search.t, _DIGITS),
+                "t": search.t,
                 "rows": len(rows),
-                "list": self._edition.list_number(data["rows"]),
-                "rows_seen": len(seen),
+                "list": list_id(data["rows"]),
+                "rows_seen": sum(len(band.ranks) for band in bands if band.seen),
                 "clicks": len(clicks),
                 "seconds": stretch.seconds,
             }
         )
-        if "exposures" in self._wanted and (ranks := sorted(exposure.seconds)):
-            facts = [self._edition.row_facts(row, attempt.sources) for row in rows[ranks].tolist()]
-            # Rows that were on screen together have the same time, and rounding is slow.
-            rounded = {time: round(time, _DIGITS) for time in set(exposure.seconds.values())}
-            columns = {
-                "rank": ranks,
-                **dict(zip(RowFacts._fields, zip(*facts, strict=True), strict=True)),
-                "seconds": [rounded[exposure.seconds[rank]] for rank in ranks],
-                "seen": [rank in seen for rank in ranks],
-                "clicked": [rank in exposure.clicked for rank in ranks],
-            }
-            self._extend("exposures", attempt.shared | within, columns)
 
-    def _click(self, attempt: _Attempt, stretch: _Stretch, within: Fields) -> None:
+    def _click(self, attempt: _Attempt, stretch: Stretch, within: Fields) -> None:
         click, row = stretch.first, stretch.first.data["row"]
-        opened = list(stretch.parts(Action.CONTEXT))
+        opened = stretch.parts(Action.CONTEXT)
         pages = [page for context in opened for page in self._context(attempt, context, click)]
         offered = self._edition.context_pages(row, attempt.sources)
         self._rows["clicks"].append(
@@ -256,14 +268,14 @@ class RunTables:
             | self._edition.row_facts(row, attempt.sources)._asdict()
             | {
                 "click": click.seq,
-                "t": round(click.t, _DIGITS),
+                "t": click.t,
                 "opened": len(opened),
                 "offered_answer": attempt.asked.on_answer_pages(*(offered & attempt.asked.pages)),
                 "reached_answer": attempt.asked.on_answer_pages(*pages),
             }
         )
 
-    def _context(self, attempt: _Attempt, stretch: _Stretch, click: Event) -> list[int]:
+    def _context(self, attempt: _Attempt, stretch: Stretch, click: Event) -> list[int]:
         """Returns the pages that were read."""
         context, data = stretch.first, stretch.first.data
         sentence, sources = self._edition.context(click.data["row"], data["place"], attempt.sources)
@@ -272,14 +284,14 @@ class RunTables:
             attempt.shared
             | {
                 "context": context.seq,
-                "t": round(view.first.t, _DIGITS),
+                "t": view.first.t,
                 "page": view.first.data["label"],
                 "position": view.first.data["page"],
                 "turned": view.first.kind is Action.PAGE,
                 "seconds": view.seconds,
                 "answer_page": attempt.asked.on_answer_pages(view.first.data["page"]),
             }
-            for view in _split([context, *stretch.rest], kinds, stretch.end)
+            for view in split([context, *stretch.rest], kinds, stretch.end)
             if view.first.kind is not Action.BACK
         ]
         self._rows["pages"] += pages

@@ -1,12 +1,15 @@
 """Logs → tidy tables: a run at a time for export, or whole as data frames."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import chain, groupby
 
 import pandas as pd
 
-from esbi.analysis.dictionary import TABLES, Columns, Table, as_columns
+from esbi.analysis.dictionary import TABLES, Chunk, Columns, Table, as_columns
 from esbi.analysis.edition import Edition
 from esbi.analysis.run_tables import CHOICES, RunTables
 from esbi.analysis.selection import Selection
@@ -16,9 +19,6 @@ from esbi.core.listing import Listing
 from esbi.core.progress import Progress, silent
 from esbi.run.roster import RosterEntry
 from esbi.study.grades import read_grades
-
-Chunk = tuple[str, Columns]
-"""A table's name, and some of its rows."""
 
 _DTYPES = {"text": "str", "integer": "int64", "number": "float64", "boolean": "bool"}
 _OPTIONAL_DTYPES = _DTYPES | {"integer": "Int64", "boolean": "boolean"}
@@ -38,96 +38,138 @@ class VersionData:
         return choices_frame(clicks, self.edition.material.sources)
 
 
+@dataclass
+class Tally:
+    """How many runs were read, and for each version's number the keys and lists that they met."""
+
+    runs: int = 0
+    keys: defaultdict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
+    lists: defaultdict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+
 class Reader:
-    """Reads each selected run once. A run that cannot be read becomes a notice."""
+    """Reads the selected runs, version by version. A run that cannot be read becomes a notice."""
 
     def __init__(self, selection: Selection, progress: Progress = silent) -> None:
-        self._selection, self._progress = selection, progress
+        self.selection, self._progress = selection, progress
+        self.tally = Tally()
         self._grades = read_grades(selection.study)
-        self.runs_read = 0
+        self._entries = sorted(selection.runs, key=self._number)
+        self._listing: Listing | None = None
 
-    def chunks(self, names: Collection[str] = TABLES) -> Iterator[Chunk]:
-        """At least the named tables' rows."""
-        for edition, entries in self._editions():
-            yield from self._chunks(edition, entries, names, [])
+    def run_chunks(
+        self, names: Collection[str] = TABLES, share: slice = slice(None)
+    ) -> Iterator[Chunk]:
+        """The named tables' rows about what the runs did."""
+        entries = self._entries[share]
+        for edition, its_entries in self._editions(entries):
+            for run in self._runs(edition, its_entries, names, len(entries)):
+                yield from run.columns().items()
+
+    def absorb(self, tally: Tally, notices: Iterable[str]) -> None:
+        """Count in the runs that another reader read."""
+        self.tally.runs += tally.runs
+        for number in tally.keys:
+            self.tally.keys[number] |= tally.keys[number]
+            self.tally.lists[number] |= tally.lists[number]
+        for notice in notices:
+            self.selection.notice(notice)
+
+    def material_chunks(self, names: Collection[str] = TABLES) -> Iterator[Chunk]:
+        """The named tables' rows about what the runs that were read met."""
+        for edition, _ in self._editions(self._entries):
+            yield from self._material(edition, names)
 
     def frames(self, names: Collection[str] = TABLES) -> dict[str, pd.DataFrame]:
-        return _frames(self.chunks(names), names)
+        return _frames(chain(self.run_chunks(names), self.material_chunks(names)), names)
 
     def versions(self, names: Collection[str] = ()) -> Iterator[VersionData]:
         """Each version that has runs, with the table of runs and those named."""
-        for edition, entries in self._editions():
+        names = {"runs", *names}
+        for edition, entries in self._editions(self._entries):
+            chunks: list[Chunk] = []
             clicks: list[Click] = []
-            chunks = self._chunks(edition, entries, {CHOICES, *names}, clicks)
-            tables = _frames(chunks, {"runs", *names})
-            if len(tables["runs"]):
-                yield VersionData(edition, tables, clicks)
+            for run in self._runs(edition, entries, {CHOICES, *names}, len(self._entries)):
+                chunks += run.columns().items()
+                clicks += run.choices
+            if chunks:
+                chunks += self._material(edition, names)
+                yield VersionData(edition, _frames(chunks, names), clicks)
 
-    def _editions(self) -> Iterator[tuple[Edition, list[RosterEntry]]]:
-        by_version = defaultdict(list)
-        for entry in self._selection.runs:
-            by_version[self._selection.versions[entry.stored.record.version]].append(entry)
-        listing = None
-        for number, entries in sorted(by_version.items()):
+    def _number(self, entry: RosterEntry) -> int:
+        return self.selection.versions[entry.stored.record.version]
+
+    def _editions(self, entries: list[RosterEntry]) -> Iterator[tuple[Edition, list[RosterEntry]]]:
+        for number, group in groupby(entries, self._number):
             # Every log has its own copy of the material, so a damaged one costs no other's runs.
-            for at, entry in enumerate(entries):
+            its_entries = list(group)
+            for at, entry in enumerate(its_entries):
                 try:
                     version = entry.stored.version()
-                    if listing is None or listing.material.id != version.build:
-                        listing = Listing(entry.stored.material())
+                    if self._listing is None or self._listing.material.id != version.build:
+                        self._listing = Listing(entry.stored.material())
                 except LogError as error:
                     self._lost(entry, error)
                 else:
-                    yield Edition(self._selection.study, number, version, listing), entries[at:]
+                    edition = Edition(self.selection.study, number, version, self._listing)
+                    yield edition, its_entries[at:]
                     break
 
-    def _chunks(
-        self,
-        edition: Edition,
-        entries: list[RosterEntry],
-        names: Collection[str],
-        clicks: list[Click],
-    ) -> Iterator[Chunk]:
-        """Adds to `clicks` as it goes, if `names` has CHOICES."""
-        for entry in entries:
-            self._progress("Reading the logs", self.runs_read / len(self._selection.runs))
-            try:
-                run = RunTables(entry, edition, self._selection, self._grades, names)
-            except LogError as error:
-                self._lost(entry, error)
-                continue
-            self.runs_read += 1
-            clicks += run.choices
-            yield from run.columns().items()
-        yield from self._material(edition, names)
+    def _runs(
+        self, edition: Edition, entries: list[RosterEntry], names: Collection[str], of: int
+    ) -> Iterator[RunTables]:
+        with _rare_collection():
+            for entry in entries:
+                self._progress("Reading the logs", self.tally.runs / of)
+                try:
+                    run = RunTables(entry, edition, self.selection, self._grades, names)
+                except LogError as error:
+                    self._lost(entry, error)
+                    continue
+                self.tally.runs += 1
+                self.tally.keys[edition.number].add(entry.stored.record.answer_key)
+                self.tally.lists[edition.number] |= run.lists
+                yield run
 
     def _lost(self, entry: RosterEntry, error: LogError) -> None:
-        self._selection.notice(f"Not read: the run of “{entry.stored.record.subject}” in {error}")
+        self.selection.notice(f"Not read: the run of “{entry.stored.record.subject}” in {error}")
 
     def _material(self, edition: Edition, names: Collection[str]) -> Iterator[Chunk]:
-        taken = self._selection.questions
-        questions = [
-            question.model_dump(include={"pages", "difficulty", "seconds", "set"})
-            | {"version": edition.number, "question": question.id, "answer_key": key}
-            | {"text": question.question, "reference": question.answer}
-            for key, asked in edition.keys.items()
-            for question, _ in asked.values()
-            if (not taken or question.id in taken)
-            and (question.id or "training" in self._selection.include)
-        ]
-        yield "questions", as_columns("questions", questions)
+        if "questions" in names:
+            taken, training = self.selection.questions, "training" in self.selection.include
+            questions = [
+                question.model_dump(include={"pages", "difficulty", "seconds", "set"})
+                | {"version": edition.number, "question": question.id, "answer_key": key}
+                | {"text": question.question, "reference": question.answer}
+                for key in sorted(self.tally.keys[edition.number])
+                for question, _ in edition.asked(key).values()
+                if (not taken or question.id in taken) and (question.id or training)
+            ]
+            yield "questions", as_columns("questions", questions)
         if "terms" in names:
             yield "terms", edition.term_columns()
         if "term_sources" in names:
             yield "term_sources", as_columns("term_sources", list(edition.term_source_rows()))
         if "lists" in names:
-            yield from (("lists", columns) for columns in edition.list_columns())
+            for packed in sorted(self.tally.lists[edition.number]):
+                yield "lists", edition.list_columns(packed)
+
+
+@contextmanager
+def _rare_collection() -> Iterator[None]:
+    """Reading makes millions of small objects, which Python would scan for cycles at every turn."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _frames(chunks: Iterable[Chunk], names: Collection[str]) -> dict[str, pd.DataFrame]:
     whole = {name: as_columns(name, []) for name in names}
     for name, columns in chunks:
-        for column, values in whole.get(name, {}).items():
+        for column, values in whole[name].items():
             values += columns[column]
     return {name: frame(TABLES[name], whole.pop(name)) for name in names}
 

@@ -36,7 +36,7 @@ def study_figures(
     return {
         "title": study.title,
         "esbi": version("esbi"),
-        "runs": reader.runs_read,
+        "runs": reader.tally.runs,
         "filters": {
             name: getattr(selection, name)
             for name in ("include", "subjects", "questions", "conditions")

@@ -69,7 +69,9 @@ def export(
 
     filters = _filters(include, subject, question, condition, version=version)
     with showing_progress() as progress:
-        written = export.export(Study.open(folder), out, format, filters, progress)
+        written = export.export(
+            Study.open(folder), out, format, filters, progress, two_processes=True
+        )
     place = written.files[0] if len(written.files) == 1 else out
     _tell(written.notices, f"Exported {counted(written.runs, 'run')} to {place}.")
 

@@ -7,6 +7,7 @@ changes, as "York" changes "new", is spelled as the book spells the pair.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
+from difflib import get_close_matches
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 Bools = NDArray[np.bool_]
 
+_BEFORE_A_CAPITAL = frozenset([*"\"“‘':)]—.?!•", "--"])
+_LONGEST_ACRONYM = 6
 _CONNECTIVES = PREPOSITIONS | {"a", "an", "the", "and", "or", "s"}
 _COMMON_ENDING = re.compile(
     r"(ion|ness|ity|ism|ing|ment|[ae]nce|[ae]ncy|ive|ous|ed|ic|al|logy|graphy|[nt]omy)s?$"
@@ -69,19 +72,20 @@ def _evidence(tagged: "TaggedBook") -> _Evidence:
     titled |= tagged.within(tagged.book.emphasis)[stream.tokens]
 
     # A capital after a quote, a colon, "(a)" or "2." may only begin what follows.
-    marks = tagged.per_token(
-        word[-1] in '"“‘:()[]—-.?!' and len(word) < 3 for word in tagged.spellings
-    )
+    marks = tagged.per_token(word in _BEFORE_A_CAPITAL for word in tagged.spellings)
+    marks |= tagged.opens_sentence & tagged.per_token(w[1:] == "." for w in tagged.spellings)
     opens = np.roll(marks, 1)[stream.tokens] & (np.diff(stream.tokens, prepend=-1) > 0)
     first = np.diff(stream.sentences, prepend=-1) > 0
     inner_capital = where(lambda piece: piece[1:] != piece[1:].lower())
+    initial = where(lambda piece: len(piece) == 1 and piece.isupper() and piece not in "AI")
+    titled &= ~np.roll(initial & ~first, 1)
     shown = small | (
         ~shouted & ((inner_capital & ~capitals) | (~titled & (~opens & ~first | capitals)))
     )
     name = capitalized & content & ~capitals & ~first
-    return _Evidence(
-        shown, ~shouted & ~first, shouted, name & (np.roll(name, 1) | np.roll(name, -1))
-    )
+    of = where(lambda piece: piece == "of")
+    beside = np.roll(name, 1) | np.roll(name, -1) | (np.roll(of, -1) & np.roll(name, -2))
+    return _Evidence(shown, ~shouted & ~first, shouted, name & beside)
 
 
 class Speller:
@@ -90,7 +94,8 @@ class Speller:
         evidence = _evidence(tagged)
         votes: defaultdict[str, dict[str, float]] = defaultdict(dict)
         in_names = self._count(evidence.shown & evidence.in_a_name)
-        for piece, count in self._count(evidence.shown).items():
+        shown = self._count(evidence.shown)
+        for piece, count in shown.items():
             votes[piece.lower()][piece] = count - 0.9 * in_names.get(piece, 0)
         self._acronyms = {
             piece
@@ -104,8 +109,12 @@ class Speller:
         }
         self._common_stems = {stem(word) for word, usual in self._usual.items() if word == usual}
         self._suggested = self._count(evidence.suggested)
-        named = tagged.has_tag("NNP", "NNPS")[self._stream.tokens]
-        self._guess_the_rest(self._count(named & ~evidence.shouted))
+        named = tagged.has_tag("NNP", "NNPS", "FW")[self._stream.tokens]
+        self._guess_the_rest(named, evidence.shouted)
+        for piece, count in in_names.items():
+            # A common word that the book has only in names, as "Sedition" in "Sedition Act".
+            if count == shown[piece] and piece.removesuffix("s").endswith(("tion", "ment", "ness")):
+                self._usual[piece.lower()] = piece.lower()
         self._left, self._right = self._pairs(evidence)
         self.caseless = cache(self._caseless)
         acronyms = np.array([piece in self._acronyms for piece in self._stream.pieces], bool)
@@ -117,13 +126,21 @@ class Speller:
         counts = np.bincount(self._stream.ids[flags], minlength=len(pieces)).tolist()
         return {piece: count for piece, count in zip(pieces, counts, strict=True) if count}
 
-    def _guess_the_rest(self, named: Collection[str]) -> None:
-        """Words that are only in titles or at the start of sentences."""
-        for piece in named:
+    def _guess_the_rest(self, named: Bools, shouted: Bools) -> None:
+        """Words that are only in titles or at the start of sentences: ask the tagger."""
+        unnamed = self._count(~named & ~shouted)
+        for piece, count in self._count(named & ~shouted).items():
             word = piece.lower()
-            if word not in self._usual and (
-                len(word) < 7 if _in_capitals(piece) else not self._looks_common(word)
-            ):
+            if word in self._usual or count <= unnamed.get(piece, 0):
+                continue
+            if _in_capitals(piece):
+                keeps = len(word) <= _LONGEST_ACRONYM
+            else:
+                surname = piece in self._suggested and word.endswith(("ing", "ings"))
+                keeps = not self._looks_common(word) or (
+                    surname and stem(word) not in self._common_stems
+                )
+            if keeps:
                 self._usual[word] = piece
         for piece in self._stream.pieces:
             self._usual.setdefault(piece.lower(), piece.lower())
@@ -210,13 +227,18 @@ class Speller:
         """A word that the book lacks is seldom a name, unless it is a variant or part of one."""
         word = piece.lower()
         in_a_name = any(self._usual.get(p.lower(), p)[0].isupper() for p in phrase if p != piece)
-        if self._looks_common(word) or not (at or in_a_name or word[:4] in self._name_starts):
-            return word
-        return piece
+        if piece == word or (not self._looks_common(word) and (at or in_a_name)):
+            return piece
+        return piece if get_close_matches(word, self._names[word[:2]], 1, 0.85) else word
 
     @cached_property
-    def _name_starts(self) -> set[str]:
-        return {word[:4] for word, usual in self._usual.items() if word != usual and word[4:]}
+    def _names(self) -> defaultdict[str, list[str]]:
+        """The book's names in lower case, by their first two letters."""
+        names = defaultdict(list)
+        for word, usual in self._usual.items():
+            if word != usual:
+                names[word[:2]].append(word)
+        return names
 
     def _looks_common(self, word: str) -> bool:
         return stem(word) in self._common_stems or (

@@ -55,7 +55,7 @@ class Attestation:
     def linked(self, before: str, noun: str, cited: Sequence[Span]) -> str:
         """Join words that end in a preposition to a noun, with "the" if the book would."""
         bare, definite = f"{before} {noun}", f"{before} the {noun}"
-        if found := self.best([bare, definite], cited):
+        if found := self.best([bare, definite] if self._ending(definite) else [bare], cited):
             return found if found == bare else self.inflected(found)
         link = before.split()[-1]
         wants_the = self._ending(f"{link} the {noun}") > 2 * self._ending(f"{link} {noun}") + 1

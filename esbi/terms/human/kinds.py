@@ -72,6 +72,7 @@ class Kinds:
             )
         usage = self._lexicon.usage(first)
         verb = 2 * (usage.noun + usage.adjective) < usage.total and not usage.number
+        verb |= not usage.total and first.endswith("ing")
         return verb and second not in ("of", "and") and not self._is_adverb(first)
 
     def lacks_its_noun(self, words: list[str]) -> bool:

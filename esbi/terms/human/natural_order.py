@@ -47,6 +47,7 @@ class Rewriter:
         self._stems = tagged.concordance.stems
         self._kinds = Kinds(tagged)
         self._lexicon, self._speller = tagged.wording.lexicon, tagged.wording.speller
+        self._headings = {entry.heading.lower() for entry in tagged.book.index}
         self._habits = self._count_habits(tagged.book.index)
 
     def _count_habits(self, entries: Sequence[IndexEntry]) -> Counter[int]:
@@ -174,8 +175,19 @@ class Rewriter:
         priors = [self._habits[order] for order in (0, 1, 2, 2, 2, 2)]
         if found := self._book.best(_orders(base, part), cited, priors):
             return phrase._replace(text=self._book.inflected(found), head="")
-        if kinds.is_gerund(words) and not kinds.is_name(base):
-            return phrase._replace(text=inverted)
+        return self._unattested(phrase, part, cited)
+
+    def _unattested(self, phrase: Natural, part: str, cited: Sequence[Span]) -> Natural:
+        """Join a noun phrase that the book never puts beside the rest."""
+        base, words, kinds = phrase.text, part.split(), self._kinds
+        proper = kinds.is_name(base)
+        if kinds.is_gerund(words) and not proper:
+            return phrase._replace(text=f"{part} {base}", head=phrase.head or kinds.head(base))
+        if phrase.names and _AGENT.search(words[-1]) and len(words) < 3:
+            return self._followed(phrase, f"as {part}", _GUESSED_LINK)
+        # "Lincoln: reconstruction" links two of the index's topics.
+        if (phrase.names and len(words) > 2) or (proper and part.lower() in self._headings):
+            return self._followed(phrase, f"and {part}", _GUESSED_LINK)
         if (cut := kinds.end_of_noun(words)) < len(words) and words[cut] != "of":
             # "States: position after Civil War", "Land: sales restricted"
             start = self._relate(phrase, " ".join(words[:cut]), cited, in_heading=False)
@@ -184,10 +196,12 @@ class Rewriter:
             return self._followed(phrase, f"of {part}")
         if kinds.is_adjective(base):
             return phrase._replace(text=f"{base} {part}", head="")
-        if cut < len(words) or kinds.has_name(part):
+        if len(words) == 1 and kinds.is_name(part) and not (proper or kinds.is_plural(part)):
+            # "Compromises: Crittenden" names one of them.
+            return phrase._replace(text=f"{part} {kinds.singular(base)}", doubt=_GUESSED_ORDER)
+        described = not proper and kinds.is_adjective(words[0]) and not self._book.count(part)
+        if cut < len(words) or (kinds.has_name(part) and not described):
             return self._followed(phrase, f"and {part}", _GUESSED_LINK)
-        if phrase.names and _AGENT.search(words[-1]):
-            return self._followed(phrase, f"as {part}", _GUESSED_LINK)
         return self._likeliest_order(phrase, part, cited)
 
     def _with_participle(self, phrase: Natural, part: str, cited: Sequence[Span]) -> Natural:

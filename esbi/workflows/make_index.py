@@ -58,7 +58,7 @@ def _rank(path: Path, progress: Progress) -> tuple[Book, Ranking]:
             "The text is not English prose.", "ESBI indexes English only.", path
         ) from error
     progress(_STAGE, 0)
-    ranking = rank(describe(tagged), shipped_model().ranker)
+    ranking = rank(describe(tagged), shipped_model().headings)
     if not len(ranking.order):
         raise BookError("The book has no words to index.", "Check that it is the right file.", path)
     return book, ranking

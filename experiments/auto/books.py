@@ -11,7 +11,7 @@ import numpy as np
 
 from esbi.books.reading import read_book
 from esbi.core.book import Book
-from esbi.terms.auto.features import Described, own_features
+from esbi.terms.auto.features import Described, heading_features
 from esbi.terms.auto.keys import Key, phrase_key
 from esbi.terms.auto.lexicon import Floats
 from esbi.terms.auto.model import as_rows
@@ -67,8 +67,8 @@ class Example:
         return _keys(row["heading"] for row in self.rows)
 
     @cached_property
-    def own(self) -> Floats:
-        return np.ascontiguousarray(as_rows(own_features(self.described)))
+    def features(self) -> Floats:
+        return np.ascontiguousarray(as_rows(heading_features(self.described)))
 
     @cached_property
     def keys(self) -> dict[int, Key]:

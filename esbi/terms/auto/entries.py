@@ -10,15 +10,16 @@ import numpy as np
 from esbi.core.book import Book
 from esbi.terms.auto import variants
 from esbi.terms.auto.keys import phrase_key
-from esbi.terms.auto.locators import Visits, discussed, page_chances
+from esbi.terms.auto.locators import Visits, discussed, page_chances, touched_on
 from esbi.terms.auto.model import Model
 from esbi.terms.auto.ranking import Ranking, heading_of, phrase_of
 from esbi.terms.auto.subentries import Phraser
+from esbi.terms.tagging import Bools
 
 WORDS_PER_HEADING = 280
 _FEWEST_HEADINGS = 15
-MANY_LOCATORS = 6
-"""More than these, and a reader is left to try them one by one."""
+MANY_LOCATORS = 5
+"""With so many, a reader would be left to try them one by one."""
 _MOST_SEE_ALSO = 5
 
 
@@ -87,17 +88,20 @@ def _choose(ranking: Ranking, length: int, literals: bool) -> list[tuple[Entry, 
     others = defaultdict(list)
     for other, usual in main.items():
         others[usual].append(other)
-    in_code = found.mean(described.cues["literal"]) > 0.5
+    unfit = _unfit(ranking, length)
+    if not literals:
+        unfit |= found.mean(described.cues["literal"]) > 0.5
+    analyse = found.text.tagged.wording.analyse
 
     chosen: dict[str, tuple[Entry, list[int]]] = {}
     taken: set[int] = set()
     for candidate, _ in islice(ranking.distinct(), 3 * length):
         candidate = main.get(candidate, candidate)
-        if candidate in taken or (in_code[candidate] and not literals):
+        if candidate in taken or unfit[candidate]:
             continue
         taken.add(candidate)
         text, joined = heading_of(described, candidate), [candidate, *others[candidate]]
-        spelling = text if candidate in found.persons else variants.solid(text)
+        spelling = text if candidate in found.persons else variants.solid(analyse(text).key)
         if spelling not in chosen:
             if len(chosen) == length:
                 continue
@@ -117,38 +121,61 @@ def _choose(ranking: Ranking, length: int, literals: bool) -> list[tuple[Entry, 
     return list(chosen.values())
 
 
-def _locate(entries: list[Entry], visits: Visits, chances: np.ndarray, ranking: Ranking) -> None:
-    tagged = ranking.described.found.text.tagged
-    cited = np.flatnonzero(discussed(visits, chances))
-    pages, headings = visits.pages[cited], visits.headings[cited]
-    breaks = np.flatnonzero((np.diff(pages) != 1) | (np.diff(headings) != 0)) + 1
-    runs: defaultdict[int, list[np.ndarray]] = defaultdict(list)
-    for run in np.split(cited, breaks):
-        runs[int(visits.headings[run[0]])].append(run)
+def _unfit(ranking: Ranking, length: int) -> Bools:
+    """Words that an editor would strike: "things", "xi", or "visual" beside "visual area"."""
+    described, found, text = (
+        ranking.described,
+        ranking.described.found,
+        ranking.described.found.text,
+    )
+    defined = found.total(described.cues["named"] | described.cues["only_emphasis"]) > 0
+    begins_another = np.zeros(len(found) + 1, bool)
+    begins_another[described.nesting["first_word"][ranking.order[: 2 * length]]] = True
+    nominal = text.tagged.has_tag("NN", "NNS", "NNP", "NNPS", "VBG", "FW") | text.literal
+    as_noun = found.mean(nominal[found.lasts] & found.free_right)
+    symbol = text.spelled(lambda word: len(word) < 3 and word.islower()) & (text.rarity > 4.5)
+    unfit = (text.vague | symbol)[described.last] & ~text.proper[described.last]
+    unfit |= (as_noun < 0.15) & (begins_another[:-1] | ~defined) & ~text.proper[described.last]
+    return unfit & (described.first == described.last)
 
+
+def _locate(entries: list[Entry], visits: Visits, chances: np.ndarray, ranking: Ranking) -> None:
+    starts = ranking.described.found.text.tagged.starts
+    cited = discussed(visits, chances)
     phraser = Phraser(ranking, {phrase_key(entry.text) for entry in entries})
     bounds = np.append(visits.starts, len(visits.mentions))
-    offsets = tagged.starts[visits.best_tokens]
-    for number, entry in enumerate(entries):
-        ranges = [
-            Range(
-                int(visits.pages[run[0]]), int(visits.pages[run[-1]]), tuple(offsets[run].tolist())
-            )
-            for run in runs[number]
-        ]
-        plain = set(range(len(ranges)))
-        if len(ranges) > MANY_LOCATORS or sum(map(len, runs[number])) > 2 * MANY_LOCATORS:
-            mentions = [
-                visits.mentions[bounds[run[0]] : bounds[run[-1] + 1]] for run in runs[number]
-            ]
-            for subheading, phrase, places in phraser.subentries([m.tolist() for m in mentions]):
-                own = [
-                    ranges[at]._replace(places=(int(tagged.starts[token]),))
-                    for at, token in places.items()
-                ]
-                entry.subentries.append(Entry(subheading, phrase, own))
-                plain -= places.keys()
-        entry.ranges = [ranges[at] for at in sorted(plain)]
+    offsets = starts[visits.best_tokens]
+
+    def pages(run: np.ndarray, places: np.ndarray) -> Range:
+        return Range(int(visits.pages[run[0]]), int(visits.pages[run[-1]]), tuple(places.tolist()))
+
+    for number, runs in _runs(visits, touched_on(visits, chances)).items():
+        entry = entries[number]
+        if len(runs) >= MANY_LOCATORS:
+            mentions = [visits.mentions[bounds[run[0]] : bounds[run[-1] + 1]] for run in runs]
+            subentries = phraser.subentries([found.tolist() for found in mentions])
+            # A lone sub-entry is no analysis.
+            for subheading, phrase, tokens in subentries if len(subentries) > 1 else ():
+                ranges = []
+                for at, uses in tokens.items():
+                    run = runs[at]
+                    used = np.searchsorted(visits.pages[run], visits.token_pages[uses])
+                    run = run[used.min() : used.max() + 1]
+                    ranges.append(pages(run, starts[uses][np.unique(used, return_index=True)[1]]))
+                    cited[run] = False
+                entry.subentries.append(Entry(subheading, phrase, ranges))
+    for number, runs in _runs(visits, cited).items():
+        entries[number].ranges = [pages(run, offsets[run]) for run in runs]
+
+
+def _runs(visits: Visits, chosen: Bools) -> dict[int, list[np.ndarray]]:
+    """Each heading's chosen visits, in runs of consecutive pages."""
+    rows = np.flatnonzero(chosen)
+    apart = (np.diff(visits.pages[rows]) != 1) | (np.diff(visits.headings[rows]) != 0)
+    runs: defaultdict[int, list[np.ndarray]] = defaultdict(list)
+    for run in filter(len, np.split(rows, np.flatnonzero(apart) + 1)):
+        runs[int(visits.headings[run[0]])].append(run)
+    return runs
 
 
 def _refer(entries: list[Entry]) -> None:

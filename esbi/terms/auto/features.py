@@ -1,4 +1,4 @@
-"""The numbers that describe each candidate heading on its own."""
+"""The numbers that describe each candidate heading."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from esbi.core.material import Ints
-from esbi.terms.auto import lexicon
+from esbi.terms.auto import lexicon, variants
 from esbi.terms.auto.candidates import MAX_TOKENS, Candidates
 from esbi.terms.auto.cues import strong_cues, weak_cues
 from esbi.terms.auto.lexicon import Floats
@@ -73,7 +73,11 @@ class Described:
             at = np.minimum(found.firsts + step, found.lasts)
             wording = wording * 1_000_003 + text.word_ids[at]
         wordings = np.unique(wording, return_inverse=True)[1]
-        merit = np.bincount(wordings, weight)[wordings] + 0.01 * text.shows_case[found.firsts]
+        merit = np.bincount(wordings, weight)[wordings] + 0.002 * text.shows_case[found.firsts]
+        # Among mentions in one wording, one with the phrase's usual capitals.
+        capitals, shown = found.over_tokens(text.capital), text.shows_case[found.firsts]
+        usual = found.total(capitals * shown) / found.total(shown).clip(min=1)
+        merit -= 0.001 * np.abs(capitals - usual[found.owners] + 0.01) / MAX_TOKENS
         return np.lexsort((-merit, found.owners))[found.starts]
 
     @cached_property
@@ -117,7 +121,7 @@ class Described:
         return {name: np.where(phrase, found.find(codes), -1) for name, codes in parts.items()}
 
 
-def own_features(described: Described) -> Columns:
+def heading_features(described: Described) -> Columns:
     found = described.found
     columns: Columns = {}
     for name, flags in described.cues.items():
@@ -127,7 +131,7 @@ def own_features(described: Described) -> Columns:
     for name in _AT_FIRST_MENTION:
         columns[f"{name}_first"] = described.cues[name][found.starts]
     columns |= {name: found.mean(values) for name, values in weak_cues(found).items()}
-    for group in (_spread, _spelling, _senses, _nesting, _meaning, _people, _debut):
+    for group in (_spread, _spelling, _senses, _nesting, _meaning, _people, _debut, _aliases):
         columns |= group(described)
     return columns
 
@@ -200,6 +204,7 @@ def _spelling(described: Described) -> Columns:
         columns[f"{end}_capitalised"] = capitalised[at]
         columns[f"{end}_nominal"] = nominal[at]
     columns["form_share"] = text.word_counts[text.word_ids[last]] / stem_counts[last]
+    columns["vague_first"], columns["vague_last"] = text.vague[first], text.vague[last]
     for name, suffix in _SUFFIXES.items():
         columns[f"suffix_{name}"] = text.spelled(suffix.search)[last]
     for name, shape in _SHAPES.items():
@@ -316,3 +321,14 @@ def _emphasis(described: Described) -> Columns:
     habit = defining.sum() / (common.sum() + 20)
     marked = found.total(cues["only_emphasis"]) > 0
     return {"defining_habit": marked * (habit - 0.25)}
+
+
+def _aliases(described: Described) -> Columns:
+    found = described.found
+    table = np.zeros((len(found), 4), np.float32)
+    for short, long in variants.acronyms(found).items():
+        table[short, 0] = table[long, 1] = 1
+        table[[short, long], 2] = np.log1p(found.counts[[long, short]])
+    for pair in variants.synonyms(found):
+        table[list(pair), 3] = 1
+    return dict(zip(("acronym", "long_form", "alias_count", "synonym"), table.T, strict=True))

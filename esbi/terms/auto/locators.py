@@ -12,6 +12,7 @@ from esbi.terms.auto.model import Network, as_rows
 from esbi.terms.tagging import Bools
 
 _LIKELY_ENOUGH = 0.27
+_WORTH_A_SUBENTRY = 0.13
 _NEARLY_THE_BEST = 0.65
 _CUE_WEIGHTS = {"named": 3, "only_emphasis": 2, "defined": 2, "topic": 1, "free": 1}
 
@@ -142,10 +143,19 @@ def page_features(visits: Visits) -> Columns:
 
 
 def page_chances(visits: Visits, network: Network) -> np.ndarray:
-    return 1 / (1 + np.exp(-network.raw(as_rows(page_features(visits))).clip(-30, 30)))
+    chances = 1 / (1 + np.exp(-network.raw(as_rows(page_features(visits))).clip(-30, 30)))
+    book = visits.described.found.text.tagged.book
+    # A reader cannot turn to front matter that has no printed number.
+    numbered = book.page_at(book.printed_pages[0].start) if book.printed_pages else 0
+    return np.where(visits.pages < numbered, chances / 100, chances)
 
 
 def discussed(visits: Visits, chances: np.ndarray) -> Bools:
     """The visits to cite: the likely ones, and always a heading's best."""
     best = visits.of_heading(np.maximum, chances)
     return chances >= np.minimum(_LIKELY_ENOUGH, _NEARLY_THE_BEST * best)
+
+
+def touched_on(visits: Visits, chances: np.ndarray) -> Bools:
+    """Those that are worth citing if a sub-entry can say what is there."""
+    return discussed(visits, chances) | (chances >= _WORTH_A_SUBENTRY)

@@ -1,4 +1,4 @@
-"""The learned part: a network that shortlists candidates, then trees and networks that rank."""
+"""The learned part: one network ranks headings, and another chooses their pages."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -9,10 +9,8 @@ from typing import Any, Self
 import numpy as np
 
 from esbi.core.files import replacing, resource
-from esbi.core.trees import Trees
 from esbi.terms.auto.lexicon import Floats
 
-_PREFIXES = ("first_", "second_", "trees_", "pages_")
 LIMIT = 4
 """Standard deviations; an input beyond them is treated as if it lay there."""
 
@@ -40,39 +38,23 @@ class Network:
 
 
 @dataclass(frozen=True, eq=False)
-class Ranker:
-    first: Network
-    """Scores every candidate from its own features."""
-    second: Network
-    trees: Trees
-    """These two score the shortlist, with the features of relatives too."""
-
-
-@dataclass(frozen=True, eq=False)
 class Model:
-    ranker: Ranker
+    headings: Network
+    """The higher, the likelier that an indexer would make a candidate a heading."""
     pages: Network
     """The log-odds that an indexer would cite a page that mentions a heading."""
 
     def save(self, path: Path) -> None:
-        ranker = self.ranker
-        parts = ranker.first, ranker.second, ranker.trees, self.pages
-        arrays: dict[str, Any] = {}
-        for prefix, part in zip(_PREFIXES, parts, strict=True):
-            arrays |= part.to_arrays(prefix)
+        arrays: dict[str, Any] = self.headings.to_arrays("headings_") | self.pages.to_arrays(
+            "pages_"
+        )
         with replacing(path) as aside:
             np.savez_compressed(aside, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        first, second, trees, pages = _PREFIXES
         with np.load(path) as arrays:
-            ranker = Ranker(
-                Network.from_arrays(arrays, first),
-                Network.from_arrays(arrays, second),
-                Trees.from_arrays(arrays, trees),
-            )
-            return cls(ranker, Network.from_arrays(arrays, pages))
+            return cls(*(Network.from_arrays(arrays, name) for name in ("headings_", "pages_")))
 
 
 @cache

@@ -8,11 +8,10 @@ import numpy as np
 
 from esbi.core.material import Ints
 from esbi.terms.auto.candidates import find_candidates
-from esbi.terms.auto.features import Described, own_features
+from esbi.terms.auto.features import Described, heading_features
 from esbi.terms.auto.keys import Key, phrase_key
 from esbi.terms.auto.lexicon import Floats
-from esbi.terms.auto.model import Network, Ranker, as_rows
-from esbi.terms.auto.relations import related_features, shortlist
+from esbi.terms.auto.model import Network, as_rows
 from esbi.terms.auto.text import Text
 from esbi.terms.tagging import TaggedBook
 
@@ -54,7 +53,7 @@ def spelled(text: Text, first: int, last: int) -> str:
     phrase = text.tagged.text(first, last + 1)
     if phrase.count(".") == 1 and not text.title[last]:
         phrase = phrase.removesuffix(".")
-    if text.shows_case[first] and not text.emphasised[first]:
+    if text.shows_case[first] and (not text.capital[first] or text.usually_capital[first]):
         return phrase
     return text.tagged.wording.speller.spell(phrase)
 
@@ -63,20 +62,9 @@ def describe(tagged: TaggedBook) -> Described:
     return Described(find_candidates(Text(tagged)))
 
 
-def second_look(described: Described, own: Floats, first: Network) -> tuple[Floats, Ints, Floats]:
-    """Every candidate's first score, the shortlist, and the shortlist's fuller features."""
-    scores = first.raw(own)
-    rows = shortlist(scores, described.found.text.size)
-    return scores, rows, np.hstack([own[rows], as_rows(related_features(described, scores, rows))])
-
-
-def rank(described: Described, ranker: Ranker, own: Floats | None = None) -> Ranking:
-    """`own` is the rows of `own_features`, for a caller that has them already."""
+def rank(described: Described, network: Network, rows: Floats | None = None) -> Ranking:
+    """`rows` is the candidates' features, for a caller that has them already."""
     if not len(described.found):
         return Ranking(described, np.zeros(0, np.int64))
-    own = as_rows(own_features(described)) if own is None else own
-    scores, rows, features = second_look(described, own, ranker.first)
-    votes = scores[rows] + ranker.second.raw(features) + ranker.trees.raw(features)
-    order = np.argsort(-scores, kind="stable")
-    order[: len(rows)] = rows[np.argsort(-votes, kind="stable")]
-    return Ranking(described, order)
+    scores = network.raw(as_rows(heading_features(described)) if rows is None else rows)
+    return Ranking(described, np.argsort(-scores, kind="stable"))

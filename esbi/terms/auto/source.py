@@ -8,7 +8,7 @@ from esbi.terms.source import Job, Phrase
 
 def phrases(job: Job) -> list[Phrase]:
     model = shipped_model()
-    ranking = rank(describe(job.tagged), model.ranker)
+    ranking = rank(describe(job.tagged), model.headings)
     job.progress(f"Finding the {job.name} terms", 0.7)
     length = job.settings.auto.headings or suitable_length(job.tagged.book)
     entries = make_entries(ranking, model, length, literals=False)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +12,6 @@ from esbi.terms.auto.ranking import Ranking, spelled
 from esbi.terms.auto.text import shifted
 
 _LINKS = "of in for between among on during under by with against as"
-_VAGUE = """ability absence account addition amount answer aspect basis bit case cases certain
-    chapter chief class common connection consideration course deal degree different discussion
-    end entire example examples exercise extent fact facts favor favour few figure first following
-    further general given good great idea instance instances kind kinds large last latter less
-    little lot main manner matter mere name new next number numbers old part particular parts
-    place point present previous purpose question real regard relation respect rest result sake
-    second section sense set side similar simple single small so-called sort sorts special subject
-    term terms thing things third time times true usual variety various view way ways whole word
-    words"""
 _MOST_WORDS = 2
 
 
@@ -37,8 +29,8 @@ class Subentry(NamedTuple):
     """As printed under the heading: "in a democracy"."""
     phrase: str
     """Standing alone: "participation in a democracy"."""
-    places: dict[int, int]
-    """For each of its locators, by position, the token where the phrase is."""
+    tokens: dict[int, list[int]]
+    """For each of its locators, by position, where the heading is in this phrase."""
 
 
 class Phraser:
@@ -47,7 +39,7 @@ class Phraser:
         text = self._text = self._found.text
         tagged = text.tagged
         self._joined = (~tagged.opens_sentence & text.readable).tolist()
-        telling = ~text.is_any(_VAGUE) & text.spelled(lambda word: len(word) > 2)
+        telling = ~text.vague & text.spelled(lambda word: len(word) > 2)
         self._modifier = (text.modifier & telling & ~tagged.has_tag("JJS")).tolist()
         self._noun = (text.noun & telling).tolist()
         self._any_modifier, self._any_noun = text.modifier.tolist(), text.noun.tolist()
@@ -62,24 +54,24 @@ class Phraser:
     def subentries(self, locators: Sequence[Sequence[int]]) -> list[Subentry]:
         """For a heading whose locators are given as their mentions. Each gets one at most."""
         uses: list[Counter[int]] = [Counter() for _ in locators]
-        wordings: defaultdict[int, dict[int, Wording]] = defaultdict(dict)
+        wordings: defaultdict[int, dict[int, list[Wording]]] = defaultdict(dict)
         for number, mentions in enumerate(locators):
             for mention in mentions:
                 for wording in self._around(mention):
                     code = self._code(wording.first, wording.last)
                     uses[number][code] += self._weight[wording.first]
-                    wordings[code].setdefault(number, wording)
-        chosen: defaultdict[int, dict[int, Wording]] = defaultdict(dict)
+                    wordings[code].setdefault(number, []).append(wording)
+        chosen: defaultdict[int, dict[int, list[Wording]]] = defaultdict(dict)
         for number, counts in enumerate(uses):
             merits = {
-                code: self._merit(code, wordings[code][number], count, len(wordings[code]))
+                code: self._merit(code, wordings[code][number][0], count, len(wordings[code]))
                 for code, count in counts.items()
             }
             for code in sorted(merits, key=lambda code: -merits[code]):
-                wording = wordings[code][number]
+                wording = wordings[code][number][0]
                 key = phrase_key(self._text.tagged.text(wording.first, wording.last + 1))
                 if merits[code] >= 2 and key not in self._headings:
-                    chosen[code][number] = wording
+                    chosen[code][number] = wordings[code][number]
                     break
         return [self._subentry(found) for found in chosen.values()]
 
@@ -99,7 +91,7 @@ class Phraser:
         return 1.2 * repeated + 0.6 * self._merits.get(code, 0) + 0.4 * max(added) + 0.7 * linked
 
     def _around(self, mention: int) -> Iterator[Wording]:
-        """ "political participation", "participation in a democracy", "right of participation"."""
+        """Such as "political participation", "participation in a democracy", "right of participation"."""
         found = self._found
         first, last = int(found.firsts[mention]), int(found.lasts[mention])
         if not self._any_noun[last]:
@@ -151,10 +143,11 @@ class Phraser:
             end - 1 if end > token and self._noun[end - 1] and not self._goes_on[end - 1] else None
         )
 
-    def _subentry(self, wordings: dict[int, Wording]) -> Subentry:
+    def _subentry(self, wordings: dict[int, list[Wording]]) -> Subentry:
         text = self._text
         first, last, heading_first, heading_last = max(
-            wordings.values(), key=lambda wording: bool(text.shows_case[wording.first])
+            chain.from_iterable(wordings.values()),
+            key=lambda wording: bool(text.shows_case[wording.first] & ~text.capital[wording.first]),
         )
         phrase = spelled(text, first, last)
         parts = phrase.split(" ")
@@ -163,5 +156,5 @@ class Phraser:
             kept = parts[: -size - self._article[heading_first - 1]]
         else:
             kept = parts[size:] if self._link[heading_last + 1] else parts
-        places = {number: wording.first for number, wording in wordings.items()}
-        return Subentry(" ".join(kept) or phrase, phrase, places)
+        tokens = {at: [use.heading_first for use in uses] for at, uses in wordings.items()}
+        return Subentry(" ".join(kept) or phrase, phrase, tokens)

@@ -26,8 +26,18 @@ REPORTING_VERBS = """says said remarks remarked states stated writes wrote belie
     introduced suggested developed published thinks"""
 _EMPTY_WORDS = FUNCTION_WORDS | frozenset(
     """all also another any both each either etc et al every few i.e e.g ibid many more most much
-    neither one ones other others own same several some such very viz""".split()
+    neither one ones other others own same several some such very viz
+    two three four five six seven eight nine ten""".split()
 )
+_VAGUE = """absence account addition amount answer aspect basis bit case cases certain
+    chapter chief class common connection consideration course deal degree different discussion
+    doing end entire example examples exercise extent fact facts favor favour few figure first following
+    further general given good great idea instance instances kind kinds large last latter less
+    little lot main manner matter mere name new next number numbers old pair part particular parts
+    person place point present previous purpose question real regard relation respect rest result sake
+    second section side similar simple single small so-called sort sorts special subject
+    term terms thing things third time times true usual variety various view way ways whole word
+    words"""
 _WORDLIKE = re.compile(r"[^\W_](?:[\w.'’&/+‐‑-]*[\w.+#])?")
 _INITIALS = re.compile(r"(?:[A-Z]\.){1,3}")
 _NUMERAL = re.compile(r"[IVX]{1,4}\.?|\d{1,4}")
@@ -139,12 +149,19 @@ class Text:
         return ~(self.tagged.opens_sentence | after_mark | self.in_title) & (small[sentences] > 0)
 
     @cached_property
+    def usually_capital(self) -> Bools:
+        return self.share_by_word(~self.capital, self.shows_case) < 0.3
+
+    @cached_property
+    def vague(self) -> Bools:
+        return self.is_any(_VAGUE)
+
+    @cached_property
     def proper(self) -> Bools:
         """Capitalised in its own right."""
-        usual = self.share_by_word(~self.capital, self.shows_case) < 0.3
         seen = self.share_by_word(self.shows_case) > 0
         tagged_so = self.tagged.has_tag("NNP", "NNPS") & (self.rarity > 5)
-        return self.capital & (self.shows_case | (usual & (seen | tagged_so)))
+        return self.capital & (self.shows_case | (self.usually_capital & (seen | tagged_so)))
 
     @cached_property
     def initial(self) -> Bools:

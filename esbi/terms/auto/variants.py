@@ -30,7 +30,7 @@ def acronyms(found: Candidates) -> dict[int, int]:
                 short = int(found.find(text.codes[token : token + 1])[0])
                 votes[short][int(found.owners[at])] += 1
     # "CAP" shares its candidate with "cap", and may then stand for nothing but itself.
-    mostly = found.mean(acronym[firsts]) > 0.5
+    mostly = found.mean((acronym | (text.rarity > 5.5))[firsts]) > 0.5
     return {s: longs.most_common(1)[0][0] for s, longs in votes.items() if s >= 0 and mostly[s]}
 
 

@@ -1,0 +1,95 @@
+"""Score the indexer on each book with that book's author left out of training, beside YAKE.
+
+    python -m experiments.auto.evaluate DATA_FOLDER CACHE_FOLDER
+
+The tags and YAKE's slow run are kept in CACHE_FOLDER.
+"""
+
+import hashlib
+import sys
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from statistics import mean
+
+from esbi.core.files import write_text
+from esbi.terms.auto.entries import make_entries, suitable_length
+from esbi.terms.auto.keys import Key, phrase_key
+from esbi.terms.auto.model import Model
+from esbi.terms.auto.ranking import rank
+from esbi.terms.evaluation import HumanIndex, heading_f1
+from experiments.auto.books import TITLES, Example, load_examples
+from experiments.auto.train import fit
+
+YAKE_TERMS = 6000
+
+
+def yake_terms(example: Example, cache: Path) -> list[str]:
+    text = example.path.read_text(encoding="utf-8")
+    cached = cache / f"yake-{hashlib.sha256(text.encode()).hexdigest()[:16]}.txt"
+    if not cached.exists():
+        import yake
+
+        # Its own removal of near-duplicates is quadratic, and the scorer drops repeats anyway.
+        found = yake.KeywordExtractor(n=2, top=YAKE_TERMS, dedup_lim=1).extract_keywords(text)
+        write_text(cached, "\n".join(term for term, _ in found))
+    return cached.read_text(encoding="utf-8").splitlines()
+
+
+def auto_f1(example: Example, model: Model) -> float:
+    ranking = rank(example.described, model.headings, example.features)
+    best = islice(ranking.distinct(), len(example.headings))
+    return heading_f1((heading for _, heading in best), example.headings)
+
+
+def locator_row(example: Example, model: Model) -> list[object]:
+    """For the index at its default length, on the headings that the human index has too."""
+    book, tagged = example.book, example.described.found.text.tagged
+    ranking = rank(example.described, model.headings, example.features)
+    cited: dict[Key, set[int]] = {}
+    mentioned: dict[Key, set[int]] = {}
+    for entry in make_entries(ranking, model, suitable_length(book)):
+        key = phrase_key(entry.text)
+        cited[key] = {page for run in entry.all_ranges for page in range(run.first, run.last + 1)}
+        places = tagged.concordance.places([entry.surname or entry.phrase, *entry.aliases])
+        mentioned[key] = set(map(book.page_at, places))
+    index = HumanIndex(book)
+    ours, baseline = index.page_agreement(cited), index.page_agreement(mentioned)
+    shared = len(cited.keys() & index.pages.keys())
+    return [example.title.folder, shared, ours.precision, ours.recall, ours.f1, baseline.f1]
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print(f"| {' | '.join(cells)} |")
+    print()
+
+
+def main(data: Path, cache: Path) -> None:
+    examples = load_examples(data, cache)
+    models = {
+        author: fit([example for example in examples if example.title.author != author])
+        for author in {title.author for title in TITLES}
+    }
+    scores, locators = {}, []
+    for plain, original in zip(examples[::2], examples[1::2], strict=True):
+        model = models[plain.title.author]
+        scores[plain.title.folder] = (
+            heading_f1(yake_terms(plain, cache), plain.headings),
+            auto_f1(plain, model),
+            auto_f1(original, model),
+            len(set(plain.keys.values())) / len(plain.headings),
+        )
+        if original.cited:
+            locators.append(locator_row(original, model))
+    scores["Mean"] = tuple(map(mean, zip(*scores.values(), strict=True)))
+    header = ["Book", "YAKE", "AUTO", "AUTO, original file", "Ceiling"]
+    print_table(header, [(name, *row) for name, row in scores.items()])
+    print_table(["Book", "Shared headings", "Precision", "Recall", "F1", "Every mention"], locators)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -45,6 +45,8 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(file.fileno())
         aside.replace(path)
     except OSError as error:
+        if error.filename not in (None, str(aside)):
+            raise
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
     finally:
         if aside.exists():

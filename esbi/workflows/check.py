@@ -1,12 +1,11 @@
 """What would spoil a run, found before anyone is run."""
 
 import shutil
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from esbi.core.book import Book
-from esbi.core.errors import EsbiError, StudyError, explain
+from esbi.core.errors import EsbiError, explain
 from esbi.core.events import Mode
 from esbi.core.protocol import Question
 from esbi.coverage import term_coverage
@@ -18,7 +17,7 @@ from esbi.run.version import make_version
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 from esbi.study.questions import answer_pages
-from esbi.workflows.readiness import require_current_build, require_questions
+from esbi.workflows.readiness import REQUIREMENTS
 
 _LEAST_COVERAGE = 0.5
 _LEAST_FREE_BYTES = 100_000_000
@@ -32,7 +31,7 @@ class Finding(NamedTuple):
 
 def check_study(study: Study) -> list[Finding]:
     """Those that block come first."""
-    findings = _attempt(study, require_current_build, require_questions, _require_writable_logs)
+    findings = _unmet(study)
     if not findings:
         try:
             findings = list(_inspect(study))
@@ -41,23 +40,14 @@ def check_study(study: Study) -> list[Finding]:
     return sorted(findings, key=lambda finding: not finding.blocks)
 
 
-def _attempt(study: Study, *requirements: Callable[[Study], object]) -> list[Finding]:
+def _unmet(study: Study) -> list[Finding]:
     findings = []
-    for require in requirements:
+    for require in REQUIREMENTS:
         try:
             require(study)
         except (EsbiError, OSError) as error:
             findings.append(Finding(True, explain(error)))
     return findings
-
-
-def _require_writable_logs(study: Study) -> None:
-    folder = study.logs_folder if study.logs_folder.exists() else study.folder
-    try:
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        remedy = "Copy the study to a folder that you may write to."
-        raise StudyError("Logs cannot be written here.", remedy, folder) from error
 
 
 def _inspect(study: Study) -> Iterator[Finding]:

@@ -1,5 +1,7 @@
 """What must hold before a subject sits down. Quick, since the window waits for it."""
 
+import tempfile
+
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
 from esbi.study.builds import load_build
@@ -19,3 +21,15 @@ def require_questions(study: Study) -> list[Question]:
     if not (questions := study.questions()):
         raise StudyError("There are no questions.", "Add some.", study.questions_file)
     return questions
+
+
+def _require_writable_logs(study: Study) -> None:
+    folder = study.logs_folder if study.logs_folder.exists() else study.folder
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        remedy = "Copy the study to a folder that you may write to."
+        raise StudyError("Logs cannot be written here.", remedy, folder) from error
+
+
+REQUIREMENTS = (require_current_build, require_questions, _require_writable_logs)

@@ -83,10 +83,10 @@ def setup() -> None:
 def _open_window(study: "Study", subject: str, pilot: bool, locked: bool) -> None:
     from esbi.core.events import Mode
     from esbi.gui.display import require_display
-    from esbi.workflows.readiness import require_current_build, require_questions
+    from esbi.workflows.readiness import REQUIREMENTS
 
-    require_current_build(study)
-    require_questions(study)
+    for require in REQUIREMENTS:
+        require(study)
     require_display()
 
     from esbi.gui.subject.window import EXPERIMENTER_KEY, SubjectWindow

@@ -1,0 +1,74 @@
+"""Scripted subjects, who drive the real run object."""
+
+from contextlib import closing, contextmanager
+
+from esbi.analysis.selection import Filters, select
+from esbi.analysis.tables import Reader
+from esbi.core.events import Mode, Stage
+from esbi.index.query import Query
+from esbi.log.writer import LogWriter
+from esbi.run.clock import ManualClock
+from esbi.run.run import Run
+from esbi.workflows.session import Session
+
+
+class Subject:
+    def __init__(self, run, clock):
+        self.run, self.wait, self.id = run, clock.advance, run.state.record.id
+
+    def search(self, text, shown=(0, 99), **options):
+        self.run.search(Query(text, **options))
+        self.run.show_rows(*shown)
+
+    def click(self, text, head=False):
+        listing, rows = self.run.state.listing, self.run.state.results.rows
+        texts = [(listing.text(row), listing.is_head(row)) for row in rows]
+        self.run.click(texts.index((text, head)))
+
+    def begin(self):
+        """Leave the training question, and start the clock."""
+        self.run.give_up()
+        self.run.proceed()
+
+    def answer(self, text, rating=3):
+        """No text gives the question up."""
+        self.run.write(text)
+        self.run.submit() if text else self.run.give_up()
+        self.run.rate(rating)
+        if self.run.state.stage is Stage.READY:
+            self.run.proceed()
+
+
+@contextmanager
+def subject(study, name="S1", mode=Mode.REAL, training=False, log="lab"):
+    """At the first question, or at the training question; stored when the block ends."""
+    with closing(Session(study, mode)) as session:
+        clock, events = ManualClock(), []
+        record = session.new_record(name, "station", clock.read().utc)
+        run = Run(record, session.version, session.catalogue, clock, events.extend)
+        run.fill_in({"age": "3"})
+        run.proceed()
+        person = Subject(run, clock)
+        if not training:
+            person.begin()
+        yield person
+        with LogWriter(study.logs_folder / f"{log}.sqlite") as writer:
+            writer.add_run(record, session.version, session.catalogue.material, events)
+
+
+def answering(study, name, *texts, **options):
+    """A subject who only answers. Returns the run's id."""
+    with subject(study, name, **options) as person:
+        for text in texts:
+            person.wait(5)
+            person.answer(text)
+    return person.id
+
+
+def tables(study, **filters):
+    return Reader(select(study, Filters(**filters))).frames()
+
+
+def rows(table, *columns):
+    values = table[list(columns)].astype(object)
+    return list(values.where(values.notna(), None).itertuples(index=False, name=None))

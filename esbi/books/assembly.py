@@ -8,6 +8,7 @@ from esbi.books.builder import BookBuilder
 from esbi.books.contents import strip_contents
 from esbi.books.index_section import take_indexes
 from esbi.books.line_ends import LineEnds
+from esbi.books.notes import lift_bracketed_notes
 from esbi.books.printed_index import merge_entries
 from esbi.books.titles import BIBLIOGRAPHY, NOTES
 from esbi.core.book import Book, IndexEntry, Kind, Locator
@@ -22,6 +23,7 @@ def assemble(document: Document) -> Book:
     blocks = list(document.blocks)
     printed, remarks = take_indexes(blocks)
     strip_contents(blocks)
+    blocks = lift_bracketed_notes(blocks)
     _mark_sections(blocks)
     builder = BookBuilder()
     builder.title = document.title or next((b.line for b in blocks if b.kind is Kind.HEADING), "")
@@ -72,6 +74,8 @@ def _mark_sections(blocks: list[Block]) -> None:
         ]
         if NOTES.fullmatch(title):
             kind = Kind.NOTE
+            if not any(block.line for block in blocks[start + 1 : end]):
+                blocks[start] = blocks[start].emptied()
         # A chapter on C++ has "References" too.
         elif BIBLIOGRAPHY.fullmatch(title) and sum(map(_cites, section)) > len(section) / 2:
             kind = Kind.BIBLIOGRAPHY

@@ -10,9 +10,9 @@ _END = re.compile(
     r"\*\*\* ?END OF TH\w+ PROJECT GUTENBERG|^End of (?:the |this )?Project Gutenberg", re.I
 )
 _TITLE = re.compile(r"(?m)^ *Title: *(\S.*)")
+_IN_TITLE = re.compile(r"^The Project Gutenberg e-?(?:Book|text) of | \| Project Gutenberg$", re.I)
 _CREDIT = re.compile(
-    r"(?:This )?(?:e-?(?:text|book) (?:was )?(?:prepared|produced)|produced|transcribed) (?:by|from) ",
-    re.I,
+    r"(?:This )?(?:e-?(?:text|book) (?:was )?)?(?:prepared|produced|transcribed) (?:by|from) ", re.I
 )
 _TRANSCRIBER = re.compile(
     r"[\[|+ -]*+(?:original )?transcriber['’]?s?['’]? (?:notes?|corrections|changes)", re.I
@@ -23,6 +23,7 @@ _LONGEST_NOTE_BLOCKS = 100
 
 def strip_boilerplate(document: Document) -> None:
     blocks = document.blocks
+    document.title = _IN_TITLE.sub("", document.title)
     start = next((at for at, block in enumerate(blocks) if _START.search(block.line)), None)
     if start is not None:
         title = _TITLE.search("\n".join(block.text for block in blocks[: start + 1]))

@@ -54,7 +54,19 @@ def _end(blocks: list[Block], title: int, headings: dict[str, int]) -> int:
             break
         if recurs and not paged and len(openings) < 2:
             openings.append(key)
+    if declared and end == title and _is_bare(blocks, title):
+        return title + 1
     return end if declared or paged_lines >= 3 else title
+
+
+def _is_bare(blocks: list[Block], title: int) -> bool:
+    """Whether the list under the title was already left out, by its markup."""
+    following = next((block for block in blocks[title + 1 : title + 20] if block.line), None)
+    return (
+        following is not None
+        and following.is_marked_heading
+        and following.level <= blocks[title].level
+    )
 
 
 def _key(block: Block) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from esbi.books.blocks import Anchor, Block, Document, PageMark, Piece
 from esbi.books.html import html_document, link_target, parse_html
 from esbi.books.html_roles import roles
+from esbi.books.notes import return_footnotes
 from esbi.books.page_marks import split_printed_marks
 from esbi.books.sources import Archive
 from esbi.core.errors import BookError
@@ -55,6 +56,7 @@ def read_epub(path: Path) -> Document:
     if pages := next(filter(None, listed), None):
         _use_page_list(document.blocks, pages)
     split_printed_marks(document.blocks)
+    document.blocks = return_footnotes(document.blocks)
     return document
 
 

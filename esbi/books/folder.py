@@ -36,12 +36,10 @@ def folder_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
 
 
 def _natural(path: Path) -> list[list[str]]:
-    parts = (
-        re.split(r"(\d+)", part.casefold()) for part in (*path.parent.parts, path.stem, path.name)
-    )
-    return [
-        [piece.zfill(20) if at % 2 else piece for at, piece in enumerate(part)] for part in parts
-    ]
+    """A site's index.html is its title page."""
+    stem = "" if path.name == "index.html" else path.stem
+    parts = (re.split(r"(\d+)", part.casefold()) for part in (*path.parent.parts, stem, path.name))
+    return [[bit.zfill(20) if at % 2 else bit for at, bit in enumerate(part)] for part in parts]
 
 
 def is_about_the_folder(file: Path, folder: Path) -> bool:

@@ -12,6 +12,7 @@ from lxml import etree
 from esbi.books import html_roles
 from esbi.books.blocks import CELL_BORDER, Anchor, Block, Document, PageMark, Piece, Run
 from esbi.books.html_roles import short_text
+from esbi.books.notes import CITES, return_footnotes
 from esbi.books.page_marks import split_printed_marks
 from esbi.books.plain_text import looks_like_code, text_blocks
 from esbi.books.sources import read_source
@@ -24,9 +25,7 @@ MAX_NESTING = 1000
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _NOTE_NUMBER = re.compile(r"\[?(?:\d{1,4}|[A-Za-z*†‡])\]?")
-_GUTENBERG_TITLE = re.compile(
-    r"^The Project Gutenberg e-?(?:Book|text) of | \| Project Gutenberg$", re.I
-)
+_WORD_END = re.compile(r"(?:[a-z]{4}|[.,;:!?”’])$")
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 
 
@@ -38,6 +37,7 @@ def read_html(path: Path, name: str) -> Document:
         markup, name, path, lambda file: sheets.get(posixpath.basename(file), "")
     )
     split_printed_marks(document.blocks)
+    document.blocks = return_footnotes(document.blocks)
     return document
 
 
@@ -62,7 +62,7 @@ def html_document(
     css += [style.text or "" for style in root.iter("style")]
     main = root.xpath("//main | //*[@role='main']")
     walk = _Walk(name, path, style_sheet_of("\n".join(css)))
-    title = _GUTENBERG_TITLE.sub("", " ".join((root.findtext("head/title") or "").split()))
+    title = " ".join((root.findtext("head/title") or "").split())
     return Document(walk.blocks_of(main[0] if len(main) == 1 else root), title)
 
 
@@ -157,6 +157,8 @@ class _Walk:
         ):
             for inner in element.iterdescendants("a", "span"):
                 self._mark(inner, html_roles.roles(inner))
+            if tag in ("a", "sup") and (hrefs := element.xpath("descendant-or-self::a/@href")):
+                self._pieces.append(Anchor(CITES + link_target(hrefs[0], self._name)))
             return False
         if tag == "math" or tag.endswith(":math"):
             self._formula(element)
@@ -208,7 +210,15 @@ class _Walk:
         if "label" in names:
             return self._states[-1].kind is Kind.NOTE
         tags = {element.tag, *(child.tag for child in element)}
-        text = short_text(element) if "a" in tags else ""
+        text = short_text(element) if tags & {"a", "sup"} else ""
+        if "a" not in tags:
+            # After a word or a stop, a raised number is no exponent.
+            last = self._pieces[-1] if self._pieces else None
+            return (
+                text.isdecimal()
+                and isinstance(last, Run)
+                and bool(_WORD_END.search(last.text[-5:]))
+            )
         if _NOTE_NUMBER.fullmatch(text):
             return "sup" in tags or (text.startswith("[") and self._last != " ")
         return element.get("href", "").startswith("#") and bool(re.fullmatch(r"\W{1,2}", text))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from esbi.books.locators import LINK_TAG, is_locators, split_locators
@@ -33,6 +33,7 @@ _COMMAS = re.compile(r":?(?: ?,)++")
 _COMMA_IN_QUOTES = re.compile(r",([\"”’'])(?= |$)")
 # Dashes that stand for the heading above, and the bullets of a list.
 _DITTO = re.compile(r'(?:—++|[-–]{2,}+(?=[ ,])|[-–"„〃•*](?= \D))[ ,]*+')
+_SUFFIX = re.compile(r"(?:ff?|nn?|et seqq?)\.(?:[,;]|$)")
 _NUMBER_AFTER_COMMA = re.compile(r"^\D*, ?[\d\x02]")
 _NUMBER_AFTER_SPACE = re.compile(r"[^\d\s,] \d[\d, –-]{0,200}$")
 
@@ -115,54 +116,37 @@ class Layout:
         for line in self._lines:
             if before and self._continues(before, line, items[-1], in_see):
                 items[-1].join(line.text)
-            else:
-                # Under "Agassiz:", some books leave the sub-entries at the margin.
-                belongs = not line.after_gap or line.text[0].islower()
-                announced = before is not None and before.text.endswith(";") and not line.after_gap
-                under = line.at_margin and (announced or (under_colon and belongs))
-                under = under and not (line.text.endswith(":") and line.text[0].isupper())
-                if not under:
-                    under_colon = line.at_margin and line.text.endswith(":")
-                items.append(Item(1 if under else line.indent, [line.text]))
+            elif before and _is_unindented_subentry(before, line, under_colon):
+                items.append(Item(1, [line.text]))
                 in_see = False
+            else:
+                items.append(Item(line.indent, [line.text]))
+                in_see, under_colon = False, line.at_margin and line.text.endswith(":")
             in_see = (in_see or bool(SEE.search(line.text))) and not line.located
             before = line
         _indent_stray_lowercase(items)
         return items
 
     def _described(self, tidy: list[IndexLine]) -> list[_Line]:
-        filled = [
-            (line, at == 0 or not tidy[at - 1].text) for at, line in enumerate(tidy) if line.text
-        ]
+        filled = [at for at, line in enumerate(tidy) if line.text]
         lines: list[_Line] = []
-        after_letter = False
-        for at, ((text, indent), after_gap) in enumerate(filled):
-            if LETTER_HEADING.fullmatch(text):
-                # The language C has sub-entries, and "vitamin" may wrap before its letter.
-                leads = (
-                    indent
-                    <= SAME_INDENT
-                    < (filled[at + 1][0].indent if filled[at + 1 : at + 2] else 0)
-                )
-                unfinished = (
-                    lines
-                    and not after_gap
-                    and (not lines[-1].located or lines[-1].text.endswith(","))
-                )
-                if not leads and not (
-                    unfinished
-                    and indent > SAME_INDENT
-                    and (text.islower() or not SEE.search(lines[-1].text))
-                ):
-                    after_letter = True
+        last_kept = -2
+        for at, following in zip_longest(filled, filled[1:]):
+            text, indent = tidy[at]
+            before = lines[-1] if last_kept == at - 1 else None
+            # A line may break inside a locator, before the "f." of "155 f.".
+            if before and before.located and (suffix := _SUFFIX.match(text)):
+                before = lines[-1] = before._replace(text=f"{before.text} {suffix[0]}")
+                text, last_kept = text[suffix.end() :].strip(), at
+                if not text:
                     continue
+            if _is_letter_heading(tidy[at], before, tidy[following].indent if following else 0):
+                continue
             first = SEE.split(text.partition(";")[0], 1)[0].rstrip(f"-–(: {SOFT_HYPHEN}")
             last = text.rstrip(",;: ").rpartition(";")[2]
             located = is_locators(last) or bool(split_locators(last, self.spaced)[1])
-            lines.append(
-                _Line(text, indent, after_gap or after_letter, located, is_locators(first))
-            )
-            after_letter = False
+            lines.append(_Line(text, indent, before is None, located, is_locators(first)))
+            last_kept = at
         return lines
 
     def _continues(self, before: _Line, line: _Line, item: Item, in_see: bool) -> bool:
@@ -172,38 +156,34 @@ class Layout:
         if end == SOFT_HYPHEN:
             return True
         # At the margin, "80386, 25" is an entry unless the line before is waiting for it.
-        if line.bare and (
-            hanging or end in ",-–" or not (before.located or in_see or line.after_gap)
-        ):
+        waiting = end in ",-–" or not (before.located or in_see or line.after_gap)
+        if line.bare and (hanging or waiting):
+            return True
+        if end == ";" and not self.has_locators and line.text[0].islower():
             return True
         if line.after_gap or end == ":":
             return False
-        if end in "-–" and before.text[-2:-1].isalnum() and (hanging or self._full(before, line)):
+        full = self._full(before, line)
+        if end in "-–" and before.text[-2:-1].isalnum() and (hanging or full):
             return True
         if in_see:
             return self._continues_targets(before, line, deeper)
         if not self.has_locators:
-            return (
-                self._width >= 50 and self._full(before, line) and (deeper or self._is_paragraphed)
-            )
+            return self._width >= 50 and full and (deeper or self._is_paragraphed)
         if before.located or end == ";":
             return deeper and line.text.startswith("(") and not line.located
+        mid_run_in = hanging and ";" in before.text
         if deeper:
-            return ";" in before.text or bool(SEE.match(line.text)) or self._wraps(before, line)
+            return mid_run_in or bool(SEE.match(line.text)) or self._wraps(before, line)
         # Words with neither a locator nor a sub-entry are an unfinished entry.
-        return (hanging and line.indent > item.indent + SAME_INDENT / 2) or (
-            (self._full(before, line) or (hanging and ";" in before.text)) and end != "."
-        )
+        return (full or mid_run_in) and end != "."
 
     def _continues_targets(self, before: _Line, line: _Line, deeper: bool) -> bool:
         if line.located or SEE.match(line.text) or before.text.endswith("."):
             return False
-        unfinished = before.text.lower().endswith((",", ";", " see", " also", " and", " under"))
-        return (
-            (unfinished and (deeper or self._full(before, line)))
-            or (deeper and self._wraps(before, line))
-            or (unfinished and not line.at_margin)
-        )
+        if before.text.lower().endswith((",", ";", " see", " also", " and", " under")):
+            return not line.at_margin or self._full(before, line)
+        return deeper and self._wraps(before, line)
 
     @cached_property
     def _is_paragraphed(self) -> bool:
@@ -224,6 +204,25 @@ class Layout:
         if entries > 4 * turnovers or before.text.endswith(","):
             return False
         return self._width >= 30 and self._full(before, line)
+
+
+def _is_letter_heading(line: IndexLine, before: _Line | None, next_indent: float) -> bool:
+    """The language C has sub-entries, and "vitamin A" may wrap before its letter."""
+    if not LETTER_HEADING.fullmatch(line.text) or line.indent <= SAME_INDENT < next_indent:
+        return False
+    if before is None or line.indent <= SAME_INDENT:
+        return True
+    waiting = before.text.endswith(",") or not (before.located or SEE.search(before.text))
+    return not waiting
+
+
+def _is_unindented_subentry(before: _Line, line: _Line, under_colon: bool) -> bool:
+    """After "Agassiz:" or "Agassiz, 4;" some books leave the sub-entries at the margin."""
+    if not line.at_margin:
+        return False
+    if line.text[0].islower():
+        return under_colon or before.text.endswith(";")
+    return under_colon and not line.after_gap and not line.text.endswith(":")
 
 
 def _tidy(line: IndexLine) -> IndexLine:

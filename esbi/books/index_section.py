@@ -78,6 +78,8 @@ def _end(blocks: list[Block], start: int, title: Block | None) -> int:
 
 def _ends_index(block: Block, title: Block | None, begun: bool) -> bool:
     line = block.line
+    if title is None and line and not block.in_index:
+        return True
     if not (block.is_marked_heading or line.isupper()) or LETTER_HEADING.fullmatch(line):
         return block.ends_file or bool(_is_title(block) and not begun and title)
     if _is_title(block):
@@ -105,7 +107,7 @@ def _is_index(blocks: list[Block], titled: bool) -> bool:
     ordered = sum(a <= b for a, b in pairwise(initials)) >= 0.85 * (len(initials) - 1)
     located = sum(bool(entry.locators or entry.see) for entry in entries) >= len(entries) / 2
     # Sentences that all begin with "The" are in order too.
-    fewest = (1 if titled else 2) if located else (3 if titled else 4)
+    fewest = (1 if located else 3) if titled else (2 if paged else 5)
     return ordered and (len(set(initials)) >= fewest or len(headings) > 20)
 
 

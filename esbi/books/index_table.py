@@ -17,13 +17,16 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 _HEADER = ("heading", "subheading", "locators", "see")
 _COLUMNS = {
-    "heading": ("headings", "main heading", "term", "terms", "index term", "entry", "main entry", "index entry", "subject", "topic", "keyword", "headword", "level 1"),
+    "heading": (
+        *("headings", "main heading", "term", "terms", "index term", "entry", "main entry"),
+        *("index entry", "subject", "topic", "keyword", "headword", "level 1"),
+    ),
     "subheading": ("subheadings", "subentry", "subterm", "subtopic", "level 2"),
     "subsubheading": ("subsubentry", "level 3"),
     "locators": ("locator", "page", "pages", "page number", "page numbers", "page no", "pp"),
     "see": ("cross reference", "cross references", "xref"),
     "see also": ("also",),
-}  # fmt: skip
+}
 _SAVED_AS_TEXT = re.compile(rb"\W{0,3}(?:heading|term|entry)\t[a-z]", re.IGNORECASE)
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\b\d{1,2}-[A-Z][a-z]{2}\b|\b[A-Z][a-z]{2}-\d\d\b|\d+/\d+/\d+")

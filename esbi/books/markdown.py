@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -16,13 +17,17 @@ from esbi.core.book import Kind
 from esbi.core.errors import BookError
 from esbi.core.files import decode
 
-MAX_NESTING = 100
+MAX_NESTING = 40
+"""A list counts twice: once for itself, once for its item."""
 
 _FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*\n(?:.*\n){0,200}?)(?:---|\.\.\.)\n")
 _TITLE = re.compile(r"(?m)^title: *[\"']?(.*?)[\"']?$")
 # Extensions by pandoc and its like, which CommonMark would show as text.
 _EXTENSION = re.compile(r"\[\^[^\]\s]{1,40}\]:?|\{[#.][\w-][^{}\n]{0,80}\}|(?m:^ *+:::.*)")
 _NOTE = re.compile(r"(?m)^\[\^([^\]\s]{1,40})\]: *+(.*)")
+_SPAN = re.compile(
+    r"\[((?:[^\[\]\\]|\\.|\[[^\[\]]{0,80}+\](?!\{)){0,500}+)\]\{((?:[#.]|style=)[^{}]{1,200}+)\}"
+)
 _ID = re.compile(r"\{#([\w:.-]+)")
 
 
@@ -32,19 +37,20 @@ def read_markdown(path: Path, name: str) -> Document:
     title = _TITLE.search(front[1]) if front else None
     # A definition of a note would pass for that of a link, and vanish.
     text = _NOTE.sub(r"\n[^\1]\\: \2", text[front.end() if front else 0 :])
-    # Line breaks are kept because an index is often typed an entry to a line.
-    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_NESTING + 2})
+    for _ in range(2):  # A span may hold another.
+        text = _SPAN.sub(_as_span, text)
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2})
     parser.enable(["table", "strikethrough"])
     tokens = parser.parse(text)
     if any(token.level > MAX_NESTING for token in tokens):
         raise BookError(
             f"Lists or quotations are nested over {MAX_NESTING} deep.", "Flatten them.", path
         )
-    for token, inline in zip(tokens, tokens[1:], strict=False):
+    for token, inline in pairwise(tokens):
         if token.type == "heading_open":
             token.attrSet("id", _heading_id(inline.content))
         elif token.type == "paragraph_open":
-            _keep_indents(inline)
+            _keep_lines(inline)
     document = html_document(parser.renderer.render(tokens, parser.options, {}), name, path)
     document.title = title[1] if title else ""
     document.blocks = [_extended(block) for block in document.blocks]
@@ -57,12 +63,25 @@ def _heading_id(heading: str) -> str:
     return given[1] if given else re.sub(r"[^\w -]", "", heading.lower()).strip().replace(" ", "-")
 
 
-def _keep_indents(inline: Token) -> None:
-    """Markdown drops the spaces that begin a line, and they are what marks a sub-entry."""
-    breaks = [child for child in inline.children or [] if child.type in ("softbreak", "hardbreak")]
+def _keep_lines(inline: Token) -> None:
+    """An index is often typed an entry to a line, with spaces before a sub-entry.
+
+    Markdown would drop both. A paragraph that marks its line breaks means the others as spaces.
+    """
+    breaks = [child for child in inline.children or [] if child.type.endswith("break")]
+    marked = any(child.type == "hardbreak" for child in breaks)
     for child, line in zip(breaks, inline.content.split("\n")[1:], strict=False):
-        child.type = "html_inline"
-        child.content = "<br>" + "&nbsp;" * (len(line) - len(line.lstrip()))
+        if child.type == "hardbreak" or not marked:
+            child.type = "html_inline"
+            child.content = "<br>" + "&nbsp;" * (len(line) - len(line.lstrip()))
+
+
+def _as_span(span: re.Match[str]) -> str:
+    """Pandoc's [text]{#id .class style="…"}."""
+    identifier, style = _ID.search(f"{{{span[2]}"), re.search(r'style="[^"]*"', span[2])
+    classes = " ".join(re.findall(r"(?<!\S)\.([\w-]+)", span[2]))
+    named = f' id="{identifier[1]}"' if identifier else ""
+    return f'<span class="{classes}"{named} {style[0] if style else ""}>{span[1]}</span>'
 
 
 def _extended(block: Block) -> Block:

@@ -16,7 +16,8 @@ _REMARK_ON_PAGES = re.compile(r"(?m)^\{[a-z]+ \d+[^{}\n]*\}$")
 _BRACKETS = re.compile(r"\[(\d{1,4})\]")
 _MARK = re.compile("\x00([^\x00]*)\x00")
 _FOLIO = re.compile(
-    rf"[-–\[ ]{{0,2}}(?i:page )?{_LABEL}[-–\] ]{{0,2}}|(\d{{1,4}}) {{2,}}+\D.*|\D.*\S {{2,}}+(\d{{1,4}})"
+    rf"[-–\[ ]{{0,2}}(?i:page )?{_LABEL}[-–\] ]{{0,2}}"
+    r"|(\d{1,4}) {2,}+\D.*|\D.*\S {2,}+(\d{1,4})"
 )
 _SHORTEST_PAGE = 300
 

@@ -1,4 +1,4 @@
-"""Plain text, hard-wrapped or with a paragraph a line, in Project Gutenberg's conventions or none."""
+"""Plain text, hard-wrapped or a paragraph a line, with Project Gutenberg's conventions or none."""
 
 import re
 from collections.abc import Iterator
@@ -14,17 +14,12 @@ from esbi.core.errors import BookError
 from esbi.core.files import decode
 
 _WIDEST_WRAP = 135
-_LONGEST_NOTE_PARAGRAPHS = 30
 
 _OTHER_FORMATS = {b"%PDF-": "PDF", b"PK\x03\x04": "EPUB, DOCX or ZIP", b"{\\rtf": "RTF"}
-_NOTE = re.compile(
-    r"\[(?:(?:Footnote|Illustration|Sidenote|Note)(?: \w{1,4})?(?:[:.] ?|(?=\]))|(?=(?:Fig|Figure|Plate)s?\b\.? ?\w{1,4}\.))"
-)
 _TRANSLITERATION = re.compile(
     r"\[(?:Greek|Hebrew): ([^\[\]]{1,300})\]|\[(oe|OE|ae|AE)\]|\[[=):'`^~](\w)\]"
 )
 _CAPTION = re.compile(r"(?i:fig\.|figure|table) ?\d[\d.]*[.:](?:—| [A-Z(])")
-_BRACKET = re.compile(r"[\[\]]")
 _NUMBERED_NOTE = re.compile(r" *\[(?:\d{1,4}|[A-Z*])\] ")
 _NOTE_NUMBER = re.compile(r"(?<=\S)\[(?:\d{1,4}|[A-Z*])\]")
 FORMULA = r"(?<![\w$])(?:\$\$[^$]{1,2000}+\$\$|\$[^$\s][^$]{0,300}+(?<!\s)\$(?!\d))"
@@ -58,20 +53,14 @@ def read_plain_text(path: Path) -> Document:
 def text_blocks(text: str) -> list[Block]:
     text = mark_pages(_TRANSLITERATION.sub(lambda match: match[match.lastindex or 0], text))
     has_notes = "[Footnote" in text or re.search(r"(?m)^ *+\[(?:1|A)\] ", text)
-    paragraphs = list(_paragraphs(text))
     blocks: list[Block] = []
-    at = 0
-    while at < len(paragraphs):
-        paragraph, tight = paragraphs[at]
-        count = _note_length(paragraphs, at) if _NOTE.search(paragraph) else 1
-        paragraph = "\n".join(text for text, _ in paragraphs[at : at + count])
-        at += count
+    for paragraph, tight in _paragraphs(text):
         if has_notes and (number := _NUMBERED_NOTE.match(paragraph)):
             blocks.append(Block(_pieces(paragraph[number.end() :]), Kind.NOTE))
-            continue
-        body, notes = _without_notes(_NOTE_NUMBER.sub("", paragraph) if has_notes else paragraph)
-        blocks.append(_block(body, tight))
-        blocks += [Block(_pieces(note), Kind.NOTE) for note in notes]
+        else:
+            blocks.append(
+                _block(_NOTE_NUMBER.sub("", paragraph) if has_notes else paragraph, tight)
+            )
     # What is taken up in small letters was the start of a sentence, not a heading.
     for block, following in pairwise(b for b in blocks if b.line and b.kind is not Kind.NOTE):
         if block.level == 2 and following.line[0].islower() and following.kind is Kind.PROSE:
@@ -130,33 +119,6 @@ def _ends_paragraph(line: str, following: str, width: int) -> bool:
     return (room and not following.lstrip()[0].islower()) or (
         indented and bool(_SENTENCE_END.search(line))
     )
-
-
-def _note_length(paragraphs: list[tuple[str, bool]], start: int) -> int:
-    """How many paragraphs it takes to close the brackets that the first one opens."""
-    depth = 0
-    for count, (text, _) in enumerate(paragraphs[start : start + _LONGEST_NOTE_PARAGRAPHS], 1):
-        depth += text.count("[") - text.count("]")
-        if depth <= 0:
-            return count
-    return 1
-
-
-def _without_notes(paragraph: str) -> tuple[str, list[str]]:
-    """Lift out "[Footnote: …]" and its like, which would break the sentence around them."""
-    body, notes, at = [], [], 0
-    while note := _NOTE.search(paragraph, at):
-        body.append(paragraph[at : note.start()])
-        depth, at = 1, len(paragraph) + 1
-        for bracket in _BRACKET.finditer(paragraph, note.end()):
-            depth += 1 if bracket[0] == "[" else -1
-            if not depth:
-                at = bracket.end()
-                break
-        inside = paragraph[note.end() : at - 1]
-        body.append(only_marks(inside))
-        notes.append(without_marks(inside))
-    return "".join([*body, paragraph[at:]]), notes
 
 
 def _block(text: str, tight: bool) -> Block:

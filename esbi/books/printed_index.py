@@ -17,6 +17,7 @@ MAX_DEPTH = 6
 MAX_HEADING_CHARACTERS = 400
 
 _BRACKETED_SEE = re.compile(r"[(\[]((?:see|cf\.) [^()\[\]]*)[)\]]", re.IGNORECASE)
+_KEY = re.compile(r"^[(\[]|\w (?:refers?|denotes?|indicates?|are) \w")
 _SEMICOLON = re.compile(r";(?![^()]{0,80}\))")
 _ABBREVIATION = re.compile(
     r"(?:\b[A-Z]|\.[a-z]|\b(?:Mrs?|Dr|MM|Prof|Rev|Capt|Col|Gen|St|Jr|Sr|Jun|Inc|Co|Ltd|etc|vs))\.$"
@@ -96,8 +97,9 @@ def merge_entries(entries: Iterable[IndexEntry]) -> list[IndexEntry]:
 
 def _is_sentence(segments: list[_Segment], has_children: bool) -> bool:
     """Such as "Numbers in italics refer to figures"."""
-    wordy = sum(len(segment.wording.split()) for segment in segments) >= (12 if has_children else 6)
-    return wordy and not any(segment.locators for segment in segments)
+    wording = " ".join(segment.wording for segment in segments)
+    wordy = len(wording.split()) >= (12 if has_children else 6)
+    return (wordy or bool(_KEY.search(wording))) and not any(s.locators for s in segments)
 
 
 def _drafts(segments: list[_Segment], owner: _Draft | None) -> list[_Draft] | None:

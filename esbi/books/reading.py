@@ -45,7 +45,7 @@ _STAGE = "Reading the book"
 
 
 def read_book(path: Path, index_path: Path | None = None, progress: Progress = silent) -> Book:
-    """The book, with the index in `index_path` if that is given, else with its own if it has one."""
+    """The book, with the index in `index_path` if that is given, else with its own if any."""
     book = _read(path, progress)
     if not any(character.isalpha() for character in book.text):
         problem = (
@@ -123,7 +123,7 @@ def _document(path: Path, name: str) -> Document:
     elif not path.exists():
         raise BookError("There is no such file.", "Check its name and folder.", path)
     else:
-        problem = f"ESBI does not read a book from a file whose name ends in “{path.suffix or path.name}”."
+        problem = f"ESBI reads no book whose name ends in “{path.suffix or path.name}”."
         raise BookError(problem, f"Save it as {_FORMATS}.", path)
     strip_boilerplate(document)
     return document

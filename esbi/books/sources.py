@@ -14,10 +14,24 @@ if TYPE_CHECKING:
 
 MAX_TEXT_BYTES = 50_000_000
 """Of text and markup in one book, once unpacked. Pictures are never unpacked."""
+MAX_LINES_AND_TAGS = 2_000_000
 
 
 def read_source(path: Path) -> bytes:
-    return read_bytes(path, MAX_TEXT_BYTES)
+    data = read_bytes(path, MAX_TEXT_BYTES)
+    _refuse_too_many(_lines_and_tags(data), path)
+    return data
+
+
+def _lines_and_tags(data: bytes) -> int:
+    """Each costs far more time and memory than its few bytes."""
+    return max(data.count(b"\n"), data.count(b"\r")) + data.count(b"\f") + data.count(b"<")
+
+
+def _refuse_too_many(lines_and_tags: int, path: Path) -> None:
+    if lines_and_tags > MAX_LINES_AND_TAGS:
+        problem = f"It has over {MAX_LINES_AND_TAGS:,} lines and tags, which is the limit."
+        raise BookError(problem, "Split the book, or use another copy.", path)
 
 
 class Archive:
@@ -25,7 +39,7 @@ class Archive:
 
     def __init__(self, path: Path, form: str) -> None:
         self.path, self._form = path, form
-        self._unpacked = 0
+        self._unpacked = self._lines_and_tags = 0
         data = read_bytes(path)
         if data.startswith(b"\xd0\xcf\x11\xe0"):
             problem = "The file has a password, or is in Word's old format."
@@ -54,9 +68,12 @@ class Archive:
             raise self.damaged(f"{name} is packed in a way that the format does not allow")
         try:
             with self._zip.open(member) as file:
-                return file.read(member.file_size)
+                data = file.read(member.file_size)
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
             raise self.damaged(f"{name} cannot be unpacked") from error
+        self._lines_and_tags += _lines_and_tags(data)
+        _refuse_too_many(self._lines_and_tags, self.path)
+        return data
 
     def xml(self, name: str) -> "_Element":
         from lxml import etree

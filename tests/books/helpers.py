@@ -59,7 +59,9 @@ def write_epub(path, chapters, manifest="", extra=()):
         '<link rel="stylesheet" href="../book.css"/></head><body>{}</body></html>'
     )
     items = "".join(
-        f'<item id="c{n}" href="text/{name.replace(" ", "%20")}" media-type="application/xhtml+xml"/>'
+        "<"
+        "i"
+        f'tem id="c{n}" href="text/{name.replace(" ", "%20")}" media-type="application/xhtml+xml"/>'
         for n, name in reversed(list(enumerate(chapters)))
     )
     spine = "".join(f'<itemref idref="c{n}"/>' for n in range(len(chapters)))

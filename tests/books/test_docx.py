@@ -126,8 +126,10 @@ def test_tracked_changes_and_footnotes(tmp_path):
 def test_pages_as_word_laid_them_out(tmp_path):
     turn, typed = "<w:r><w:lastRenderedPageBreak/></w:r>", '<w:r><w:br w:type="page"/></w:r>'
     body = (
-        f'<w:p><w:pPr><w:sectPr><w:pgNumType w:fmt="lowerRoman"/></w:sectPr></w:pPr>{run("Preface.")}</w:p>'
-        f"<w:p>{turn}{run('Mud is ')}{turn}{run('soft.')}{typed}</w:p><w:p>{turn}{run('Sand.')}</w:p>"
+        '<w:p><w:pPr><w:sectPr><w:pgNumType w:fmt="lowerRoman"/></w:sectPr>'
+        f"</w:pPr>{run('Preface.')}</w:p>"
+        f"<w:p>{turn}{run('Mud is ')}{turn}{run('soft.')}{typed}</w:p>"
+        f"<w:p>{turn}{run('Sand.')}</w:p>"
         '<w:sectPr><w:pgNumType w:start="1"/></w:sectPr>'
     )
     assert pages(read_book(write(tmp_path, body))) == {

@@ -18,7 +18,8 @@ def test_spine_order_page_breaks_and_a_linked_index(tmp_path):
         '<a epub:type="noteref" href="#n">*</a></p><aside epub:type="footnote">When wet.</aside>',
         "two.xhtml": '<p id="a"><span epub:type="pagebreak" id="page_1"/>Sand is firm.</p>',
         "ix.xhtml": '<section epub:type="index"><p class="m">mud, <a href="z%20one.xhtml#a">vii</a>'
-        '</p><p class="m">sand</p><p class="s">firm, <a href="../text/two.xhtml#a">1</a></p></section>',
+        '</p><p class="m">sand</p><p class="s">firm, <a href="../text/two.xhtml#a">1</a></p>'
+        "</section>",
     }
     css = {"OPS/book.css": "/* .m {margin-left: 9em} */ .s {padding-left: 20px}"}
     book = read_book(write_epub(tmp_path / "b.epub", chapters, extra=css))

@@ -115,6 +115,23 @@ def test_links_are_locators(tmp_path, index):
     assert targets(book, "mud") == ["Mud is soft.", "Sand is firm."]
 
 
+def test_footnotes_go_back_to_their_pages(tmp_path):
+    book = read(
+        tmp_path,
+        "b.html",
+        """<p><a id="Page_1"></a>Mud is soft.<a href="#Footnote_1">[1]</a></p>
+        <p><a id="Page_2"></a>Sand [Footnote: If <i>damp</i>.] is firm.</p><h2>FOOTNOTES</h2>
+        <div class="footnote"><p><a id="Footnote_1"></a>When wet.</p><p>Or warm.</p></div>""",
+    )
+    assert [(book.label_at(p.start), book.text[p.start : p.end]) for p in book.passages] == [
+        ("1", "Mud is soft."),
+        ("1", "When wet."),
+        ("1", "Or warm."),
+        ("2", "Sand is firm."),
+        ("2", "If damp."),
+    ]
+
+
 def test_a_list_of_links_is_contents(tmp_path):
     links = "".join(f'<li><a href="#{name}">About {name}</a>' for name in "abc")
     assert read(tmp_path, "b.html", f"<ul>{links}</ul>{BODY}").text.startswith("Shore\nMud")
@@ -174,5 +191,5 @@ def test_a_markdown_index_as_a_list(tmp_path):
 
 
 def test_markdown_nested_too_deep(tmp_path):
-    with pytest.raises(BookError, match="nested over 100 deep"):
+    with pytest.raises(BookError, match="nested over 40 deep"):
         read(tmp_path, "b.md", "Mud.\n\n" + ">" * 500 + " Sand.")

@@ -95,7 +95,8 @@ def test_a_gutenberg_book(tmp_path, encoding, newline):
             "The curlew probes the mud—all day long—for lug worms, as its constant habit is.",
         ),
         (Kind.NOTE, "With a bent bill."),
-        (Kind.NOTE, "A curlew [left]. From a sketch."),
+        (Kind.NOTE, "A curlew [left]."),
+        (Kind.NOTE, "From a sketch."),
         (Kind.HEADING, "REFERENCES"),
         (Kind.BIBLIOGRAPHY, "Adams, J., Shore Birds, 1901."),
     ]
@@ -169,7 +170,8 @@ def test_a_hyphen_at_a_lines_end():
 
 def test_code_formulas_and_names_with_underscores():
     book = read(
-        "Call `mean` on snake_case_name or __init__ for $x_1 + y$, at $5 or $6.\n\n    x = f(1)\n    return x"
+        "Call `mean` on snake_case_name or __init__ for $x_1 + y$, at $5 or $6.\n\n"
+        "    x = f(1)\n    return x"
     )
     assert spans(book, book.literals) == ["mean", "$x_1 + y$"]
     assert "snake_case_name or __init__" in book.text

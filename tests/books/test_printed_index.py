@@ -31,7 +31,8 @@ LAYOUTS = {
         ["Mud: A History||4", "std::vector||9"],
     ),
     "sub-entries at the margin": (
-        "Ants:\nof the shore, 21.\nNorthern, with wings that are shed in the first autumn,\n44.\n\nBees, 3.",
+        "Ants:\nof the shore, 21.\nNorthern, with wings that are shed in the first autumn,\n"
+        "44.\n\nBees, 3.",
         [
             "Ants|of the shore|21",
             "Ants|Northern, with wings that are shed in the first autumn|44",
@@ -54,7 +55,8 @@ LAYOUTS = {
         ["Adams||2", "ants||21", "Baird||3", "bees||8", "Cook||9"],
     ),
     "run in, with a hanging indent": (
-        "marsh, 3, 9; birds of, 12; draining of\n   the upper, 14-16; plants\n   of, 20,\n   22. See also mud; salt pans\nmud, 4",
+        "marsh, 3, 9; birds of, 12; draining of\n   the upper, 14-16; plants\n   of, 20,\n"
+        "   22. See also mud; salt pans\nmud, 4",
         [
             "marsh||3, 9|also mud, salt pans",
             "marsh|birds of|12",
@@ -68,7 +70,8 @@ LAYOUTS = {
         ["marsh|birds of|12", "marsh|draining|14|also dykes", "marsh|plants of|20"],
     ),
     "run in, with no locators": (
-        "Adams, Mr., on the migration of the wading birds; on the intelligence\nof crows.\n\nAdmiral butterfly.\n\nAfrica, South, birds of; North, fish of.",
+        "Adams, Mr., on the migration of the wading birds; on the intelligence\nof crows.\n\n"
+        "Admiral butterfly.\n\nAfrica, South, birds of; North, fish of.",
         [
             "Adams, Mr.|on the migration of the wading birds",
             "Adams, Mr.|on the intelligence of crows",
@@ -96,17 +99,23 @@ LAYOUTS = {
         ["ants||4, 9", "bees||12", "crabs||7", "dunlin||8"],
     ),
     "words and ranges broken at a line's end": (
-        "exponential moving av¬\n    erage, 171¬\n    173, 180–\n    182\nnon¬\n    Gaussian noise, 4",
+        "exponential moving av¬\n    erage, 171¬\n    173, 180–\n    182\nnon¬\n"
+        "    Gaussian noise, 4",
         ["exponential moving average||171-173, 180-182", "non-Gaussian noise||4"],
     ),
     "a heading that wraps, where sub-entries have another indent": (
-        "area, 2, 5,\n    9\n  of a circle, 3\nDiscontinuous\n    Functions, 122 et\n    seqq.\nlines\n  parallel, 8",
+        "area, 2, 5,\n    9\n  of a circle, 3\nDiscontinuous\n    Functions, 122 et\n"
+        "    seqq.\nlines\n  parallel, 8",
         [
             "area||2, 5, 9",
             "area|of a circle|3",
             "Discontinuous Functions||122 et seqq.",
             "lines|parallel|8",
         ],
+    ),
+    "a locator broken before its suffix": (
+        "ants, 155\n    f., 160\nbees, 3\n    n.\ncrabs, 4",
+        ["ants||155 f., 160", "bees||3 n.", "crabs||4"],
     ),
     "letter headings, and the language C": (
         "Symbols\n& operator, 1\n\nB\n\nbytes, 2\n— C —\nC\n  pointers, 3\nC++, 4\nX, Y, Z\nxor, 5",

@@ -13,6 +13,9 @@ from esbi.core.errors import BookError, EsbiError
 from tests.books.helpers import PROSE, pages, passages, read, rows, targets, write_epub
 
 EXPECTED = ["mud||1, 4-6", "mud|soft|2", "silt|||mud", "tide||3|also mud"]
+TSV = "heading|subheading|locators|see\nmud||1, 4-6|\nmud|soft|2|\nsilt|||mud\ntide||3|also mud"
+TSV = TSV.replace("|", "\t")
+TITLED = "My index\n\nTerm,Sub-entry,Pages,See,See also\n"
 
 
 @pytest.mark.parametrize(
@@ -20,14 +23,14 @@ EXPECTED = ["mud||1, 4-6", "mud|soft|2", "silt|||mud", "tide||3|also mud"]
     [
         ("i.txt", "mud, 1, 4-6\n\tsoft, 2\nsilt, see mud\ntide, 3. See also mud"),
         ("i.txt", "Index to Estuaries\n\nmud, 1, 4–6; soft, 2\nsilt, see mud\ntide, 3; cf. mud"),
-        ("i.txt", "heading\tsubheading\tlocators\tsee\nmud\t\t1, 4-6\t\nmud\tsoft\t2\t\nsilt\t\t\tmud\ntide\t\t3\talso mud"),
-        ("i.tsv", "heading\tsubheading\tlocators\tsee\nmud\t\t1, 4-6\t\nmud\tsoft\t2\t\nsilt\t\t\tmud\ntide\t\t3\talso mud"),
-        ("i.tsv", 'heading\tsubheading\tlocators\tsee\nmud\t\t"1, 4-6"\t\nmud\tsoft\t2\t\nsilt\t\t\tmud\ntide\t\t3\talso mud'),
-        ("i.CSV", 'My index\n\nTerm,Sub-entry,Pages,See,See also\nmud,,"1, 4-6"\n,soft,2\nsilt,,,mud\ntide,,3,,mud'),
-        ("i.csv", "entry;subentry;page\nmud;;1\nmud;;4-6\nmud;soft;2\nsilt;;see mud\ntide;;3. See also mud"),
+        ("i.txt", TSV),
+        ("i.tsv", TSV),
+        ("i.tsv", TSV.replace("1, 4-6", '"1, 4-6"')),
+        ("i.CSV", TITLED + 'mud,,"1, 4-6"\n,soft,2\nsilt,,,mud\ntide,,3,,mud'),
+        ("i.csv", "entry;subentry;page\nmud;;1\n;;4-6\n;soft;2\nsilt;;see mud\ntide;;3, cf. mud"),
         ("i.csv", 'Entry\n"mud, 1, 4-6; soft, 2"\n"silt, see mud"\n"tide, 3. See also mud"'),
     ],
-)  # fmt: skip
+)
 def test_an_index_in_a_file_of_its_own(tmp_path, name, text):
     (tmp_path / name).write_text(text, encoding="utf-8")
     (tmp_path / "b.txt").write_text(f"{PROSE}\n\nINDEX\n\nbirds, 1\nmoon, 2")
@@ -127,6 +130,7 @@ def test_a_folder_of_latex_is_read_from_its_main_file(tmp_path):
         ("b.txt", b"%PDF-1.4\n1 0 obj", "PDF"),
         ("b.txt", bytes(range(256)) * 9, "not a text file"),
         ("b.html", b"", "no text"),
+        pytest.param("b.html", b"<p>" * 2_000_001, "lines and tags", id="too many tags"),
         ("b.html", b"<img src=scan.png>", "no text"),
         ("b.md", b"\n", "no text"),
         ("b.epub", b"", "damaged or cut off"),

@@ -64,4 +64,8 @@ def _fit_one(
         outputs *= 1 - rate * decay
     # The output's bias is kept as one more unit, which is always on.
     always = np.ones(1, np.float32)
-    return [np.pad(first, ((0, 0), (0, 1))), np.append(values[1], always), np.append(*values[2:])]
+    return [
+        np.pad(first, ((0, 0), (0, 1))),
+        np.append(values[1], always),
+        np.concatenate(values[2:]),
+    ]

@@ -58,7 +58,7 @@ class Candidates:
         return np.add.reduceat(per_mention, self.starts, dtype=np.float32)
 
     def mean(self, per_mention: NDArray) -> Floats:
-        return self.total(per_mention) / self.counts.astype(np.float32)
+        return np.divide(self.total(per_mention), self.counts, dtype=np.float32)
 
     def highest(self, per_mention: NDArray) -> Floats:
         return np.maximum.reduceat(per_mention, self.starts).astype(np.float32)

@@ -233,7 +233,7 @@ def _senses(described: Described) -> Columns:
         for name, files in _CATEGORIES.items():
             if part == "last" or name in ("place", "person"):
                 columns[f"{part}_is_{name}"] = np.isin(category, files)
-    columns["dictionary_phrase"] = (last > first) & whole.any(axis=1)
+    columns["dictionary_phrase"] = np.logical_and(last > first, whole.any(axis=1))
     return columns
 
 

@@ -64,7 +64,9 @@ def word_senses(folded_words: Sequence[str]) -> NDArray[np.uint8]:
     table = senses(folded_words)
     for ending, singular in (("s", ""), ("es", ""), ("ies", "y"), ("", "")):
         rows = [
-            row for row in np.flatnonzero(~table.any(axis=1)) if folded_words[row].endswith(ending)
+            row
+            for row in np.flatnonzero(~table.any(axis=1)).tolist()
+            if folded_words[row].endswith(ending)
         ]
         lasts = (folded_words[row].rpartition("-")[2] for row in rows)
         table[rows] = senses(last.removesuffix(ending) + singular for last in lasts)

@@ -13,6 +13,7 @@ from esbi.terms.tagging import Bools
 
 _LIKELY_ENOUGH = 0.27
 _WORTH_A_SUBENTRY = 0.13
+_COMPARABLE_TO_THE_BEST = 0.3
 _NEARLY_THE_BEST = 0.65
 _CUE_WEIGHTS = {"named": 3, "only_emphasis": 2, "defined": 2, "topic": 1, "free": 1}
 
@@ -158,4 +159,5 @@ def discussed(visits: Visits, chances: np.ndarray) -> Bools:
 
 def touched_on(visits: Visits, chances: np.ndarray) -> Bools:
     """Those that are worth citing if a sub-entry can say what is there."""
-    return discussed(visits, chances) | (chances >= _WORTH_A_SUBENTRY)
+    best = visits.of_heading(np.maximum, chances)
+    return chances >= np.minimum(_WORTH_A_SUBENTRY, _COMPARABLE_TO_THE_BEST * best)

@@ -41,15 +41,16 @@ class Phraser:
         self._joined = (~tagged.opens_sentence & text.readable).tolist()
         telling = ~text.vague & text.spelled(lambda word: len(word) > 2)
         self._modifier = (text.modifier & telling & ~tagged.has_tag("JJS")).tolist()
-        self._noun = (text.noun & telling).tolist()
+        self._noun = (text.noun & telling & ~text.spelled(lambda w: w.endswith("thing"))).tolist()
         self._any_modifier, self._any_noun = text.modifier.tolist(), text.noun.tolist()
         self._link, self._of = text.is_any(_LINKS).tolist(), text.is_any("of").tolist()
         self._article = text.is_any("a an the").tolist()
         self._goes_on = (shifted(text.is_any("of and or") | tagged.has_tag("POS"), 1)).tolist()
         self._weight = (1 + 2 * text.in_title + text.emphasised).tolist()
         self._running = np.concatenate([[0], text.codes.cumsum()])
-        merit = np.log(len(ranking.order) / (ranking.ranks + 100)).clip(min=0)
+        merit = -np.log(ranking.ranks / len(ranking.order) + 0.007)
         self._merits = dict(zip(self._found.codes.tolist(), merit.tolist(), strict=True))
+        self._repeated = set(self._found.codes[self._found.counts > 1].tolist())
 
     def subentries(self, locators: Sequence[Sequence[int]]) -> list[Subentry]:
         """For a heading whose locators are given as their mentions. Each gets one at most."""
@@ -91,7 +92,7 @@ class Phraser:
         return 1.2 * repeated + 0.6 * self._merits.get(code, 0) + 0.4 * max(added) + 0.7 * linked
 
     def _around(self, mention: int) -> Iterator[Wording]:
-        """Such as "political participation", "participation in a democracy", "right of participation"."""
+        """Such as "direct participation", "participation in a club", "cost of participation"."""
         found = self._found
         first, last = int(found.firsts[mention]), int(found.lasts[mention])
         if not self._any_noun[last]:
@@ -99,15 +100,16 @@ class Phraser:
         start = self._phrase_start(first)
         if not found.free_right[mention]:
             end = self._phrase_end(last + 1)
-            if end == last + 1 and found.free_left[mention]:
+            if end == last + 1 and found.free_left[mention] and self._is_set(first, end):
                 yield Wording(first, end, first, last)
         elif not found.free_left[mention]:
-            if start is not None and start < first:
+            if start is not None and start < first and self._is_set(start, last):
                 yield Wording(start, last, first, last)
         else:
             if self._at(self._link, last + 1) and self._joined[last + 1]:
-                end = self._phrase_end(last + 2 + self._at(self._article, last + 2))
-                if end is not None:
+                after = last + 2 + self._at(self._article, last + 2)
+                end = self._phrase_end(after)
+                if end is not None and self._is_set(after, end):
                     yield Wording(first, end, first, last)
             link = first - 1 - self._at(self._article, first - 1)
             if (
@@ -116,8 +118,14 @@ class Phraser:
                 and not self._goes_on[last]
             ):
                 start = self._phrase_start(link - 1)
-                if start is not None and all(self._joined[link : first + 1]):
+                if start is None or not self._is_set(start, link - 1):
+                    start = link - 1
+                if all(self._joined[link : first + 1]):
                     yield Wording(start, last, first, last)
+
+    def _is_set(self, first: int, last: int) -> bool:
+        """A word, or a phrase that the book has more than once."""
+        return first == last or self._code(first, last) in self._repeated
 
     @staticmethod
     def _at(flags: list[bool], token: int) -> bool:

@@ -21,22 +21,22 @@ TITLES = frozenset(
     madame major messrs miss mm mr mrs ms pope president prince prof professor queen rev secretary
     senator sir""".split()
 )
-REPORTING_VERBS = """says said remarks remarked states stated writes wrote believes argued argues found
-    showed shows shown observed observes informs describes described discovered invented proposed
-    introduced suggested developed published thinks"""
+REPORTING_VERBS = """says said remarks remarked states stated writes wrote believes argued argues
+    found showed shows shown observed observes informs describes described discovered invented
+    proposed introduced suggested developed published thinks"""
 _EMPTY_WORDS = FUNCTION_WORDS | frozenset(
     """all also another any both each either etc et al every few i.e e.g ibid many more most much
     neither one ones other others own same several some such very viz
     two three four five six seven eight nine ten""".split()
 )
-_VAGUE = """absence account addition amount answer aspect basis bit case cases certain
-    chapter chief class common connection consideration course deal degree different discussion
-    doing end entire example examples exercise extent fact facts favor favour few figure first following
+_VAGUE = """absence account addition amount answer aspect basis bit case cases certain chapter
+    chief class common connection consideration course deal degree different discussion doing end
+    entire example examples exercise extent fact facts favor favour few figure first following
     further general given good great idea instance instances kind kinds large last latter less
     little lot main manner matter mere name new next number numbers old pair part particular parts
-    person place point present previous purpose question real regard relation respect rest result sake
-    second section side similar simple single small so-called sort sorts special subject
-    term terms thing things third time times true usual variety various view way ways whole word
+    person place point present previous purpose question real regard relation respect rest result
+    sake second section side similar simple single small so-called sort sorts special subject term
+    terms thing things third time times true usual variety various view way ways whole word
     words"""
 _WORDLIKE = re.compile(r"[^\W_](?:[\w.'’&/+‐‑-]*[\w.+#])?")
 _INITIALS = re.compile(r"(?:[A-Z]\.){1,3}")

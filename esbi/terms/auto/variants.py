@@ -37,18 +37,14 @@ def acronyms(found: Candidates) -> dict[int, int]:
 def abbreviates(acronym: str, phrase: str) -> bool:
     """Whether each word gives its first letter, in order, and any other letters are inside them."""
     letters = "".join(filter(str.isalpha, acronym.removesuffix("s").lower()))
-    at = 0
     parts = WORD.findall(fold(phrase))
-    for word, following in zip(parts, [*parts[1:], ""], strict=True):
-        if letters[at : at + 1] != word[0]:
-            if word in LINKING_WORDS:
-                continue
-            return False
-        at += 1
-        inner = iter(word[1:])
-        while at < len(letters) and letters[at] != following[:1] and letters[at] in inner:
-            at += 1
-    return at == len(letters) and len(letters) <= len(parts) + 2
+    spelt = {0}  # How many of the letters the words so far can account for.
+    for word in parts:
+        reached = {at + 1 for at in spelt if letters[at : at + 1] == word[0]}
+        for letter in word[1:]:
+            reached |= {at + 1 for at in reached if letters[at : at + 1] == letter}
+        spelt = reached | spelt if word in LINKING_WORDS else reached
+    return len(letters) in spelt and len(letters) <= len(parts) + 2
 
 
 def synonyms(found: Candidates) -> Iterator[tuple[int, int]]:

@@ -1,0 +1,172 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from esbi.core.book import Book
+from esbi.terms.auto.features import heading_features
+from esbi.terms.auto.keys import phrase_key
+from esbi.terms.auto.model import shipped_model
+from esbi.terms.auto.printing import as_html, as_rows, as_text
+from esbi.terms.auto.ranking import describe, rank
+from esbi.terms.auto.text import key_code
+from esbi.terms.auto.variants import abbreviates, solid
+from esbi.terms.tagging import TaggedBook
+
+
+def by_text(entries):
+    return {entry.text: entry for entry in entries}
+
+
+def people(tagged):
+    found = describe(tagged).found
+    return {person.inverted: int(found.counts[row]) for row, person in found.persons.items()}
+
+
+def test_the_shipped_model_has_an_input_for_each_feature(sea):
+    assert len(heading_features(describe(sea))) == len(shipped_model().headings.centre)
+
+
+def test_defined_terms_rank_above_passing_words(sea):
+    ranked = [text for _, text in rank(describe(sea), shipped_model().headings).distinct()]
+    assert {"neap tide", "plankton", "fathometer"} <= set(ranked[:10])
+    assert ranked.index("dinner") > 15
+    assert len(set(map(phrase_key, ranked))) == len(ranked)
+
+
+def test_a_candidates_code_is_that_of_its_key(sea):
+    described = describe(sea)
+    for row, code in enumerate(described.found.codes.tolist()):
+        if row not in described.found.persons:
+            phrase = sea.text(described.first[row], described.last[row] + 1)
+            assert code == key_code(phrase_key(phrase)), phrase
+
+
+def test_the_books_own_index_and_its_marks_are_never_read(sea, index_of):
+    class Sealed(Book):
+        def __getattribute__(self, name):
+            assert name not in ("index", "anchors")
+            return super().__getattribute__(name)
+
+    book = sea.book
+    sealed = Sealed(book.title, book.text, book.passages, book.printed_pages, [], book.literals)
+    entries = index_of(TaggedBook(sealed, sea.starts, sea.ends, sea.tags))
+    assert as_text(entries, sealed) == as_text(index_of(sea), book)
+
+
+def test_locators_are_ranges_where_a_topic_is_discussed(sea, index_of):
+    rows = {row.heading: row for row in as_rows(index_of(sea), sea.book)}
+    assert [locator.text for locator in rows["neap tide"].locators] == ["2-3"]
+    assert [locator.text for locator in rows["plankton"].locators] == ["7"]
+
+
+def test_acronyms_and_synonyms_become_see_references(sea, index_of):
+    rows = {row.heading: row for row in as_rows(index_of(sea), sea.book)}
+    assert rows["MSL"].see == ("mean sea level",)
+    assert rows["mean sea level (MSL)"].locators
+    assert rows["echo sounder"].see == ("fathometer",)
+    assert rows["tide"].see_also == ("neap tide",)
+
+
+@pytest.mark.parametrize("length", [1, 4, 12])
+def test_the_length_is_the_number_of_headings(sea, index_of, length):
+    assert len(index_of(sea, length)) == length
+
+
+def test_a_heading_with_many_locators_gets_specific_subentries(tag, index_of):
+    topics = [
+        "Participation in a democracy is a duty. We study participation in a democracy.",
+        "Political participation is rare. Political participation takes time.",
+        "The cost of participation is high. Few can bear the cost of participation.",
+    ] * 2
+    quiet = "It was a long day, and we did not do much of what we had hoped to do."
+    pages = [
+        page
+        for topic in topics
+        for page in (
+            f"This is called participation. Participation is a right. {topic}",
+            *[quiet] * 5,
+        )
+    ]
+    tagged = tag("\n".join(f"{{{n}}}{page}" for n, page in enumerate(pages, 1)))
+    subentries = by_text(by_text(index_of(tagged, 1))["participation"].subentries)
+    democracy = subentries["in a democracy"]
+    assert democracy.phrase == "participation in a democracy"
+    assert [tagged.book.pages[pages.first].label for pages in democracy.ranges] == ["1", "19"]
+    assert subentries["cost of"].phrase == "cost of participation"
+
+
+def test_a_persons_names_are_one_heading(tag):
+    tagged = tag(
+        """In that year John Adams went to France, and Samuel Adams stayed at home.
+        There the people trusted Adams. They wrote to Thomas Jefferson and to Mr. Jefferson again.
+        It was Jefferson who met Dr. Hensen near New York. We saw that Mr. Bell rang a bell."""
+    )
+    assert people(tagged) == {
+        "Adams, John": 1,
+        "Adams, Samuel": 2,
+        "Jefferson, Thomas": 3,
+        "Hensen, Dr.": 1,
+        "Bell, Mr.": 1,
+    }
+
+
+def test_a_book_that_uses_bare_surnames_is_indexed_by_them(tag):
+    tagged = tag("We owe it to Isaac Newton, and to Kepler, and also to Descartes and to Faraday.")
+    assert people(tagged) == {"Newton": 1}
+
+
+@pytest.mark.parametrize(
+    ("acronym", "phrase", "fits"),
+    [
+        ("NSFG", "National Survey of Family Growth", True),
+        ("HTTP", "Hypertext Transfer Protocol", True),
+        ("TLBs", "translation lookaside buffers", True),
+        ("CDF", "distribution function", False),
+        ("PC", "program counter register", False),
+    ],
+)
+def test_abbreviates(acronym, phrase, fits):
+    assert abbreviates(acronym, phrase) == fits
+
+
+def test_spellings_are_joined_and_other_words_are_not():
+    assert solid("file systems") == solid("filesystem")
+    assert solid("colour organisation") == solid("color organization")
+    assert solid("four") != solid("for")
+
+
+def test_the_web_page_keeps_the_books_text_as_text(sea, index_of):
+    entries = index_of(sea)
+    entries[0].text = entries[0].phrase = "<script>tide"
+    for entry in entries:
+        entry.see_also = []
+    page = as_html(entries, replace(sea.book, title='"><b>'))
+    assert "<script>" not in page
+    assert "<b>" not in page
+    assert "&lt;script&gt;tide" in page
+
+
+def test_the_source_gives_placed_terms_and_no_code(make, sea_text):
+    made = make(sea_text, "AUTO", auto={"headings": 30})
+    assert made.pages("neap tide") == ["2", "3"]
+    assert made.pages("MSL") == made.pages("mean sea level")
+    assert made.terms["Thomas Young"].head == "Young"
+    assert "read_depth" not in made.terms
+
+
+WORDS = "the of and a is called ( ) , . 's Mr. J. von Adams John tide neap tides MSL 3 II é - $x_1$"
+
+
+@settings(max_examples=25)
+@given(st.lists(st.sampled_from([*WORDS.split(), "\n", "also", "`f_x`"]), min_size=1, max_size=40))
+def test_any_text_gives_an_index_whose_references_lead_somewhere(tag, index_of, pieces):
+    tagged = tag(" ".join(["The", *pieces]))
+    entries = index_of(tagged)
+    headings = {entry.text for entry in entries}
+    assert len(headings) == len(entries)
+    for entry in entries:
+        assert entry.all_ranges
+        assert set(entry.see_also) <= headings
+    assert as_html(entries, tagged.book).count('<li id="') == len(entries)

@@ -38,7 +38,7 @@ class TaggedBook:
     @cached_property
     def words(self) -> list[str]:
         """Each token as it is spelled."""
-        return [self.spellings[number] for number in self.spelling_ids.tolist()]
+        return list(map(self.spellings.__getitem__, self.spelling_ids.tolist()))
 
     @property
     def spellings(self) -> list[str]:

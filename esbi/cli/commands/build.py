@@ -1,5 +1,6 @@
 """`esbi build` and `esbi terms`."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -23,6 +24,8 @@ def build(
 
     with showing_progress() as progress:
         built = build_study(Study.open(folder), progress)
+    # Spares the exit half a second of looking through spaCy's objects for garbage.
+    gc.freeze()
     print(Account.from_dict(built.account).summary(full))
 
 

@@ -114,13 +114,18 @@ class Locating:
         return best[0] if best and best[1] >= _ENOUGH_NEAR_AN_ESTIMATE else None
 
     def by_words(self, query: Query, subject: Query, count: int = 1) -> list[int]:
-        """The best sentences anywhere that have most of the entry, near its `subject`."""
+        """The best sentences anywhere that have most of the entry, near its `subject`.
+
+        If the book lacks the subject, it may be misspelled; but one other word is no proof.
+        """
         placer = self._placer
         sentences = placer.sentences_with_rare_words(query)
         coverage = placer.coverage(query, sentences)
         fit = coverage >= (_CLUE if self._map else _ENOUGH_ANYWHERE)
         if subject.words:
             fit &= placer.coverage(subject, sentences) > 0
+        elif len(query.words) < 2 and not len(query.whole):
+            return []
         sentences = sentences[fit]
         scores = placer.scores(query, sentences, coverage[fit])
         chosen: list[int] = []

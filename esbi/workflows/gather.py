@@ -23,6 +23,7 @@ from esbi.workflows.withdraw import (
     STAGING_FOLDER,
     erase_withdrawn,
     rearranging_logs,
+    record_withdrawal,
     withdrawn_runs,
 )
 
@@ -106,15 +107,17 @@ def _adopt(study: Study, decisions: Sequence[Decision], gathered: Gathered) -> N
     """Take over what was noted, decided or withdrawn at the stations."""
     here = {entry.stored.record.id: entry.stored.record for entry in read_roster(study).runs}
     made = {decision[:4] for decision in read_decisions(study)}
-    for decision in decisions:
-        run_id, verdict, value, reason, _ = decision
-        withdrawal = verdict is Verdict.WITHDRAW
-        if decision[:4] in made or not (withdrawal or run_id in here):
-            continue
-        made.add(decision[:4])
-        decide(study, run_id, verdict, reason or "No reason was given.", value)
-        if withdrawal and (record := here.pop(run_id, None)):
-            gathered.remarks.append(f"“{record.subject}” withdrew at a station, and is erased.")
+    gone = withdrawn_runs(study)
+    for run_id, verdict, value, given, _ in decisions:
+        reason = given or "No reason was given."
+        if verdict is Verdict.WITHDRAW and run_id not in gone:
+            gone.add(run_id)
+            record_withdrawal(study, run_id)
+            if record := here.pop(run_id, None):
+                gathered.remarks.append(f"“{record.subject}” withdrew at a station, and is erased.")
+        elif run_id in here and (run_id, verdict, value, reason) not in made:
+            made.add((run_id, verdict, value, reason))
+            decide(study, run_id, verdict, reason, value)
 
 
 class _Merge:

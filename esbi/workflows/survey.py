@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from itertools import chain
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,6 @@ class Survey:
     def __init__(self, build: Build) -> None:
         self.folder = build.folder
         self._catalogue = Catalogue.of(build)
-        self._catalogue.index.warm()
         self.material = material = build.material
         self.account = Account.from_dict(build.account) if build.account else None
         """None in a station's copy."""
@@ -62,6 +62,7 @@ class Survey:
         }
         self.context_counts = _count_contexts(material, places.values())
         self._found: dict[str, Ints] = {}
+        self._searching = Lock()
         for source in material.sources:
             self._catalogue.offered([source])
 
@@ -88,9 +89,7 @@ class Survey:
         for word in Query(question.question).words():
             word = word.removesuffix("'s")
             if word not in FUNCTION_WORDS and any(map(str.isalnum, word)):
-                if word not in self._found:
-                    self._found[word] = self._catalogue.index.search(Query(word))
-                found[self._found[word]] = True
+                found[self._search(word)] = True
         wanted = np.zeros(len(self.material.book.pages), bool)
         wanted[answer_pages(question, self.material.book)[0]] = True
         return {
@@ -100,6 +99,13 @@ class Survey:
             )
             for source, (terms, pages) in self._pages.items()
         }
+
+    def _search(self, word: str) -> Ints:
+        # Whoosh's reader is for one thread at a time.
+        with self._searching:
+            if word not in self._found:
+                self._found[word] = self._catalogue.index.search(Query(word))
+            return self._found[word]
 
 
 def favoured(reach: dict[str, Reach]) -> list[str]:

@@ -2,8 +2,9 @@
 
 import mmap
 import shutil
+import zipfile
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,7 +17,7 @@ from esbi.study.folder import Study
 from esbi.study.grades import forget_run
 
 STAGING_FOLDER = ".importing"
-ELSEWHERE = "Stations, backups and exports made earlier keep their copies: erase those too."
+ELSEWHERE = "Stations, backups, grading sheets and earlier exports keep their copies: erase those."
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _JOURNALS = ("-journal", "-wal")
@@ -30,8 +31,14 @@ def withdraw(study: Study, run_ids: Collection[str]) -> list[str]:
     """Erase the runs. Returns a message for each file that still holds something of them."""
     # Recorded first: from here on the runs are out of every list, and a kill is made good later.
     for run_id in run_ids:
-        decide(study, run_id, Verdict.WITHDRAW, "The subject withdrew.")
+        record_withdrawal(study, run_id)
     return erase_withdrawn(study)
+
+
+def record_withdrawal(study: Study, run_id: str) -> None:
+    decide(study, run_id, Verdict.WITHDRAW, "The subject withdrew.")
+    # The studio's own report may quote the subject, and takes one click to make again.
+    (study.folder / "report.html").unlink(missing_ok=True)
 
 
 def erase_withdrawn(study: Study) -> list[str]:
@@ -39,9 +46,11 @@ def erase_withdrawn(study: Study) -> list[str]:
     if not (run_ids := withdrawn_runs(study)):
         return []
     problems = []
+    # Named apart, as either may be a link to a share, which a walk of the study would not follow.
+    folders = study.folder, study.logs_folder, study.records_folder
     with rearranging_logs(study):
         # A log sorts before its journal, which opening the log plays back and removes.
-        for path in sorted(study.folder.rglob("*")):
+        for path in sorted({path for folder in folders for path in folder.rglob("*")}):
             if path.is_relative_to(study.build_folder) or _is_decisions(path, study):
                 continue
             try:
@@ -69,6 +78,10 @@ def _mentioned(path: Path, run_ids: Collection[str]) -> list[str]:
     """By its bytes, which also finds deleted rows. Every row of a run holds the run's id."""
     if not path.is_file() or not path.stat().st_size:
         return []
+    if path.suffix.lower() == ".xlsx":
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as workbook:
+            content = b"".join(map(workbook.read, workbook.namelist()))
+            return [run_id for run_id in run_ids if run_id.encode() in content]
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         return [run_id for run_id in run_ids if data.find(run_id.encode()) >= 0]
 

@@ -9,6 +9,7 @@ import pytest
 from esbi.core.errors import Cancelled, StudyError
 from esbi.core.events import Mode
 from esbi.core.protocol import Question
+from esbi.core.tables import write_table
 from esbi.log.reader import log_files
 from esbi.run.roster import read_roster
 from esbi.study.answer_keys import with_key
@@ -212,7 +213,10 @@ def test_files_that_cannot_be_erased_from_are_named_and_left(tiny):
     (log,) = log_files(tiny.logs_folder)
     (tiny.logs_folder / "broken.sqlite").write_bytes(b"x" * 200 + log.read_bytes())
     (tiny.folder / "answers.csv").write_text(f"{gone},{SECRET}")
-    export, broken = withdraw(tiny, [gone])
+    write_table(tiny.folder / "answers.xlsx", ["run"], [[gone]])
+    (tiny.folder / "report.html").write_text(SECRET)
+    export, workbook, broken = withdraw(tiny, [gone])
+    assert "answers.xlsx" in workbook
     assert "answers.csv" in export and "broken.sqlite" in broken
     assert sorted(holding(tiny.folder, SECRET)) == ["answers.csv", "broken.sqlite"]
 

@@ -127,7 +127,9 @@ class BookPage(Page):
             self._choose_vocabulary()
         else:
             self._use(name, checked)
-        self._edited()
+        if name == "VOC":
+            self._make_form()
+        self.desk.edit()
 
     def _use(self, name: str, used: bool) -> None:
         """In their saved order, so that switching a source off and on again changes nothing."""

@@ -20,7 +20,6 @@ from esbi.workflows.child import in_child
 from esbi.workflows.draft import Draft
 from esbi.workflows.inputs import is_current
 from esbi.workflows.survey import Survey
-from esbi.workflows.withdraw import erase_withdrawn
 
 
 def _look(study: Study, progress: Progress) -> tuple[bool, Roster | str]:
@@ -52,6 +51,7 @@ class Desk(QObject):
         self.unreadable = ""
         """Why study.toml, as another program left it, cannot be read."""
         self.builder = TaskBar()
+        self.builder.cancel.setText("Cancel the build")
         self._looking, self._surveying = Task(self), Task(self)
         self._surveyed_folder: Path | None = None
         self._change_accepted = False
@@ -192,11 +192,6 @@ class Desk(QObject):
                     self.study.records_folder, correction
                 )
                 self.refresh()
-
-    def finish_withdrawals(self) -> None:
-        """In case an old log was copied in, or a withdrawal was cut short."""
-        study = self.study
-        Task(self).start(lambda progress: erase_withdrawn(study), lambda problems: None)
 
     def may_leave(self) -> bool:
         if self.draft.edited_files():

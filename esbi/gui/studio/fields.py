@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QButtonGroup,
@@ -34,6 +34,11 @@ class Combo(QComboBox):
 
 
 class _Number(QDoubleSpinBox):
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """So that typing replaces words such as "No limit"."""
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, self.selectAll)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 

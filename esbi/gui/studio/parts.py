@@ -77,6 +77,9 @@ class Slot(QWidget):
 
     def put(self, widget: QWidget) -> None:
         if self.content:
+            # Left to itself, the focus would jump to the first button in the window.
+            if self.content.isAncestorOf(self.window().focusWidget()):
+                self.setFocus()
             self.content.hide()
             self.content.deleteLater()
         self.content = widget

@@ -6,8 +6,9 @@ from functools import partial
 from string import ascii_uppercase
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from esbi.core.protocol import Condition, Item
 from esbi.gui.studio.desk import Desk
@@ -24,10 +25,13 @@ _DESIGNS = {
         "Each subject gets all, in balanced order. A block has its own clock and questions.",
     ),
 }
+_LAYOUT_MS = 50
 _KINDS = {"scale": "Scale", "choice": "Choice", "text": "Free text"}
 
 
 class _Cards(QWidget):
+    last_box: QLineEdit
+
     def __init__(self, desk: Desk, key: str) -> None:
         super().__init__()
         self.desk = desk
@@ -45,6 +49,16 @@ class _Cards(QWidget):
 
     def unused(self, key: str, names: Iterator[str]) -> str:
         return next(name for name in names if all(entry[key] != name for entry in self.entries))
+
+    def add(self, entry: Entry) -> None:
+        """With the keyboard in its first box, which is scrolled into view."""
+        self.entries.append(entry)
+        self.remake()
+        self.last_box.setFocus()
+        QTimer.singleShot(_LAYOUT_MS, self.last_box, self._scroll_to_end)
+
+    def _scroll_to_end(self) -> None:
+        self.area.verticalScrollBar().setValue(self.area.verticalScrollBar().maximum())
 
     def remove(self, at: int) -> None:
         del self.entries[at]
@@ -89,13 +103,15 @@ class Conditions(_Cards):
         fields = Fields(entry, store)
         offered = list(dict.fromkeys([*self._sources(), *entry["sources"]]))
         boxes = [check_box(s, s in entry["sources"], partial(toggle, s)) for s in offered]
-        name = fields.line("name")
+        shows = frame(row(*boxes, STRETCH, spacing=18), "")
+        shows.setMinimumHeight(34)
+        name = self.last_box = fields.line("name")
         name.setFixedWidth(200)
         return card(
             row(
                 field("Name", name),
                 field("Time", fields.number("minutes", "min", none="Equal share")),
-                (column(field("Shows", frame(row(*boxes, STRETCH, spacing=18), ""))), 1),
+                (column(field("Shows", shows)), 1),
                 button("Remove", partial(self.remove, at), "quiet"),
                 spacing=18,
             )
@@ -104,8 +120,7 @@ class Conditions(_Cards):
     def _add(self) -> None:
         names = itertools.chain(ascii_uppercase, map(str, itertools.count(1)))
         added = Condition.model_construct(name=self.unused("name", names), sources=self._sources())
-        self.entries.append(added.model_dump())
-        self.remake()
+        self.add(added.model_dump())
 
 
 class Questionnaire(_Cards):
@@ -134,8 +149,9 @@ class Questionnaire(_Cards):
         earlier = button("Move up", partial(self._move_up, at), "quiet")
         earlier.setEnabled(at > 0)
         remove = button("Remove", partial(self.remove, at), "quiet")
+        self.last_box = fields.line("text", "What subjects are asked")
         return card(
-            field(f"Item {at + 1}", fields.line("text", "What subjects are asked")),
+            field(f"Item {at + 1}", self.last_box),
             row(*basics),
             *options,
             row(fields.check("required", "Required"), STRETCH, earlier, remove),
@@ -148,5 +164,4 @@ class Questionnaire(_Cards):
 
     def _add(self) -> None:
         names = (f"{self._when}{number}" for number in itertools.count(1))
-        self.entries.append(Item.model_construct(id=self.unused("id", names), text="").model_dump())
-        self.remake()
+        self.add(Item.model_construct(id=self.unused("id", names), text="").model_dump())

@@ -8,7 +8,7 @@ from esbi.core.protocol import Protocol
 from esbi.gui.studio.desk import Desk
 from esbi.gui.studio.fields import Fields
 from esbi.gui.studio.page import Page
-from esbi.gui.studio.parts import Slot, card, field, scrolling, tabs
+from esbi.gui.studio.parts import Slot, card, counted, field, scrolling, tabs
 from esbi.gui.studio.protocol_lists import Conditions, Questionnaire
 from esbi.gui.widgets import STRETCH, button, column, frame, label, markdown, row
 from esbi.run.version import default_text
@@ -45,9 +45,8 @@ class ProtocolPage(Page):
         values = self._values
         if values == Protocol().model_dump():
             return True, "The paper's design"
-        design = (
-            f"{values['design']} subjects" if values["conditions"] else f"{values['order']} order"
-        )
+        conditions = len(values["conditions"])
+        design = counted(conditions, "condition") if conditions else f"{values['order']} order"
         return True, f"{values['minutes']:g} min, {design}"
 
     def _make(self) -> None:
@@ -56,7 +55,7 @@ class ProtocolPage(Page):
             self._time_and_order(),
             Conditions(self.desk),
             *map(self._text_editor, _TEXTS),
-            frame(row(*((form, 1) for form in forms), spacing=12), ""),
+            frame(row(*((form, 1) for form in forms), spacing=24), ""),
         ]
         for slot, view in zip(self._slots, views, strict=True):
             slot.put(view)

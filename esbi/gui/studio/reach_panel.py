@@ -20,7 +20,7 @@ def tally(reaches: Sequence[dict[str, Reach]]) -> str:
     if not reaches:
         return ""
     counts = [f"{name} {sum(len(r[name].both) > 0 for r in reaches)}" for name in reaches[0]]
-    return f"Of {len(reaches)}, their own words lead to the answer: {', '.join(counts)}."
+    return f"Questions whose words lead to the answer: {', '.join(counts)} of {len(reaches)}."
 
 
 def _verdict(survey: Survey | None, question: Question, reach: dict[str, Reach]) -> tuple[str, str]:

@@ -14,6 +14,7 @@ from esbi.gui.studio.runs_panel import RunsPanel
 from esbi.gui.studio.tasks import Task
 from esbi.gui.subject.window import EXPERIMENTER_KEY, SubjectWindow
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row
+from esbi.study.builds import is_built, load_build
 from esbi.workflows.check import Finding, check_study
 
 _CHECK_HEIGHT = 128
@@ -26,6 +27,7 @@ class RunPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._seen: list[Finding] = []
+        self._passed: object = None
         self._checking, self._starting = Task(self), Task(self)
         self._verdict = Slot()
         self._real = button("Run a subject", lambda: self._start(Mode.REAL), "primary")
@@ -62,7 +64,7 @@ class RunPage(Page):
 
     def _check(self) -> None:
         """What the studio can mend is said in its own words; the rest is `esbi check`."""
-        desk, study = self.desk, self.desk.study
+        desk = self.desk
         if not self.isVisible():
             return
         self._checking.abandon()
@@ -79,7 +81,22 @@ class RunPage(Page):
         elif not desk.draft.written_questions and not desk.draft.unreadable:
             self._say("There are no questions", [Finding(False, "Add some on the Questions page.")])
         elif not desk.refreshing:
-            self._checking.start(lambda progress: check_study(study), self._show_findings)
+            self._check_if_changed()
+
+    def _check_if_changed(self) -> None:
+        """The check reads the whole build, and the page is refreshed at every return to it."""
+        desk, study = self.desk, self.desk.study
+        runs = desk.roster and (desk.roster.runs, list(map(str, desk.roster.failures)))
+        state = study, desk.draft.written_questions, is_built(study) and load_build(study), runs
+
+        def take(findings: list[Finding]) -> None:
+            self._passed = None if any(finding.blocks for finding in findings) else state
+            self._show_findings(findings)
+
+        if state == self._passed:
+            self._show_findings(self._seen)
+        else:
+            self._checking.start(lambda progress: check_study(study), take)
 
     def _show_findings(self, findings: list[Finding]) -> None:
         self._seen = findings
@@ -100,6 +117,7 @@ class RunPage(Page):
 
         def go(findings: list[Finding]) -> None:
             news = "\n\n".join(each.message for each in findings if each not in seen)
+            self._passed = None
             self._show_findings(findings)
             if any(finding.blocks for finding in findings):
                 tell(self, "The study cannot be run", findings[0].message)

@@ -10,16 +10,16 @@ from esbi.gui.studio.desk import Desk
 from esbi.gui.studio.dialogs import ask_text, choose_folder, combo_of, confirm, tell, telling
 from esbi.gui.studio.parts import Line, counted, field, tooltip
 from esbi.gui.studio.table import Column, Table
-from esbi.gui.studio.tasks import TaskBar
+from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.gui.subject.window import EXPERIMENTER_KEY
-from esbi.gui.widgets import STRETCH, Part, button, column, label, row
+from esbi.gui.widgets import Part, button, column, label, row
 from esbi.run.roster import Roster, RosterEntry
 from esbi.study.decisions import Verdict
 from esbi.workflows import runs
 from esbi.workflows.gather import Gathered, import_logs
 from esbi.workflows.naming import free_folder
 from esbi.workflows.pack import pack_study
-from esbi.workflows.withdraw import ELSEWHERE, withdraw
+from esbi.workflows.withdraw import ELSEWHERE, erase_withdrawn, withdraw
 
 _TO_RESUME = f"To resume it, run a subject with this ID and press {EXPERIMENTER_KEY}."
 
@@ -56,12 +56,19 @@ class RunsPanel(QWidget):
         ]
         stations = [] if desk.at_station else self._station_buttons()
         heading = row((label("Runs", "heading"), 1), *stations)
-        actions = row(*self._actions[:-1], (self._hint, 1), STRETCH, self._actions[-1])
+        actions = row(*self._actions[:-1], (self._hint, 1), self._actions[-1])
         self.setLayout(column(heading, (self._table.framed(), 1), self._bar, actions))
         desk.looked.connect(self._show)
         self._bar.task.busy_changed.connect(self._offer)
         self._bar.task.failed.connect(desk.refresh)
         self._offer()
+        # An old log may have been copied in, or a withdrawal cut short.
+        study = desk.study
+        Task(self).start(lambda progress: erase_withdrawn(study), self._show_remains)
+
+    def _show_remains(self, problems: list[str]) -> None:
+        if problems:
+            self._bar.show_problem(f"A subject has withdrawn. {problems[0]}")
 
     def _station_buttons(self) -> list[QPushButton]:
         pack = button("Pack for another station…", self._pack, "quiet")

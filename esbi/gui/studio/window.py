@@ -1,7 +1,10 @@
 """The studio's window: the welcome, a new study, or an open one."""
 
+import gc
 import sys
 import traceback
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
@@ -11,32 +14,48 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from esbi.core.errors import EsbiError, explain
-from esbi.gui.studio.dialogs import Dialog, tell, telling
-from esbi.gui.studio.parts import Slot, style_sheet
+from esbi.core.progress import Progress
+from esbi.gui.studio.dialogs import Dialog, tell
+from esbi.gui.studio.parts import Slot, empty_state, style_sheet
 from esbi.gui.studio.tasks import Task
 from esbi.gui.studio.welcome import Welcome
 from esbi.gui.theme import application
+from esbi.gui.widgets import button
 from esbi.workflows.recent import remember
 
 if TYPE_CHECKING:
     from esbi.gui.studio.workbench import Workbench
     from esbi.gui.subject.window import SubjectWindow
+    from esbi.workflows.draft import Draft
 
+_NEW_OBJECTS_PER_COLLECTION = 50_000
 _SIZE = QSize(1320, 800)
 
 
 def open_studio(folder: Path | None = None) -> None:
     """Show the studio, with this study open, until it is closed."""
+    # Loading a large build would set off collection after collection, each stopping the window.
+    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
     qt = application()
     window = StudioWindow()
     window.show()
     if folder is not None:
-        QTimer.singleShot(0, window, lambda: window.open_study(folder))
+        window.open_study(folder)
     usual, sys.excepthook = sys.excepthook, window.show_failure
     try:
         qt.exec()
     finally:
         sys.excepthook = usual
+
+
+def _read_study(folder: Path, progress: Progress) -> "Draft":
+    from esbi.workflows.draft import Draft
+
+    draft = Draft(folder.resolve())
+    # The slow part of the pages' imports, which would otherwise hold the window up.
+    for module in ("esbi.workflows.check", "esbi.workflows.gather", "markdown_it"):
+        import_module(module)
+    return draft
 
 
 class StudioWindow(Slot):
@@ -52,6 +71,8 @@ class StudioWindow(Slot):
         self._hidden: list[QWidget] = []
         self._failures: list[BaseException] = []
         self._showing_failure = False
+        self._opening = Task(self)
+        self._opening.failed.connect(self._refuse_study)
         self.welcome()
 
     def _show(self, screen: QWidget, title: str) -> None:
@@ -74,24 +95,28 @@ class StudioWindow(Slot):
     def new_study(self, book: Path) -> None:
         from esbi.gui.studio.new_study import NewStudy
 
-        self._show(NewStudy(book, self._open_and_build, self.welcome), "New study – ESBI")
+        created = partial(self.open_study, build=True)
+        self._show(NewStudy(book, created, self.welcome), "New study – ESBI")
 
-    def _open_and_build(self, folder: Path) -> None:
-        self.open_study(folder)
-        if self.workbench:
+    def open_study(self, folder: Path, build: bool = False) -> None:
+        back = button("All studies", self.welcome, "quiet")
+        self._show(empty_state("Opening the study…", str(folder), back, role=""), "ESBI")
+        self._opening.start(partial(_read_study, folder), partial(self._take_study, build))
+
+    def _take_study(self, build: bool, draft: "Draft") -> None:
+        from esbi.gui.studio.workbench import Workbench
+
+        self.setWindowTitle(f"{draft.study.title} – ESBI")
+        self.workbench = Workbench(draft, self.welcome)
+        self.workbench.desk.subject_wanted.connect(self._give_way)
+        self.put(self.workbench)
+        remember(draft.study.title, draft.study.folder)
+        if build:
             self.workbench.desk.build()
 
-    def open_study(self, folder: Path) -> None:
-        from esbi.gui.studio.workbench import Workbench
-        from esbi.workflows.draft import Draft
-
-        with telling(self, "The study cannot be opened"):
-            draft = Draft(folder)
-            workbench = Workbench(draft, self.welcome)
-            workbench.desk.subject_wanted.connect(self._give_way)
-            self._show(workbench, f"{draft.study.title} – ESBI")
-            self.workbench = workbench
-            remember(draft.study.title, draft.study.folder)
+    def _refuse_study(self, message: str) -> None:
+        self.welcome()
+        tell(self, "The study cannot be opened", message)
 
     def _give_way(self, window: "SubjectWindow") -> None:
         """Replays and reports show sources and answers too, so every other window is hidden."""

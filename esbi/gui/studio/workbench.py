@@ -67,7 +67,6 @@ class Workbench(QWidget):
         built = is_built(draft.study)
         self.go_to("Run" if desk.at_station or (built and draft.questions) else "Questions")
         desk.refresh()
-        desk.finish_withdrawals()
 
     def _sidebar(self, leave: Callable[[], object]) -> QWidget:
         kind = label("STATION'S COPY" if self.desk.at_station else "STUDY", "caption")

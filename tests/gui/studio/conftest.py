@@ -103,6 +103,7 @@ class User:
 
     def open(self, study):
         self.window.open_study(study.folder)
+        self.wait(lambda: self.window.workbench)
         self.settle()
 
     def go(self, page):

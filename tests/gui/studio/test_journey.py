@@ -62,7 +62,7 @@ def test_from_new_study_to_a_finished_run(user, tmp_path):
 
 def test_a_build_can_be_cancelled(user, tmp_path):
     create(user, tmp_path / "study")
-    user.press("Cancel")
+    user.press("Cancel the build")
     user.settle()
     assert not is_built(Study.open(tmp_path / "study"))
     assert user.find("Build now")

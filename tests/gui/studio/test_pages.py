@@ -12,7 +12,7 @@ from esbi.study.corrections import Correction, read_corrections
 from esbi.study.folder import Study
 from esbi.workflows.pack import pack_study
 from tests.stations import holding, subjects, take_part
-from tests.tiny import QUESTIONS, tiny_study
+from tests.tiny import QUESTIONS, TERMS, publish, tiny_material, tiny_study
 
 PAGES = ["Book", "Terms", "Questions", "Protocol", "Run", "Results"]
 
@@ -246,3 +246,30 @@ def test_a_bug_in_a_slot_is_shown_and_loses_nothing(user, tiny, monkeypatch):
     assert "ESBI has a fault" in user.asked[0]
     user.press("Save")
     assert saved(tiny).title == "Kept"
+
+
+def test_a_study_with_a_mistake_is_refused_by_line(user, tiny):
+    tiny.settings_file.write_text('[book]\nfile = "book.txt"\n[protocol]\nminutes = -1\n')
+    user.will_reply("Close")
+    user.window.open_study(tiny.folder)
+    user.wait(lambda: user.asked)
+    assert "study.toml, line 4" in user.asked[0] and user.find("New study…")
+
+
+def test_a_new_build_replaces_the_terms_and_keeps_the_selection(user, tiny):
+    user.open(tiny)
+    user.go("Terms")
+    table = user.find("Terms", QTableView)
+    table.selectRow(len(TERMS) - 1)
+    publish(tiny, tiny_material(TERMS[7:]))
+    user.desk.catch_up()
+    user.settle()
+    assert table.model().rowCount() == 4 and table.currentIndex().row() == 3
+
+
+def test_a_build_that_fails_says_why(user, tiny):
+    tiny.path("book.txt").write_text("Another book, with no index.")
+    user.open(tiny)
+    user.press("Build")
+    user.settle()
+    assert "no index was found" in user.text()

@@ -15,10 +15,12 @@ from esbi.coding.arrays import Array, cell_numbers, group_ranks, holds, members
 _LEAST_PRECISION = 0.08
 _CUES_PER_CODE = 60
 _MORE_CUES_PER_EXAMPLE = 3
+_MOST_CUES_PER_CODE = 2500
 _RARE = 2
 _NAME_ADVANTAGE = 2
 _ROUNDS = 6
 _CODES_AT_ONCE = 256
+_EXAMPLES_AT_ONCE = 4000
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,10 @@ class Links:
     def learn(cls, cues: csr_array, codes: csr_array, names: csr_array) -> "Links":
         """From the cues and the codes that documents have, and the cues in each code's names."""
         by_cue, by_code = cues.T.tocsr(), codes.T.tocsr()
-        used = np.flatnonzero(by_code.sum(axis=1))
-        batches = np.array_split(used, 1 + len(used) // _CODES_AT_ONCE)
+        examples = np.diff(by_code.indptr)
+        used = np.flatnonzero(examples)
+        load = np.cumsum(1 / _CODES_AT_ONCE + examples[used] / _EXAMPLES_AT_ONCE).astype(int)
+        batches = np.split(used, np.flatnonzero(np.diff(load)) + 1)
         parts = [_links(batch, cues, by_cue, by_code, names) for batch in batches]
         cue, code, *figures = map(np.concatenate, zip(*parts, strict=True))
         return cls(cue.astype(np.int32), code.astype(np.int32), *map(_single, figures))
@@ -74,7 +78,7 @@ def _links(
     precision = (both + prior) / (frequencies[cue] + 1)
     advantage = 1 + _NAME_ADVANTAGE * in_name
     promise = advantage * precision * np.log(precision / prior) * both**2 / (both + 1)
-    room = _CUES_PER_CODE + _MORE_CUES_PER_EXAMPLE * examples[code]
+    room = np.minimum(_CUES_PER_CODE + _MORE_CUES_PER_EXAMPLE * examples[code], _MOST_CUES_PER_CODE)
     keep = (promise > 0) & (group_ranks(code, promise) < room)
     code, cue, both, in_name, prior, precision, advantage = (
         values[keep] for values in (code, cue, both, in_name, prior, precision, advantage)

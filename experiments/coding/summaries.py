@@ -6,6 +6,7 @@ data with a hierarchy of bare codes.
 python -m experiments.coding.summaries DATA_FOLDER
 """
 
+import random
 import sys
 from pathlib import Path
 from typing import get_args
@@ -31,7 +32,7 @@ def main(folder: Path) -> None:
             for fold in range(FOLDS):
                 held = documents[fold::FOLDS]
                 rest = [d for at, d in enumerate(documents) if at % FOLDS != fold]
-                rest = (rest[fold * size :] + rest[: fold * size])[:size]
+                rest = random.Random(fold).sample(rest, size)
                 coder = Coder.train(texts_of(rest), [d.codes for d in rest], vocabulary, method)
                 run.update(zip((d.id for d in held), coder.predict(texts_of(held)), strict=True))
             cells.append(f"{score(gold, run, list(gold)).f:.3f}")

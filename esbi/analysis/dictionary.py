@@ -1,19 +1,32 @@
 """The data dictionary, which alone says what tables there are and what their columns mean."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from esbi.core.files import resource
 
-Columns = dict[str, list[Any]]
-"""Some rows of a table, as a list of values for each column. None is an empty cell."""
+Columns = Mapping[str, Iterable[Any]]
+"""Some rows of a table, as the values of each column. None is an empty cell."""
 Chunk = tuple[str, Columns]
 """A table's name, and some of its rows."""
 
 JOIN = "+"
 """Between the sources in one cell. No source's name holds it."""
+
+
+@dataclass
+class Repeated:
+    """A column in which each value stands for as many rows as its count says."""
+
+    values: Iterable[Any]
+    counts: Sequence[int]
+
+    def __iter__(self) -> Iterator[Any]:
+        return chain.from_iterable(map(repeat, self.values, self.counts))
 
 
 class Column(NamedTuple):
@@ -63,5 +76,5 @@ def dictionary_columns() -> Columns:
     return dict(zip(DICTIONARY.names, map(list, zip(*rows, strict=True)), strict=True))
 
 
-def as_columns(table: str, rows: Sequence[Mapping[str, Any]]) -> Columns:
+def as_columns(table: str, rows: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
     return {name: list(map(itemgetter(name), rows)) for name in TABLES[table].names}

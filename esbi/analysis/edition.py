@@ -13,6 +13,7 @@ from esbi.core.events import Version
 from esbi.core.listing import Listing, unpack_rows
 from esbi.core.protocol import Question
 from esbi.core.words import content_words
+from esbi.coverage.terms import share_covered, terms
 from esbi.study.answer_keys import with_key
 from esbi.study.folder import Study
 from esbi.study.questions import answer_pages
@@ -27,6 +28,11 @@ class Asked(NamedTuple):
 
     question: Question
     pages: frozenset[int]
+    terms: frozenset[str]
+    """The reference answer's."""
+
+    def coverage(self, text: str) -> float | None:
+        return share_covered(self.terms, terms(text)) if self.terms else None
 
     def on_answer_pages(self, *pages: int) -> bool | None:
         return not self.pages.isdisjoint(pages) if self.pages else None
@@ -63,7 +69,9 @@ class Edition:
             training = Question(id="", question=self.version.protocol.training_question)
             self._keys[answer_key] = {
                 question.id: Asked(
-                    question, frozenset(answer_pages(question, self.material.book)[0])
+                    question,
+                    frozenset(answer_pages(question, self.material.book)[0]),
+                    frozenset(terms(question.answer)),
                 )
                 for question in (
                     *with_key(self.study, answer_key, self.version.questions),

@@ -6,14 +6,14 @@ faster than the csv module or pandas, which look at every character of every cel
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from esbi.analysis.dictionary import Columns, Table
+from esbi.analysis.dictionary import Columns, Repeated, Table
 from esbi.core.tables import for_spreadsheet
 
-_REMEMBERED = 50_000
+_REMEMBERED = 20_000
 _NEEDS_QUOTES = re.compile('[",\r\n]').search
 
 
@@ -32,11 +32,20 @@ class Lines:
         self._spellings = {name: _Spellings(each) for name, each in spell.items()}
 
     def of(self, columns: Columns) -> str:
-        cells = []
+        cells: list[Iterable[str]] = []
         for name, spellings in self._spellings.items():
             if len(spellings) > _REMEMBERED:
                 spellings.clear()
-            cells.append(map(spellings.__getitem__, columns[name]))
+            column = columns[name]
+            if not isinstance(column, Repeated):
+                cells.append(map(spellings.__getitem__, column))
+                continue
+            spelled: Iterable[str] = map(spellings.__getitem__, column.values)
+            # Neighbours that repeat alike are joined once, not once a row.
+            if cells and isinstance(last := cells[-1], Repeated) and last.counts is column.counts:
+                spelled = map(",".join, zip(last.values, spelled, strict=True))
+                cells.pop()
+            cells.append(Repeated(spelled, column.counts))
         return self._end.join([*map(",".join, zip(*cells, strict=True)), ""])
 
 

@@ -3,13 +3,12 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from esbi.analysis.dictionary import JOIN, Columns, as_columns
+from esbi.analysis.dictionary import JOIN, Columns, Repeated, as_columns
 from esbi.analysis.edition import Asked, Edition, RowFacts, Sources, list_id
 from esbi.analysis.exposure import Band, Exposure
 from esbi.analysis.selection import Selection
@@ -17,7 +16,6 @@ from esbi.analysis.stats.choices import Click
 from esbi.analysis.stretches import Stretch, split
 from esbi.core.events import Action, Event, Stage
 from esbi.core.material import Ints
-from esbi.coverage import term_coverage
 from esbi.run.roster import RosterEntry
 from esbi.study.grades import AnswerKey, consensus
 
@@ -29,6 +27,7 @@ CHOICES = "choices"
 Fields = dict[str, Any]
 
 _TIME_DIGITS = 4
+_KINDS = {kind: kind.value for kind in Action}
 
 
 def _each_as_json(values: list[Fields]) -> list[str]:
@@ -37,14 +36,12 @@ def _each_as_json(values: list[Fields]) -> list[str]:
     return text.replace("},\n{", "}\r{").replace(",\n", ", ").split("\r")
 
 
-def _rounded(times: Sequence[float]) -> NDArray[np.float64]:
-    return np.array(times, float).round(_TIME_DIGITS)
+def _rounded(times: Sequence[float]) -> list[float]:
+    return np.array(times, float).round(_TIME_DIGITS).tolist()
 
 
-def _repeated(rows: Sequence[Fields], sizes: list[int]) -> Columns:
-    """The columns of these rows, each row as often as its size says."""
-    table = np.array([list(row.values()) for row in rows], object).repeat(sizes, axis=0)
-    return dict(zip(rows[0], table.T.tolist(), strict=True))
+def _repeated(rows: Sequence[Fields], counts: list[int]) -> dict[str, Repeated]:
+    return {name: Repeated([row[name] for row in rows], counts) for name in rows[0]}
 
 
 class _Attempt(NamedTuple):
@@ -86,10 +83,11 @@ class RunTables:
         self._stages(events)
 
     def columns(self) -> dict[str, Columns]:
-        tables = {name: as_columns(name, self._rows[name]) for name in self._wanted & {*self._rows}}
-        for columns in tables.values():
-            for name in columns.keys() & {"t", "seconds"}:
-                columns[name] = _rounded(columns[name]).tolist()
+        tables: dict[str, Columns] = {}
+        for name in self._wanted & self._rows.keys():
+            tables[name] = columns = as_columns(name, self._rows[name])
+            for time in columns.keys() & {"t", "seconds"}:
+                columns[time] = _rounded(columns[time])
         if "events" in self._wanted and self._taken:
             tables["events"] = self._events()
         if "exposures" in self._wanted and self._shown:
@@ -151,12 +149,13 @@ class RunTables:
         events = [event for _, events in self._taken for event in events]
         data = [details(event.data) if "rows" in event.data else event.data for event in events]
         sizes = [len(events) for _, events in self._taken]
-        return _repeated([shared for shared, _ in self._taken], sizes) | {
+        return {
+            **_repeated([shared for shared, _ in self._taken], sizes),
             "seq": [event.seq for event in events],
-            "kind": [str(event.kind) for event in events],
+            "kind": [_KINDS[event.kind] for event in events],
             "utc": [event.utc for event in events],
-            "t": _rounded([event.t for event in events]).tolist(),
-            "stage": [str(event.stage) for event in events],
+            "t": _rounded([event.t for event in events]),
+            "stage": Repeated([events[0].stage.value for _, events in self._taken], sizes),
             "data": _each_as_json(data),
         }
 
@@ -164,23 +163,21 @@ class RunTables:
         attempts, searches, lists, bands = zip(*self._shown, strict=True)
         ranges, seconds, seen, clicked = zip(*bands, strict=True)
         sizes = list(map(len, ranges))
-        rows = np.concatenate(
-            [rows[r.start : r.stop] for rows, r in zip(lists, ranges, strict=True)]
-        )
-        among = chain.from_iterable(map(repeat, (each.sources for each in attempts), sizes))
-        facts = zip(*map(self._edition.row_facts, rows.tolist(), among), strict=True)
-        by_band: dict[str, Any] = {
+        shown = [rows[r.start : r.stop] for rows, r in zip(lists, ranges, strict=True)]
+        among = Repeated([attempt.sources for attempt in attempts], sizes)
+        facts = map(self._edition.row_facts, np.concatenate(shown).tolist(), among)
+        by_band = {
             "search": searches,
             "seconds": _rounded(seconds),
             "seen": seen,
             "clicked": clicked,
         }
-        return (
-            _repeated([attempt.shared for attempt in attempts], sizes)
-            | {name: np.repeat(values, sizes).tolist() for name, values in by_band.items()}
-            | dict(zip(RowFacts._fields, map(list, facts), strict=True))
-            | {"rank": list(chain.from_iterable(ranges))}
-        )
+        return {
+            **_repeated([attempt.shared for attempt in attempts], sizes),
+            **{name: Repeated(values, sizes) for name, values in by_band.items()},
+            **dict(zip(RowFacts._fields, zip(*facts, strict=True), strict=True)),
+            "rank": list(chain.from_iterable(ranges)),
+        }
 
     def _questionnaire(self, stretch: Stretch) -> None:
         when, protocol = stretch.first.stage, self._edition.version.protocol
@@ -217,7 +214,7 @@ class RunTables:
                 "clicks": len(by_kind[Action.CLICK]),
                 "contexts": len(by_kind[Action.CONTEXT]),
                 "reached_answer": attempt.asked.on_answer_pages(*pages),
-                "coverage": term_coverage(question.answer, last["text"]),
+                "coverage": attempt.asked.coverage(last["text"]),
                 "grade": consensus(marks.values()),
             }
         )

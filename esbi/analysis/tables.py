@@ -142,7 +142,7 @@ class Reader:
                 | {"version": edition.number, "question": question.id, "answer_key": key}
                 | {"text": question.question, "reference": question.answer}
                 for key in sorted(self.tally.keys[edition.number])
-                for question, _ in edition.asked(key).values()
+                for question, *_ in edition.asked(key).values()
                 if (not taken or question.id in taken) and (question.id or training)
             ]
             yield "questions", as_columns("questions", questions)
@@ -177,7 +177,9 @@ def _frames(chunks: Iterable[Chunk], names: Collection[str]) -> dict[str, pd.Dat
 def frame(table: Table, columns: Columns) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            name: pd.Series(columns[name], dtype=(_OPTIONAL_DTYPES if optional else _DTYPES)[kind])
+            name: pd.Series(
+                list(columns[name]), dtype=(_OPTIONAL_DTYPES if optional else _DTYPES)[kind]
+            )
             for name, kind, optional, _ in table.columns
         }
     )

@@ -2,8 +2,11 @@
 
 from contextlib import closing, contextmanager
 
+from typer.testing import CliRunner
+
 from esbi.analysis.selection import Filters, select
 from esbi.analysis.tables import Reader
+from esbi.cli.main import app
 from esbi.core.events import Mode, Stage
 from esbi.index.query import Query
 from esbi.log.writer import LogWriter
@@ -63,6 +66,13 @@ def answering(study, name, *texts, **options):
             person.wait(5)
             person.answer(text)
     return person.id
+
+
+def command(*arguments):
+    """In this process, which saves importing pandas again. Returns standard error."""
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.stderr
+    return result.stderr
 
 
 def tables(study, **filters):

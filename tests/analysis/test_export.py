@@ -19,7 +19,7 @@ from esbi.analysis.report import write_report
 from esbi.core.errors import Cancelled, EsbiError
 from esbi.core.events import Mode
 from esbi.core.tables import from_spreadsheet
-from tests.analysis.driving import answering, rows, subject, tables
+from tests.analysis.driving import answering, command, rows, subject, tables
 
 AWKWARD = '=cmd|"/c calc"!A1, <script>\nAmpère },\n{ $x$'
 
@@ -151,12 +151,12 @@ def test_nothing_of_a_study_or_a_user_is_overwritten(study, tmp_path):
     assert export(study, study.folder / "results").runs == 2
 
 
-def test_the_command_names_what_it_left_out(esbi, tiny, tmp_path):
+def test_the_command_names_what_it_left_out(tiny, tmp_path):
     answering(tiny, "SIM1", "x", mode=Mode.SIMULATED)
     (tiny.logs_folder / "junk.sqlite").write_bytes(b"junk" * 100)
-    result = esbi("export", tiny.folder, "--out", tmp_path / "out")
-    assert "junk.sqlite" in result.stderr
-    assert "--include simulated" in result.stderr
+    told = command("export", tiny.folder, "--out", tmp_path / "out")
+    assert "junk.sqlite" in told
+    assert "--include simulated" in told
     assert pd.read_csv(tmp_path / "out" / "answers.csv").empty
     described = pd.read_csv(tmp_path / "out" / "dictionary.csv")
     assert set(described["table"]) == set(TABLES)

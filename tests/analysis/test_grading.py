@@ -8,7 +8,7 @@ from esbi.study.decisions import Verdict, decide
 from esbi.study.grades import read_grades
 from esbi.study.questions import write_questions
 from esbi.workflows.grading import Grading, forget_run, graders, import_sheet
-from tests.analysis.driving import answering, rows, tables
+from tests.analysis.driving import answering, command, rows, tables
 from tests.tiny import QUESTIONS
 
 
@@ -71,9 +71,9 @@ def test_agreement_consensus_and_forgetting(tiny, runs):
     assert not any(runs[0].encode() in f.read_bytes() for f in tiny.records_folder.rglob("*.csv"))
 
 
-def test_a_blind_sheet_goes_out_and_comes_back(esbi, tiny, runs, tmp_path):
+def test_a_blind_sheet_goes_out_and_comes_back(tiny, runs, tmp_path):
     path = tmp_path / "ann.xlsx"
-    esbi("grades", "export", tiny.folder, "--grader", "Ann", "--out", path)
+    command("grades", "export", tiny.folder, "--grader", "Ann", "--out", path)
     workbook = openpyxl.load_workbook(path)
     sheet = workbook.active
     everything = str(list(sheet.values))
@@ -81,7 +81,7 @@ def test_a_blind_sheet_goes_out_and_comes_back(esbi, tiny, runs, tmp_path):
     assert (sheet["D3"].value, sheet["D3"].data_type) == ("=1+1", "s")
     sheet["E2"], sheet["E3"], sheet["E4"] = 1, "Not at all accurate", 2.0
     workbook.save(path)
-    assert "3 new" in esbi("grades", "import", tiny.folder, path, "--grader", "ann").stderr
+    assert "3 new" in command("grades", "import", tiny.folder, path, "--grader", "ann")
     assert marks(tiny, "Ann") == [1, 3, 2, None, None]
     assert import_sheet(tiny, "Ann", path)[1:] == (0, 0, 3, 0)
     with pytest.raises(EsbiError, match="may hold grades"):

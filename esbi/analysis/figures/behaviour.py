@@ -92,7 +92,7 @@ class _Coverage:
         }
 
     def _wanted(self, run: str, question: str) -> frozenset[str]:
-        return self._terms(self._asked[run][question].question.answer)
+        return self._asked[run][question].terms
 
 
 def searches(data: VersionData) -> Figures:
@@ -149,6 +149,12 @@ def questions(data: VersionData) -> list[Figures]:
     ]
 
 
+def _counts(responses: pd.Series) -> dict[str, int]:
+    """A scale's points in their order, 10 after 9."""
+    counts = responses.value_counts().items()
+    return dict(sorted(counts, key=lambda count: count[0].zfill(2)))
+
+
 def questionnaires(data: VersionData) -> list[Figures]:
     table = data.tables["questionnaires"]
     results: list[Figures] = []
@@ -159,6 +165,6 @@ def questionnaires(data: VersionData) -> list[Figures]:
         results.append(
             {"when": when, "item": item, "kind": kind, "text": text, "responses": len(given)}
             | {"mean": mean(pd.to_numeric(given, errors="coerce")) if kind == "scale" else None}
-            | {"counts": {} if kind == "text" else given.value_counts().sort_index().to_dict()}
+            | {"counts": {} if kind == "text" else _counts(given)}
         )
     return results

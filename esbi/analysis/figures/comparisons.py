@@ -15,7 +15,8 @@ from esbi.analysis.stats.classical import paired_t, two_sample_t
 from esbi.analysis.tables import VersionData
 from esbi.core.events import Outcome
 
-MEASURES = ("answered", "seconds", "searches", "clicks", "reached_answer", "rating", "grade")
+_OF_ATTEMPTS = ("answered", "seconds", "searches", "clicks", "reached_answer", "rating", "grade")
+MEASURES = ("answers", *_OF_ATTEMPTS)
 
 _HALVES = ("early", "late")
 
@@ -28,7 +29,7 @@ def _attempts(data: VersionData) -> pd.DataFrame:
     answers = answers[concluded | answers.duplicated(["run", "condition"], keep="last")]
     answered = answers["outcome"] == ANSWERED
     answers = answers.assign(answered=answered, seconds=answers["seconds"].where(answered))
-    return answers.astype(dict.fromkeys(MEASURES, float))
+    return answers.astype(dict.fromkeys(_OF_ATTEMPTS, float))
 
 
 def halves(data: VersionData) -> pd.DataFrame:
@@ -63,6 +64,8 @@ def conditions(data: VersionData) -> Figures | None:
 
 def _compared(attempts: pd.DataFrame, column: str, groups: Sequence[str], paired: bool) -> Figures:
     people = attempts["person"].unique()
+    answers = attempts.groupby(["person", column])["answered"].transform("sum")
+    attempts = attempts.assign(answers=answers)
     means = {
         group: attempts[attempts[column] == group].groupby("person")[list(MEASURES)].mean()
         for group in groups

@@ -56,10 +56,15 @@ def render(figures: Figures) -> str:
     versions = [figures, *figures["other_versions"]] if figures["version"] else []
     return environment.get_template("report.html").render(
         study=figures,
-        parts=[(each, preference.findings(each), _sections(each)) for each in versions],
+        parts=[(each, _findings(each), _sections(each)) for each in versions],
         built_in=_BUILT_IN,
         today=datetime.now(UTC).date().isoformat(),
     )
+
+
+def _findings(figures: Figures) -> list[str]:
+    compared = behaviour.conditions(figures).exhibits
+    return [*preference.findings(figures), *(f"Conditions: {each.sentence}" for each in compared)]
 
 
 def _sections(figures: Figures) -> list[Section]:

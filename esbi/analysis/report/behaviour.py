@@ -21,6 +21,7 @@ _LISTED = 15
 _ANSWER_CHARACTERS = 140
 
 _MEASURES: dict[str, tuple[str, Callable[[float | None], str]]] = {
+    "answers": ("Questions answered", lambda value: number(value, 1)),
     "answered": ("Share of questions answered", percent),
     "seconds": ("Seconds to an answer", number),
     "searches": ("Searches per question", lambda value: number(value, 1)),
@@ -57,7 +58,7 @@ def _leads(figures: Figures) -> Exhibit:
         label: {name: of[key] for name, of in kinds.items()}
         for key, label in (
             ("offered_answer", "One of its contexts is on those pages"),
-            ("reached_answer", "The subject then opened one of those pages"),
+            ("reached_answer", "The subject then opened, or turned to, one of those pages"),
         )
     }
     counts = listed(f"{number(of['clicks'])} on {name}" for name, of in kinds.items())
@@ -158,8 +159,8 @@ def _each(figures: Figures) -> Exhibit:
         table.without_empty_columns(),
         "Every attempt ended in an answer."
         if least["answered"] == 1
-        else f"No question was answered less often than {question_name(least['id'])}, in"
-        f" {percent(least['answered'])} of attempts.",
+        else f"The lowest share of attempts answered is {percent(least['answered'])},"
+        f" for {question_name(least['id'])}.",
     )
 
 
@@ -212,13 +213,13 @@ def _comparison(title: str, compared: Figures, method: str) -> Exhibit:
     ]
     told = [
         f"{label.split(' (')[0]}: {show(groups[t['first']][key])} for “{t['first']}” against"
-        f" {show(groups[t['second']][key])} for “{t['second']}”."
+        f" {show(groups[t['second']][key])} for “{t['second']}” ({p_clause(t[key])})."
         for t in tests
         for key, (label, show) in measures.items()
         if significant(t[key])
     ]
     results = [test[key] for test in tests for key in measures]
-    sentence = sentences("These differ at p < 0.05.", *told) if told else "Nothing differs clearly."
+    sentence = sentences(*told) or "No measure differs clearly."
     pairs = ["p" if len(tests) == 1 else f"p: {t['first']}, {t['second']}" for t in tests]
     return Exhibit(
         title,
@@ -303,7 +304,9 @@ def questionnaires(figures: Figures) -> Section:
         rows = [
             (
                 of["text"],
-                "; ".join(f"{response}: {count}" for response, count in of["counts"].items()),
+                ", ".join(
+                    f"{count} chose “{response}”" for response, count in of["counts"].items()
+                ),
                 number(of["responses"]),
                 number(of["mean"], 2),
             )
@@ -312,6 +315,6 @@ def questionnaires(figures: Figures) -> Section:
         if rows:
             table = Table(("Item", "Counts", "Responses", "Mean"), rows, text_columns=2)
             most = counted(max(of["responses"] for of in items), "response")
-            sentence = f"An item has up to {most}. Free text is in the export."
+            sentence = f"The items have up to {most} each. Free text is in the export."
             section.exhibits.append(Exhibit(f"{when.capitalize()} the questions", table, sentence))
     return section

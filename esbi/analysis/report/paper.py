@@ -196,6 +196,13 @@ def accuracy(figures: Figures) -> Section:
             f"The source of the selected terms {verdict} the answers' accuracy:"
             f" G²({test['df']:g}) = {number(test['statistic'], 2)}, {p_clause(test)}."
         )
+    shares = [
+        f"{percent(counts['1'] / whole)} for {source}"
+        for source, counts in of["sources"].items()
+        if (whole := sum(counts.values()))
+    ]
+    if shares:
+        sentence += f" The share that went with a very accurate answer is {listed(shares)}."
     header = "", *(f"{grade}: {label}" for grade, label in SCALE.items())
     method = (
         "A Poisson log-linear model of independence, as in the paper; like the paper's other test"

@@ -191,7 +191,7 @@ def checks(figures: Figures) -> Section:
         section.exhibits += [_heads(figures), _form(figures), _without_question(figures)]
         halves = figures["early_late"]["models"]
         rows = {"Early questions": halves["early"], "Late questions": halves["late"]}
-        method = "The first half of each subject's questions, and the second."
+        method = "Each half of a subject's questions has fewer choices, so its interval is wider."
         section.exhibits.append(_variants("Early and late", figures, rows, method))
     if figures["model"]["browse_clicks"] and pairs(figures):
         method = "Browse shows the whole list, so its choices are modelled apart from searches."
@@ -241,13 +241,15 @@ def _variants(title: str, figures: Figures, models: dict[str, Figures], method: 
     if all(result["odds"] is None for result in results):
         why = dict.fromkeys(result["reason"] for result in results)
         return Exhibit(title, None, sentences("This cannot be estimated.", *why), method)
-    rows, changed = [], []
+    rows, changed, results = [], [], []
     for pair in pairs(figures):
+        if all(m["preference"][pair]["odds"] is None for m in (figures, *models.values())):
+            continue
         main = figures["preference"][pair]
         colour = figures["sources"].index(pair.split(":")[0])
         rows.append(OddsRow("Main model", main, against(pair)))
         for label, model in models.items():
-            result = model["preference"][pair]
+            results.append(result := model["preference"][pair])
             rows.append(OddsRow(label, result, against(pair), colour=colour))
             if result["odds"] is not None and _direction(result) != _direction(main):
                 first, second = pair.split(":")[:: _direction(result) or 1]

@@ -62,7 +62,7 @@ def listed(names: Iterable[str]) -> str:
 def reasons(results: Iterable[Figures]) -> str:
     """Why a table has dashes."""
     found = dict.fromkeys(result["reason"] for result in results if "reason" in result)
-    return f"{MISSING} marks what cannot be given. {' '.join(found)}" if found else ""
+    return f"A dash marks what cannot be given. {' '.join(found)}" if found else ""
 
 
 def sentences(*parts: str) -> str:

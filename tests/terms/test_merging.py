@@ -48,7 +48,7 @@ def tagged(tag):
 @given(
     st.sampled_from(["nerve cell", "New York", "new food", "DNA tests", "analysis of salt"]),
     st.sampled_from([str.lower, str.upper, str.title, str.capitalize]),
-    st.sampled_from(["{}", "The {}", '"{}"', "_{}_", " {},"]),
+    st.sampled_from(["{}", "The {}", '"{}"', "_{}_", " {},", "\x1b[32m{}\x1b[0m\x00"]),
 )
 def test_how_a_source_writes_a_term_never_shows(tagged, shown, case, dress):
     pool = Pool(tagged)

@@ -1,8 +1,10 @@
 """What subjects are asked to do: the questions and the rules of a run."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
 class Model(BaseModel):
@@ -33,7 +35,7 @@ class Item(Model):
 
     id: str = Field(min_length=1)
     text: str = Field(min_length=1)
-    kind: Literal["scale", "choice", "text"] = "scale"
+    kind: Annotated[Literal["scale", "choice", "text"], ANY_CASE] = "scale"
     points: int = Field(default=5, ge=2, le=11)
     options: list[str] = []
     """The choices; for a scale, the labels of its two ends."""
@@ -58,9 +60,9 @@ class Protocol(Model):
     question_seconds: float = Field(default=0, ge=0)
     """0 for no limit."""
     neighbour_pages: int = Field(default=1, ge=0)
-    order: Literal["random", "fixed", "latin"] = "random"
+    order: Annotated[Literal["random", "fixed", "latin"], ANY_CASE] = "random"
     seed: int = 0
-    design: Literal["between", "within"] = "between"
+    design: Annotated[Literal["between", "within"], ANY_CASE] = "between"
     conditions: list[Condition] = []
     consent: str = ""
     instructions: str = ""

@@ -1,11 +1,11 @@
 """The keys of study.toml, with their defaults and limits."""
 
 import re
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from esbi.core.protocol import Model, Protocol
+from esbi.core.protocol import ANY_CASE, Model, Protocol
 
 BUILT_IN_SOURCES = ("HUM", "HS", "TT", "AUTO", "VOC")
 DEFAULT_PIPELINE = "en_core_web_sm"
@@ -36,7 +36,7 @@ class VocabularySettings(Model):
 class TermSettings(Model):
     sources: list[str] = ["HUM", "HS", "TT"]
     """Built-in sources. Every list in `lists` is a source too."""
-    contexts: Literal["own", "uniform"] = "own"
+    contexts: Annotated[Literal["own", "uniform"], ANY_CASE] = "own"
     lists: dict[str, str] = {}
     tt: TechnicalTermSettings = TechnicalTermSettings()
     auto: AutoSettings = AutoSettings()

@@ -28,7 +28,10 @@ def read_settings(path: Path) -> Settings:
         problem, _, place = str(error).partition(" (at ")
         line = re.match(r"line (\d+)", place)
         remedy = 'Write each setting as key = value, text in "straight quotes", paths with /.'
-        raise StudyError(f"{problem}.", remedy, path, int(line[1]) if line else None) from error
+        number = int(line[1]) if line else None
+        if number and "\xa0" in read_text(path).split("\n")[number - 1]:
+            remedy = "The line has a no-break space; type a plain space in its place."
+        raise StudyError(f"{problem}.", remedy, path, number) from error
     except ValidationError as error:
         # A misspelt key also shows as a missing one, which is the less useful message.
         mistake = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")

@@ -120,6 +120,9 @@ class Draft:
         """Overwrites; ask `conflicts` first."""
         settings, edited = self.validated(), self.edited_files()
         if (path := self.study.questions_file) in edited:
+            if path.suffix.lower() == ".xlsx":
+                path = self._leave_workbook()
+                settings, edited = self.validated(), self.edited_files()
             write_questions(path, self.written_questions)
             self._note(path)
             self._saved_questions = self.written_questions
@@ -130,6 +133,13 @@ class Draft:
                     aside.write_bytes(self._read[path] or b"")
             self.study = self.study.saved_with(settings)
             self._note(path)
+
+    def _leave_workbook(self) -> Path:
+        """Go over to a CSV file, since saving a workbook would lose its other sheets."""
+        names = (f"questions{f'-{n}' * (n > 1)}.csv" for n in itertools.count(1))
+        name = next(name for name in names if not self.study.path(name).exists())
+        self.settings["questions"]["file"] = name
+        return self.study.path(name)
 
     def free_id(self, wanted: str = "") -> str:
         taken = {question.id.casefold() for question in self.questions}

@@ -27,6 +27,7 @@ def opened(folder, text):
         (BOOK + '[[protocol.conditions]]\nname = "a"\nsources = ["X"]', "line 6: .*“X”"),
         (BOOK + '[[protocol.before]]\nid = "a"', "line 4: “protocol.before.text” is missing"),
         (BOOK + "title = “Mine”", "line 4: .*straight quotes"),
+        (BOOK + "index\xa0= 1", "line 4: .*no-break space"),
         ('title = ""', "“book” is missing"),
         ("a = " + "[" * 5000, "nested too deeply|study.toml"),
     ],
@@ -34,6 +35,13 @@ def opened(folder, text):
 def test_a_mistake_is_named_with_its_line(tmp_path, text, message):
     with pytest.raises(StudyError, match=message):
         opened(tmp_path, text)
+
+
+def test_names_may_be_in_any_case(tmp_path):
+    settings = opened(
+        tmp_path, BOOK + '[terms]\nsources=["hs"]\n[protocol]\norder="Latin"'
+    ).settings
+    assert (settings.terms.sources, settings.protocol.order) == (["HS"], "latin")
 
 
 def test_a_missing_file_is_named_with_its_line(tmp_path):

@@ -3,6 +3,8 @@ import pytest
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
 from esbi.study.folder import Study
+from esbi.study.questions import write_questions
+from esbi.study.settings import QuestionSettings
 from esbi.workflows.draft import Draft, bring_file
 from esbi.workflows.recent import recent_studies, remember
 from tests.tiny import QUESTIONS
@@ -77,3 +79,18 @@ def test_recent_studies_are_latest_first_and_exist(tiny, tmp_path, monkeypatch):
         remember(title, folder)
     remember("A again", tiny.folder)
     assert [recent.title for recent in recent_studies()] == ["A again", "B"]
+
+
+def test_edits_to_questions_in_a_workbook_are_saved_beside_it(tiny):
+    workbook = tiny.path("mine.xlsx")
+    write_questions(workbook, tiny.questions())
+    before = workbook.read_bytes()
+    tiny.saved_with(
+        tiny.settings.model_copy(update={"questions": QuestionSettings(file="mine.xlsx")})
+    )
+    draft = Draft(tiny.folder)
+    del draft.questions[0]
+    draft.save()
+    assert workbook.read_bytes() == before
+    assert [question.id for question in Study.open(tiny.folder).questions()] == ["q2", "q3"]
+    assert draft.edited_files() == []

@@ -54,7 +54,7 @@ class ReplayWindow(QWidget):
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._play_on)
         shortcut(self, self._toggle, "Space")
-        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 880)))
+        self.resize(QSize(1500, 880).boundedTo(self.screen().availableSize() - QSize(20, 50)))
         self._show()
 
     def _toggle(self) -> None:

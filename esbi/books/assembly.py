@@ -10,7 +10,7 @@ from esbi.books.index_section import take_indexes
 from esbi.books.line_ends import LineEnds
 from esbi.books.notes import lift_bracketed_notes
 from esbi.books.printed_index import merge_entries
-from esbi.books.titles import BIBLIOGRAPHY, NOTES
+from esbi.books.titles import BIBLIOGRAPHY, NOTES, names_a_part
 from esbi.core.book import Book, IndexEntry, Kind, Locator
 from esbi.core.words import words
 
@@ -26,7 +26,7 @@ def assemble(document: Document) -> Book:
     blocks = lift_bracketed_notes(blocks)
     _mark_sections(blocks)
     builder = BookBuilder()
-    builder.title = document.title or next((b.line for b in blocks if b.kind is Kind.HEADING), "")
+    builder.title = document.title or _title(blocks)
     # An index that is printed from marks repeats them, less exactly.
     marked = set(map(_wording, document.entries))
     builder.index = merge_entries(
@@ -39,6 +39,12 @@ def assemble(document: Document) -> Book:
     book = builder.finish()
     _trust_links(book)
     return book
+
+
+def _title(blocks: list[Block]) -> str:
+    """The first heading, unless that only names a part of the book."""
+    first = next((block.line for block in blocks if block.kind is Kind.HEADING), "")
+    return "" if names_a_part(first) else first
 
 
 def _wording(entry: IndexEntry) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from esbi.books.locators import LINK_TAG, is_locators, split_locators
-from esbi.core.words import FUNCTION_WORDS, fold
+from esbi.core.words import FUNCTION_WORDS
 
 SOFT_HYPHEN = "\ufffe"
 SAME_INDENT = 0.45
@@ -33,7 +33,7 @@ _COMMAS = re.compile(r":?(?: ?,)++")
 _COMMA_IN_QUOTES = re.compile(r",([\"”’'])(?= |$)")
 # Dashes that stand for the heading above, and the bullets of a list.
 _DITTO = re.compile(r'(?:—++|[-–]{2,}+(?=[ ,])|[-–"„〃•*](?= \D))[ ,]*+')
-_SUFFIX = re.compile(r"(?:ff?|nn?|et seqq?)\.(?:[,;]|$)")
+_SUFFIX = re.compile(r"(?:(?:ff?|nn?|et seqq?)\.(?:[,;]|$)|note;)")
 _NUMBER_AFTER_COMMA = re.compile(r"^\D*, ?[\d\x02]")
 _NUMBER_AFTER_SPACE = re.compile(r"[^\d\s,] \d[\d, –-]{0,200}$")
 
@@ -52,6 +52,7 @@ class Item:
 
     indent: float
     parts: list[str]
+    after_gap: bool = False
 
     @property
     def text(self) -> str:
@@ -120,11 +121,10 @@ class Layout:
                 items.append(Item(1, [line.text]))
                 in_see = False
             else:
-                items.append(Item(line.indent, [line.text]))
+                items.append(Item(line.indent, [line.text], line.after_gap))
                 in_see, under_colon = False, line.at_margin and line.text.endswith(":")
             in_see = (in_see or bool(SEE.search(line.text))) and not line.located
             before = line
-        _indent_stray_lowercase(items)
         return items
 
     def _described(self, tidy: list[IndexLine]) -> list[_Line]:
@@ -166,7 +166,8 @@ class Layout:
         full = self._full(before, line)
         if end in "-–" and before.text[-2:-1].isalnum() and (hanging or full):
             return True
-        if in_see:
+        runs_in = line.located and ";" in before.text and (hanging or self._is_paragraphed)
+        if in_see and not runs_in:
             return self._continues_targets(before, line, deeper)
         if not self.has_locators:
             return self._width >= 50 and full and (deeper or self._is_paragraphed)
@@ -251,25 +252,3 @@ def _from_margin(lines: list[IndexLine]) -> list[IndexLine]:
         for text, indent in lines
         if not _CONTINUED.search(text[-20:])
     ]
-
-
-def _indent_stray_lowercase(items: list[Item]) -> None:
-    """Where indents are lost, small letters that break the alphabet still show the sub-entries."""
-    outer = [item for item in items if item.indent <= SAME_INDENT]
-    lowercase: list[Item] = []
-    strays = 0
-    waiting: list[str] = []
-    initial = ""
-    for item in outer:
-        letter = item.parts[0][0]
-        if letter.isupper():
-            strays += sum(not initial <= small <= fold(letter) for small in waiting)
-            initial, waiting = fold(letter), []
-        elif letter.islower() and initial:
-            lowercase.append(item)
-            waiting.append(fold(letter))
-    capitals = [fold(item.parts[0][0]) for item in outer if item.parts[0][0].isupper()]
-    is_sorted = sum(a <= b for a, b in pairwise(capitals)) >= 0.9 * (len(capitals) - 1)
-    if is_sorted and strays > len(lowercase) / 2 and len(capitals) > len(outer) / 3:
-        for item in lowercase:
-            item.indent = 1

@@ -1,6 +1,7 @@
 """Locators as indexes print them: 12, 42-4, 179ff., v, 184 n., 122 et seqq."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from esbi.core.book import Locator
@@ -53,6 +54,7 @@ def parse_locators(text: str) -> tuple[Locator, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=20_000)
 def parse_locator(text: str) -> Locator | None:
     """One locator, or None if the text is something else."""
     printed = LINK_TAG.sub("", text).strip()

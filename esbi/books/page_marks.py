@@ -19,7 +19,7 @@ _FOLIO = re.compile(
     rf"[-–\[ ]{{0,2}}(?i:page )?{_LABEL}[-–\] ]{{0,2}}"
     r"|(\d{1,4}) {2,}+\D.*|\D.*\S {2,}+(\d{1,4})"
 )
-_SHORTEST_PAGE = 300
+_SHORTEST_PAGE, _LONGEST_PAGE = 300, 20_000
 
 
 def mark_pages(text: str) -> str:
@@ -38,6 +38,8 @@ def mark_style(text: str) -> re.Pattern[str] | None:
         numbered = [mark for mark in marks if mark[1].isdecimal()]
         steps = [int(after[1]) - int(before[1]) for before, after in pairwise(numbered)]
         if not marks or sum(0 < step <= 20 for step in steps) < 0.65 * len(steps):
+            continue
+        if len(text) > _LONGEST_PAGE * len(marks):
             continue
         if style in (NAMED_MARK, _RULED_MARK):
             return style

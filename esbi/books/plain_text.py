@@ -8,7 +8,7 @@ from pathlib import Path
 from esbi.books.blocks import Block, Document, Piece, Run
 from esbi.books.page_marks import mark_pages, only_marks, split_marks, without_marks
 from esbi.books.sources import read_source
-from esbi.books.titles import CONTENTS, INDEX, looks_like_heading, top_heading
+from esbi.books.titles import BIBLIOGRAPHY, CONTENTS, INDEX, looks_like_heading, top_heading
 from esbi.core.book import Kind
 from esbi.core.errors import BookError
 from esbi.core.files import decode
@@ -104,13 +104,11 @@ def _paragraphs(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def _is_title(line: str, first: bool) -> bool:
+    """Whether the line stands apart even with no blank line beside it."""
     line = without_marks(line).strip()
-    underline = len(line) > 2 and not line.strip("=-")
-    return (
-        underline
-        or line.startswith("***")
-        or (first and bool(INDEX.fullmatch(line) or CONTENTS.fullmatch(line)))
-    )
+    if (len(line) > 2 and not line.strip("=-")) or line.startswith("***"):
+        return True
+    return first and any(title.fullmatch(line) for title in (INDEX, CONTENTS, BIBLIOGRAPHY))
 
 
 def _ends_paragraph(line: str, following: str, width: int) -> bool:
@@ -150,7 +148,7 @@ def _pieces(text: str, emphasis: bool = False) -> list[Piece]:
 
     pieces: list[Piece] = []
     at = 0
-    for match in _INLINE.finditer(text):
+    for match in _INLINE.finditer(text) if any(mark in text for mark in "_=*`$") else ():
         pieces += plain(text[at : match.start()])
         inside = match[match.lastgroup or 0]
         if match.lastgroup in ("code", "formula"):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from esbi.books.cross_references import split_targets
 from esbi.books.index_lines import SAME_INDENT, SEE, IndexLine, Item, Layout
 from esbi.books.locators import LINK_TAG, is_locators, parse_locators, split_locators
+from esbi.books.lost_indents import restore_indents
 from esbi.core.book import IndexEntry, Locator
 
 __all__ = ["IndexLine", "merge_entries", "parse_index"]
@@ -46,10 +47,12 @@ class _Segment(NamedTuple):
 def parse_index(lines: Iterable[IndexLine]) -> tuple[list[IndexEntry], list[str]]:
     """The entries, and a remark on each line that is not one."""
     layout = Layout(lines)
+    items = layout.items()
+    restore_indents(items)
     drafts: list[_Draft] = []
     remarks: list[str] = []
     above: list[tuple[float, _Draft]] = []
-    for item, following in pairwise([*layout.items(), Item(0, [])]):
+    for item, following in pairwise([*items, Item(0, [])]):
         text = item.text
         # A line that is only a cross-reference belongs to an entry above, however it is set.
         fewest = 1 if _see_at(text) == 0 else 0

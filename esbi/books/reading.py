@@ -103,12 +103,13 @@ def book_files(path: Path) -> list[Path]:
 
 def _read(path: Path, progress: Progress) -> Book:
     if path.is_dir():
-        return _read_folder(path, progress)
-    if reader := _BOOK_READERS.get(path.suffix.lower()):
-        return resolve_name(reader)(path, progress)
-    progress(_STAGE, 0)
-    book = assemble(_document(path, path.name))
-    book.title = book.title or path.stem
+        book = _read_folder(path, progress)
+    elif reader := _BOOK_READERS.get(path.suffix.lower()):
+        book = resolve_name(reader)(path, progress)
+    else:
+        progress(_STAGE, 0)
+        book = assemble(_document(path, path.name))
+    book.title = book.title or path.resolve().stem
     return book
 
 
@@ -144,7 +145,6 @@ def _read_folder(path: Path, progress: Progress) -> Book:
         raise BookError("The folder holds no book.", f"Put files of {_FORMATS} in it.", path)
     document = folder.join_documents(_parts(texts, path, progress))
     book = assemble(document)
-    book.title = book.title or path.resolve().name
     if tables and not book.index:
         book.index, remarks = read_index_with_remarks(tables[0])
         book.remarks += remarks

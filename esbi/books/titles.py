@@ -33,10 +33,15 @@ BACK_MATTER = _title(
     r"the end|finis|(?:foot|end)?notes|appendix.{0,60}|colophon|errata|glossary|bibliography"
     r"|about the authors?|acknowledge?ments|advertisements?"
 )
+_FRONT_MATTER = _title(r"(?:preface|foreword|introduction|acknowledge?ments|dedication)\.?$")
 _DIVISION = re.compile(
     r"(?i:chapter|part|book|lecture|appendix) (?:\d+|[A-Z][A-Za-z-]*)(?:[.:]|$| [A-Z])"
 )
 _SECTION = re.compile(r"(?:§ ?\d+\.?|\d+(?:\.\d+)+\.?) [A-Z]")
+
+
+def names_a_part(line: str) -> bool:
+    return any(part.match(line) for part in (_DIVISION, _SECTION, _FRONT_MATTER))
 
 
 def top_heading(line: str) -> bool:
@@ -45,7 +50,11 @@ def top_heading(line: str) -> bool:
 
 def looks_like_heading(line: str) -> bool:
     """Whether a paragraph with no markup is short, unpunctuated and capitalised like a title."""
-    if not 0 < len(line) <= 100 or line[-1] in ",;" or not (line[0].isalnum() or line[0] == "§"):
+    if (
+        not 0 < len(line) <= (160 if line.isupper() else 100)
+        or line[-1] in ",;"
+        or not (line[0].isalnum() or line[0] == "§")
+    ):
         return False
     words = re.findall(r"[^\W\d_][\w'’-]*", line)
     if sum(map(len, words)) < len(line) / 2 or "=" in line:

@@ -50,6 +50,10 @@ LAYOUTS = {
             "Dunlin||9",
         ],
     ),
+    "indents lost, but a paragraph to each heading": (
+        "ants, 2\nwinged, 4\n\naphids, 3\n\nbees\nSolitary, 8\n\ncrabs, 9",
+        ["ants||2", "ants|winged|4", "aphids||3", "bees|Solitary|8", "crabs||9"],
+    ),
     "small letters that keep the alphabet": (
         "Adams, 2\nants, 21\nBaird, 3\nbees, 8\nCook, 9",
         ["Adams||2", "ants||21", "Baird||3", "bees||8", "Cook||9"],

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from numpy.typing import NDArray
 from whoosh import analysis, fields, formats, index
+from whoosh.codec import default_codec
 from whoosh.filedb.filestore import FileStorage, copy_to_ram
 
 from esbi.core.errors import StudyError
@@ -28,7 +29,11 @@ def write_index(folder: Path, material: Material) -> None:
     """One document a term, so that a document's number is the term's id."""
     field = fields.FieldType(formats.Existence(), analysis.IDTokenizer())
     folder.mkdir(parents=True, exist_ok=True)
-    with index.create_in(str(folder), fields.Schema(**{_FIELD: field})).writer() as writer:
+    codec = default_codec()
+    # Nothing is scored, and Whoosh would look for a file of lengths at every posting.
+    codec.length_stats = False
+    created = index.create_in(str(folder), fields.Schema(**{_FIELD: field}))
+    with created.writer(codec=codec) as writer:
         for term in material.terms:
             writer.add_document(**{_FIELD: list(set(pieces(" ".join([term.text, *term.forms]))))})
 

@@ -4,7 +4,7 @@ import math
 import re
 import statistics
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,8 +58,10 @@ def parse_grade(row: Row, path: Path) -> int | None:
     text = " ".join(row["grade"].casefold().split())
     if not text:
         return None
+    with suppress(ValueError):
+        text = f"{float(text.replace(',', '.')):g}"
     for grade, label in SCALE.items():
-        if re.fullmatch(rf"0*{grade}([.,]0*)?|({grade}\W+)?{label}\W*", text):
+        if re.fullmatch(rf"{grade}|({grade}\W+)?{label}\W*", text):
             return grade
     remedy = f"Give {', '.join(f'{n} ({label})' for n, label in SCALE.items())}, or nothing."
     raise DataError(f"“{row['grade']}” is not a grade.", remedy, path, row.line)

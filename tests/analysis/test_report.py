@@ -32,9 +32,7 @@ def report(study, **filters):
     assert not page.xpath("//script | //*[@src] | //link | //a[not(starts-with(@href, '#'))]")
     assert all(f.xpath("figcaption/p")[0].text.endswith(".") for f in page.iter("figure"))
     text = " ".join(" ".join(page.body.itertext()).split())
-    assert not re.search(
-        r"\b(nan|none|inf|null)\b|<NA>", text.replace("None of", "").replace("is none", ""), re.I
-    )
+    assert not re.search(r"\b(nan|none|inf|null)\b|<NA>", text, re.I)
     return figures, text
 
 

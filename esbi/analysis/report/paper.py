@@ -79,7 +79,8 @@ def _shares(pool: Figures, sources: list[str]) -> Exhibit:
         f"{source} has {percent(of['share_of_pool'], 1)} of the pool and"
         f" {percent(of['share_of_selected'], 1)} of the selected terms.",
         "The middle shares are averaged with equal weight over the"
-        f" {counted(pool['search_words'], 'distinct search word')} that matched a term.",
+        f" {counted(pool['search_words'], 'distinct search word')} that matched a term. A word"
+        " that was sought as part of a word is matched that way.",
     )
 
 
@@ -110,7 +111,7 @@ def _tests(pool: Figures) -> Exhibit:
         sentences(
             "A t-test of P1/µ1 − P2/µ2, where P is a source's share of the selected terms and µ the"
             " share expected with no preference. It treats clicks as independent and ignores what"
-            " was on screen, so it can find a preference where there is none: trust the choice"
+            " was on screen, so it can find a preference that is not there: trust the choice"
             " model where the two differ.",
             reasons(of[key] for of in tests.values() for key in ("by_pool", "by_exposure")),
         ),

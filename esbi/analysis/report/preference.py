@@ -115,7 +115,7 @@ def _effects(figures: Figures) -> Exhibit:
     return Exhibit(
         "What else drew a click",
         Table(("Predictor", "Main model", "p", "With length", "p"), rows),
-        sentences(*told) or "None of these had a clear effect in the main model.",
+        sentences(*told) or "No predictor had a clear effect in the main model.",
         sentences(
             "Each figure multiplies a row's odds, and has its 95% interval. A head row is set"
             " against the average term.",
@@ -274,9 +274,15 @@ def _without_question(figures: Figures) -> Exhibit:
         rows.append(OddsRow(against(pair), main, others=others, colour=colour))
         if others:
             decisive = [
-                q for q, result in results.items() if _direction(result) != _direction(main)
+                question
+                for question, result in results.items()
+                if result["odds"] is None or _direction(result) != _direction(main)
             ]
-            caveat = f"; the verdict changes without {' or '.join(decisive)}" if decisive else ""
+            caveat = (
+                f"; the verdict changes or is lost without {' or '.join(decisive)}"
+                if decisive
+                else ""
+            )
             reach = f"{ratio(min(others.values()))} and {ratio(max(others.values()))}"
             told.append(f"{against(pair)} stays between {reach}{caveat}.")
     if not told:

@@ -17,6 +17,8 @@ def percent(share: float | None, digits: int = 0) -> str:
 
 
 def ratio(value: float) -> str:
+    if value < 0.001:
+        return "under 0.001"
     return number(value, 0 if value >= 100 else 1 if value >= 10 else 2 if value >= 0.1 else 3)
 
 

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from experiments.benchmarks.build import Cost, _measure
+from experiments.benchmarks.build import Cost, measure
 
 SUBJECTS = 25
 MANY_EVENTS = 1_000_000
@@ -48,8 +48,8 @@ def _multiply(log: Path, copies: range) -> None:
 def _costs(book: Path, scratch: Path, all_formats: bool) -> Iterator[tuple[str, str, Cost]]:
     study = shutil.copytree(Path(__file__).parents[1] / "woodworth", scratch / "study")
     shutil.copy(book, study)
-    _measure("-m", "esbi", "build", study)
-    simulating = _measure("-m", "esbi", "simulate", study, "--subjects", SUBJECTS, "--prefer=HUM=4")
+    measure("-m", "esbi", "build", study)
+    simulating = measure("-m", "esbi", "simulate", study, "--subjects", SUBJECTS, "--prefer=HUM=4")
     (log,) = study.glob("logs/*.sqlite")
 
     def size() -> str:
@@ -57,18 +57,18 @@ def _costs(book: Path, scratch: Path, all_formats: bool) -> Iterator[tuple[str, 
 
     def command(name: str, out: str, *options: str) -> tuple[str, str, Cost]:
         arguments = name, study, "--out", scratch / out, "--include=simulated", *options
-        return f"`{' '.join(['esbi', name, *options])}`", size(), _measure("-m", "esbi", *arguments)
+        return f"`{' '.join(['esbi', name, *options])}`", size(), measure("-m", "esbi", *arguments)
 
     yield "`esbi simulate`", size(), simulating
     yield command("report", "report.html")
-    yield "`api.figures`", size(), _measure("-c", _FIGURES, study)
+    yield "`api.figures`", size(), measure("-c", _FIGURES, study)
     yield command("export", "tables")
     if all_formats:
         yield command("export", "tables", "--format", "xlsx")
     copies = math.ceil(MANY_EVENTS / _count(log, "events"))
     _multiply(log, range(1, 10))
     yield command("report", "report.html")
-    yield "`api.tables`", size(), _measure("-c", _FRAMES, study)
+    yield "`api.tables`", size(), measure("-c", _FRAMES, study)
     _multiply(log, range(10, copies))
     yield command("export", "tables")
     if all_formats:

@@ -4,23 +4,21 @@ python -m experiments.benchmarks.build DATA_FOLDER [--tenfold]
 """
 
 import argparse
-import csv
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
 from esbi.books.reading import read_book
-from esbi.core.tables import write_table
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 from esbi.terms.pipeline import ensure_pipeline
 from esbi.workflows.new import new_study
+from experiments.benchmarks.tenfold import tenfold_study
 
 _STOCK = """
 import sys, spacy
@@ -36,7 +34,7 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def _measure(*arguments: object) -> Cost:
+def measure(*arguments: object) -> Cost:
     """Run Python with these arguments. Needs a POSIX system, for the child's peak memory."""
     start = time.perf_counter()
     command = [sys.executable, *map(str, arguments)]
@@ -50,33 +48,12 @@ def _measure(*arguments: object) -> Cost:
 
 
 def _build(name: str, study: Study) -> tuple[str, Study, Cost]:
-    return name, study, _measure("-m", "esbi", "build", study.folder)
+    return name, study, measure("-m", "esbi", "build", study.folder)
 
 
 def _with_terms(study: Study, **changes: object) -> Study:
     terms = study.settings.terms.model_copy(update=changes)
     return study.saved_with(study.settings.model_copy(update={"terms": terms}))
-
-
-def _tenfold(books: Path, words: int, scratch: Path) -> Study:
-    """The real books joined, and begun again until there are enough words; their indexes too."""
-    paragraphs = [
-        paragraph
-        for text in sorted(books.glob("*/text.txt"))
-        for paragraph in text.read_text("utf-8").split("\n\n")
-    ]
-    with (scratch / "tenfold.txt").open("w", encoding="utf-8") as book:
-        for paragraph in cycle(paragraphs):
-            book.write(f"{paragraph}\n\n")
-            if (words := words - len(paragraph.split())) <= 0:
-                break
-    entries = []
-    for index in sorted(books.glob("*/index.tsv")):
-        with index.open(encoding="utf-8", newline="") as file:
-            rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-            entries += [(row["heading"], row["subheading"], row["see"]) for row in rows]
-    write_table(scratch / "index.csv", ["heading", "subheading", "see"], entries)
-    return new_study(scratch / "tenfold", scratch / "tenfold.txt", scratch / "index.csv")
 
 
 def _builds(file: Path, scratch: Path, tenfold: bool) -> Iterator[tuple[str, Study, Cost]]:
@@ -87,8 +64,7 @@ def _builds(file: Path, scratch: Path, tenfold: bool) -> Iterator[tuple[str, Stu
     with_auto = new_study(scratch / "auto", file, sources=["HUM", "HS", "TT", "AUTO"])
     yield _build("First build, with AUTO", with_auto)
     if tenfold:
-        words = 10 * load_build(study).account["words"]
-        yield _build("First build, tenfold book", _tenfold(file.parents[1], words, scratch))
+        yield _build("First build, tenfold book", tenfold_study(file.parents[1], scratch))
 
 
 def main() -> None:
@@ -100,7 +76,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch, text = Path(folder), read_book(file).text
         (scratch / "body.txt").write_text(text, "utf-8")
-        stock = _measure("-c", _STOCK, ensure_pipeline(), scratch / "body.txt")
+        stock = measure("-c", _STOCK, ensure_pipeline(), scratch / "body.txt")
         stock_words = len(text.split())
 
         def row(name: str, words: int, terms: str, cost: Cost) -> None:

@@ -1,0 +1,136 @@
+"""Each feature through the command line, Python and the studio, in seconds.
+
+python -m experiments.benchmarks.features BUILT_STUDY [SUBJECTS]
+
+A command is timed from process start to exit, a Python call after its imports, and the studio from
+the button to the result. The study is copied first.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from unittest.mock import patch
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QFileDialog, QPushButton
+
+from esbi import api
+from esbi.analysis.selection import Filters
+from esbi.gui.results import page as results
+from esbi.gui.studio.tasks import Task
+from esbi.gui.studio.window import StudioWindow
+from esbi.gui.theme import application
+from esbi.study.folder import Study
+from esbi.workflows.check import check_study
+from esbi.workflows.evaluate import evaluate_study
+from esbi.workflows.gather import import_logs
+from esbi.workflows.grading import Grading
+from esbi.workflows.pack import pack_study
+from experiments.real_window import virtual_display
+
+Timer = Callable[[str, Callable[[], object]], None]
+
+
+def _command_line(timed: Timer, study: Study, scratch: Path, subjects: int) -> None:
+    def run(feature: str, command: str, *options: object, on: Path = study.folder) -> None:
+        words = [sys.executable, "-m", "esbi", *command.split(), *map(str, (on, *options))]
+        timed(feature, lambda: subprocess.run(words, check=True, capture_output=True))
+
+    run("Rebuild", "build")
+    run("Check", "check")
+    run("List the terms", "terms", "--json")
+    run("Search", "search", "ing", "--substring")
+    run("Evaluate", "evaluate")
+    run("Pack", "pack", "--out", scratch / "station")
+    run(f"Simulate {subjects} subjects", "simulate", "--subjects", subjects, "--prefer=HUM=4")
+    run("Import their log", "import", study.logs_folder, on=scratch / "station")
+    run("Report", "report", "--include=simulated", "--out", scratch / "report.html")
+    run("Export", "export", "--include=simulated", "--out", scratch / "tables")
+    sheet = "--include=simulated", "--grader=A", "--out", scratch / "answers.csv"
+    run("Collect answers to grade", "grades export", *sheet)
+
+
+def _python(timed: Timer, study: Study, scratch: Path) -> None:
+    warnings.simplefilter("ignore", api.StudyWarning)
+    timed("Rebuild", lambda: api.build(study))
+    timed("Check", lambda: check_study(study))
+    timed("List the terms", lambda: api.terms(study))
+    timed("Search", lambda: api.search(study, "ing", substring=True))
+    timed("Evaluate", lambda: evaluate_study(study))
+    timed("Pack", lambda: pack_study(study, scratch / "second"))
+    timed(
+        "Import their log", lambda: import_logs(Study.open(scratch / "second"), [study.logs_folder])
+    )
+    timed("Report", lambda: api.report(study, scratch / "report.html", include="simulated"))
+    timed("Export", lambda: api.export(study, scratch / "tables", include="simulated"))
+    timed("Collect answers to grade", lambda: Grading(study, "A", Filters(["simulated"])))
+
+
+def _studio(timed: Timer, study: Study, scratch: Path) -> None:
+    window = StudioWindow()
+    window.show()
+
+    def settle(action: Callable[[], object]) -> None:
+        action()
+        loop, poll = QEventLoop(), QTimer(interval=20)
+        poll.timeout.connect(lambda: any(t.busy for t in window.findChildren(Task)) or loop.quit())
+        poll.start()
+        loop.exec()
+
+    def press(text: str) -> Callable[[], None]:
+        (button,) = [each for each in page.findChildren(QPushButton) if each.text() == text]
+        return lambda: settle(button.click)
+
+    timed("Open the study, with its terms", lambda: settle(lambda: window.open_study(study.folder)))
+    timed("Rebuild", lambda: settle(window.workbench.desk.build))
+    settle(lambda: window.workbench.go_to("Results"))
+    page = window.findChild(results.ResultsPage)
+    settle(page.include["simulated"].click)
+    page.grader.setText("A")
+    with (
+        patch.object(results.QDesktopServices, "openUrl"),
+        patch.object(QFileDialog, "getExistingDirectory", return_value=str(scratch / "tables")),
+    ):
+        timed("Report", press("Open the report"))
+        timed("Export", press("Export…"))
+    timed("Collect answers to grade", press("Grade"))
+    timed("Open a replay", press("Replay"))
+    page.opened.close()
+    window.close()
+
+
+def main(folder: str, subjects: str = "25") -> None:
+    times: dict[str, dict[str, str]] = defaultdict(dict)
+
+    def through(interface: str) -> Timer:
+        def timed(feature: str, action: Callable[[], object]) -> None:
+            start = time.perf_counter()
+            action()
+            times[feature][interface] = f"{time.perf_counter() - start:.2f}"
+
+        return timed
+
+    with tempfile.TemporaryDirectory() as name, virtual_display() as environment:
+        scratch = Path(name)
+        os.environ.update(environment, ESBI_DATA_DIR=name)
+        ignored = shutil.ignore_patterns("logs", "records")
+        study = Study.open(shutil.copytree(folder, scratch / "study", ignore=ignored))
+        _command_line(through("Command"), study, scratch, int(subjects))
+        _python(through("Python"), study, scratch)
+        qt = application()
+        _studio(through("Studio"), study, scratch)
+        qt.shutdown()
+    print("| Seconds | Command | Python | Studio |\n|---|--:|--:|--:|")
+    for feature, found in times.items():
+        print(f"| {feature} |", *(f"{found.get(i, '')} |" for i in ("Command", "Python", "Studio")))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

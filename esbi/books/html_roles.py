@@ -21,7 +21,7 @@ LITERAL_TAGS = _set("code kbd samp tt var")
 INDENTING_TAGS = _set("blockquote dd ol ul")
 INDEX = _set("index genindex indextable genindextable index-entry-list")
 MATH = _set("math mathjax katex texhtml")
-PAGE_BREAK = _set("pagebreak pagenum pageno pagenumber page-number pagenums")
+PAGE_BREAK = _set("pagebreak pagenum pageno pagenumber page-number x-ebookmaker-pageno")
 
 _SKIPPED_TAGS = _set(
     """audio button canvas del head iframe nav noscript object rp rt script select style svg

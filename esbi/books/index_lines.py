@@ -188,7 +188,7 @@ class Layout:
 
     @cached_property
     def _is_paragraphed(self) -> bool:
-        return sum(line.after_gap for line in self._lines) > len(self._lines) / 6
+        return sum(line.after_gap for line in self._lines[1:]) > len(self._lines) / 6
 
     def _full(self, before: _Line, line: _Line) -> bool:
         """Whether the next word might not have fitted on the line before."""

@@ -14,7 +14,7 @@ _PAGE = rf"(?:\d{{1,5}}(?!\d)|{_ROMAN})"
 _FOLLOWING = r"(?:ff?|(?:et\.? ?)?(?:seqq?|sqq?)|foll?|&c|and following)\b\.?"
 _NOTE = r"(?:nn?|fn|(?:foot-?)?notes?)(?![a-z])\.?(?: ?\d{1,3}(?:-\d{1,3})?)?"
 _FEATURE = r"(?:fig|figure|table|tab|illus|ill|map|plate|box)s?\b\.?(?: ?\d[\d.]{0,5})?"
-_REMARK = rf"(?:{_NOTE}|{_FEATURE}|passim)"
+_REMARK = rf"(?:{_NOTE}|{_FEATURE}|passim|etc\.?)"
 _SUFFIX = rf"(?: ?(?:{_FOLLOWING}|(?:and |& )?{_REMARK}|\([^()]{{1,24}}\))|[a-dimpt*†](?![a-z]))"
 _PAGES = re.compile(
     rf"(?:pp?\. ?|pages? |(?:[Vv]ol\. ?)?(?:[IVX]{{1,4}}|[ivx]{{1,4}})[.:] ?(?=\d)|\d:(?=\d))?"
@@ -27,6 +27,7 @@ _DIVISION = re.compile(
     rf"(?:{_NUMBER}|[IVXL]{{1,7}})|(?=\w{{1,3}}\.\d){_NUMBER})(?:-{_NUMBER})?"
 )
 _LONE_SUFFIX = re.compile(rf"{_REMARK}|{_FOLLOWING}")
+_ODD_LOCATOR = re.compile(r"\d.{0,24}")
 _OPEN_RANGE = re.compile(rf" ?{_FOLLOWING}")
 _DASHES = re.compile(r"[-‐‑‒–—−]+")
 # Commas, and the space or full stop that a misprint leaves in a comma's place.
@@ -86,7 +87,8 @@ def split_locators(text: str, spaced: bool = False) -> tuple[str, tuple[Locator,
         part = parts[at].strip()
         if is_locators(part):
             start = at
-        elif part and not _LONE_SUFFIX.fullmatch(part):
+        # One that is not understood must not turn those before it into wording.
+        elif part and not (_LONE_SUFFIX.fullmatch(part) or _ODD_LOCATOR.fullmatch(part)):
             break
     wording, listed = ",".join(parts[:start]), ",".join(parts[start:])
     if spaced and (at := _first_locator(wording)):

@@ -19,6 +19,8 @@ MAX_HEADING_CHARACTERS = 400
 
 _BRACKETED_SEE = re.compile(r"[(\[]((?:see|cf\.) [^()\[\]]*)[)\]]", re.IGNORECASE)
 _KEY = re.compile(r"^[(\[]|\w (?:refers?|denotes?|indicates?|are) \w")
+# Some books run sub-entries in with commas alone: "Adams, 12, on trade, 14".
+_COMMA_FOR_SEMICOLON = re.compile(r"(, \d{1,3}(?:[-–]\d{1,3})?), (?=([a-z][^,;]{0,99}+), \d)")
 _SEMICOLON = re.compile(r";(?![^()]{0,80}\))")
 _ABBREVIATION = re.compile(
     r"(?:\b[A-Z]|\.[a-z]|\b(?:Mrs?|Dr|MM|Prof|Rev|Capt|Col|Gen|St|Jr|Sr|Jun|Inc|Co|Ltd|etc|vs))\.$"
@@ -126,6 +128,7 @@ def _drafts(segments: list[_Segment], owner: _Draft | None) -> list[_Draft] | No
 
 
 def _segments(text: str, has_children: bool, layout: Layout) -> Iterator[_Segment]:
+    text = _COMMA_FOR_SEMICOLON.sub(_run_in, text)
     first, *others = [part.strip() for part in _SEMICOLON.split(text) if part.strip()] or [""]
     runs_in = bool(others) and _see_at(others[0]) != 0
     parts = [*_first_subentry(first, others if runs_in else [], has_children, layout), *others]
@@ -156,6 +159,10 @@ def _segments(text: str, has_children: bool, layout: Layout) -> Iterator[_Segmen
         else:
             open_reference = None
         yield _Segment(_trimmed(wording), locators, [found for found in references if found[1]])
+
+
+def _run_in(comma: re.Match[str]) -> str:
+    return comma[0] if is_locators(f"1, {comma[2]}") or SEE.match(comma[2]) else f"{comma[1]}; "
 
 
 def _without_comma(text: str) -> tuple[str, tuple[Locator, ...]]:

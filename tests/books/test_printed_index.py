@@ -84,6 +84,14 @@ LAYOUTS = {
             "Africa|North, fish of",
         ],
     ),
+    "run in, with commas alone": (
+        "Adams, John, 12, on trade, 14-16, note, 20, dies, 30",
+        ["Adams, John||12", "Adams, John|on trade|14-16 note, 20", "Adams, John|dies|30"],
+    ),
+    "a locator that is not understood": (
+        "ants, 12, 3O, 45\nbees, 7, etc.",
+        ["ants||12, 3O, 45", "bees||7 etc."],
+    ),
     "dashes for the heading": (
         "Oyster, 4\n—— beds, 5\n—— —— dredging of, 6\n--, pearl, 7\n--help option, 8",
         [

@@ -8,7 +8,8 @@ from esbi.books.reading import read_book
 from esbi.core.book import Book
 from esbi.core.errors import BookError
 from esbi.core.progress import Progress, silent
-from esbi.terms.auto.entries import Entry, make_entries, suitable_length
+from esbi.terms.auto.entries import make_entries, suitable_length
+from esbi.terms.auto.entry import Entry
 from esbi.terms.auto.model import shipped_model
 from esbi.terms.auto.printing import as_html, as_rows, as_text
 from esbi.terms.auto.ranking import Ranking, describe, rank
@@ -38,13 +39,14 @@ def ranked_headings(path: Path, progress: Progress = silent) -> list[str]:
     return [heading for _, heading in _rank(path, progress)[1].distinct()]
 
 
-def make_index(path: Path, headings: int = 0, progress: Progress = silent) -> MadeIndex:
-    """With `headings` 0, of a length that suits the book."""
+def make_index(
+    path: Path, headings: int = 0, selective: bool = False, progress: Progress = silent
+) -> MadeIndex:
+    """With `headings` 0, of a length that suits the book. If `selective`, with fewer locators."""
     book, ranking = _rank(path, progress)
     progress(_STAGE, 0.7)
-    return MadeIndex(
-        book, make_entries(ranking, shipped_model(), headings or suitable_length(book))
-    )
+    length = headings or suitable_length(book)
+    return MadeIndex(book, make_entries(ranking, shipped_model(), length, selective=selective))
 
 
 def _rank(path: Path, progress: Progress) -> tuple[Book, Ranking]:

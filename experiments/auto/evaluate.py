@@ -14,6 +14,7 @@ from statistics import mean
 
 from esbi.core.files import write_text
 from esbi.terms.auto.entries import make_entries, suitable_length
+from esbi.terms.auto.entry import Entry
 from esbi.terms.auto.keys import Key, phrase_key
 from esbi.terms.auto.model import Model
 from esbi.terms.auto.ranking import rank
@@ -46,17 +47,32 @@ def locator_row(example: Example, model: Model) -> list[object]:
     """For the index at its default length, on the headings that the human index has too."""
     book, tagged = example.book, example.described.found.text.tagged
     ranking = rank(example.described, model.headings, example.features)
-    cited: dict[Key, set[int]] = {}
-    mentioned: dict[Key, set[int]] = {}
-    for entry in make_entries(ranking, model, suitable_length(book)):
-        key = phrase_key(entry.text)
-        cited[key] = {page for run in entry.all_ranges for page in range(run.first, run.last + 1)}
-        places = tagged.concordance.places([entry.surname or entry.phrase, *entry.aliases])
-        mentioned[key] = set(map(book.page_at, places))
+    usual, selective = (
+        make_entries(ranking, model, suitable_length(book), selective=choice)
+        for choice in (False, True)
+    )
+    mentioned = {
+        phrase_key(entry.text): set(
+            map(
+                book.page_at,
+                tagged.concordance.places([entry.surname or entry.phrase, *entry.aliases]),
+            )
+        )
+        for entry in usual
+    }
     index = HumanIndex(book)
-    ours, baseline = index.page_agreement(cited), index.page_agreement(mentioned)
-    shared = len(cited.keys() & index.pages.keys())
-    return [example.title.folder, shared, ours.precision, ours.recall, ours.f1, baseline.f1]
+    ours, fewer, baseline = map(index.page_agreement, (_cited(usual), _cited(selective), mentioned))
+    shared = len(mentioned.keys() & index.pages.keys())
+    return [example.title.folder, shared, baseline.f1, ours.f1, fewer.f1]
+
+
+def _cited(entries: list[Entry]) -> dict[Key, set[int]]:
+    return {
+        phrase_key(entry.text): {
+            p for run in entry.all_ranges for p in range(run.first, run.last + 1)
+        }
+        for entry in entries
+    }
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -86,7 +102,7 @@ def main(data: Path, cache: Path) -> None:
     scores["Mean"] = tuple(map(mean, zip(*scores.values(), strict=True)))
     header = ["Book", "YAKE", "AUTO", "AUTO, original file", "Ceiling"]
     print_table(header, [(name, *row) for name, row in scores.items()])
-    print_table(["Book", "Shared headings", "Precision", "Recall", "F1", "Every mention"], locators)
+    print_table(["Book", "Shared headings", "Every mention", "AUTO", "Selective"], locators)
 
 
 if __name__ == "__main__":

@@ -20,22 +20,24 @@ NOT_SHIPPED = {
     "Downey": "Think Stats is for non-commercial use only",
     "Woodworth": "the Woodworth study sets AUTO against this book's index",
 }
-ODDS = 4
+HEADING_ODDS = 4
+PAGE_ODDS = 3
 
 
 def fit(examples: Sequence[Example]) -> Model:
     return Model(fit_headings(examples), fit_pages(examples))
 
 
+def _balanced(targets: np.ndarray, odds: float) -> np.ndarray:
+    """Weights by which, in every book, what its indexer left outweighs what they took by the same
+    odds. How much an index holds must not be learnt from what its book is like."""
+    return np.where(targets > 0, 1 / targets.sum(), odds / (targets == 0).sum())
+
+
 def fit_headings(examples: Sequence[Example]) -> Network:
-    """Authors count alike. In every book the other candidates outweigh the headings by the same
-    odds, so that the length of an index is not learnt from what its book is like."""
+    """Authors count alike, however many books they wrote."""
     forms = Counter(example.title.author for example in examples)
-    weights = [
-        np.where(e.targets > 0, 1 / e.targets.sum(), ODDS / (e.targets == 0).sum())
-        / forms[e.title.author]
-        for e in examples
-    ]
+    weights = [_balanced(e.targets, HEADING_ODDS) / forms[e.title.author] for e in examples]
     rows, targets = np.vstack([e.features for e in examples]), [e.targets for e in examples]
     return fit_network(rows, np.concatenate(targets), np.concatenate(weights), members=4)
 
@@ -51,7 +53,7 @@ def fit_pages(examples: Sequence[Example]) -> Network:
         pairs = zip(visits.headings.tolist(), visits.pages.tolist(), strict=True)
         targets.append(np.array([page in cited[at] for at, page in pairs], np.float32))
         rows.append(as_rows(page_features(visits)))
-        weights.append(np.full(len(targets[-1]), 1 / targets[-1].sum()))
+        weights.append(_balanced(targets[-1], PAGE_ODDS))
     pool = np.vstack(rows), np.concatenate(targets), np.concatenate(weights)
     return fit_network(*pool, members=2, hidden=32, dropout=0.1, decay=0.5)
 

@@ -36,6 +36,9 @@ def make_index(
             help="How many headings. By default, as many as suit the book's length.",
         ),
     ] = None,
+    selective: Annotated[
+        bool, typer.Option("--selective", help="Cite only each heading's main discussions.")
+    ] = False,
     form: Annotated[
         Format | None,
         typer.Option(
@@ -65,7 +68,7 @@ def make_index(
             lines = workflow.ranked_headings(book, progress)[:headings]
             result = "".join(f"{line}\n" for line in lines)
         else:
-            index = workflow.make_index(book, headings or 0, progress)
+            index = workflow.make_index(book, headings or 0, selective, progress)
             form = form or _BY_SUFFIX.get(out.suffix.lower() if out else "", Format.TEXT)
             result = {Format.TEXT: index.text, Format.TSV: index.tsv, Format.HTML: index.html}[
                 form

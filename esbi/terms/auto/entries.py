@@ -1,55 +1,23 @@
 """From ranked candidates to an index: headings, sub-entries, locators and cross-references."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
 from esbi.core.book import Book
 from esbi.terms.auto import variants
+from esbi.terms.auto.citing import Citing
+from esbi.terms.auto.entry import Entry
 from esbi.terms.auto.keys import phrase_key
-from esbi.terms.auto.locators import Visits, discussed, page_chances, touched_on
+from esbi.terms.auto.locators import Visits, page_chances
 from esbi.terms.auto.model import Model
 from esbi.terms.auto.ranking import Ranking, heading_of, phrase_of
-from esbi.terms.auto.subentries import Phraser
 from esbi.terms.tagging import Bools
 
 WORDS_PER_HEADING = 280
 _FEWEST_HEADINGS = 15
-MANY_LOCATORS = 5
-"""With so many, a reader would be left to try them one by one."""
 _MOST_SEE_ALSO = 5
-
-
-class Range(NamedTuple):
-    """Consecutive pages, as positions in `Book.pages`."""
-
-    first: int
-    last: int
-    places: tuple[int, ...]
-    """Offsets of the most telling mentions, one a page at most."""
-
-
-@dataclass
-class Entry:
-    text: str
-    """As printed: "Adams, John", or under a heading "in a democracy"."""
-    phrase: str
-    """Standing alone, in natural order."""
-    ranges: list[Range] = field(default_factory=list)
-    subentries: list["Entry"] = field(default_factory=list)
-    aliases: list[str] = field(default_factory=list)
-    """Acronyms and synonyms, each of which gets a *see* reference."""
-    spellings: list[str] = field(default_factory=list)
-    acronym: str = ""
-    surname: str = ""
-    see_also: list[str] = field(default_factory=list)
-
-    @property
-    def all_ranges(self) -> list[Range]:
-        return sorted(self.ranges + [found for sub in self.subentries for found in sub.ranges])
 
 
 def suitable_length(book: Book) -> int:
@@ -59,8 +27,13 @@ def suitable_length(book: Book) -> int:
     return max(_FEWEST_HEADINGS, round(words / WORDS_PER_HEADING))
 
 
-def make_entries(ranking: Ranking, model: Model, length: int, literals: bool = True) -> list[Entry]:
-    """The best `length` headings, best first. Without `literals`, none that is set as code."""
+def make_entries(
+    ranking: Ranking, model: Model, length: int, literals: bool = True, selective: bool = False
+) -> list[Entry]:
+    """The best `length` headings, best first.
+
+    Without `literals`, none that is set as code. If `selective`, with their main pages only.
+    """
     if not len(ranking.order):
         return []
     chosen = _choose(ranking, length, literals)
@@ -68,8 +41,7 @@ def make_entries(ranking: Ranking, model: Model, length: int, literals: bool = T
         return []
     entries = [entry for entry, _ in chosen]
     visits = Visits.of(ranking.described, [candidates for _, candidates in chosen])
-    chances = page_chances(visits, model.pages)
-    _locate(entries, visits, chances, ranking)
+    Citing(ranking, entries, visits, page_chances(visits, model.pages)).cite(selective)
     _refer(entries)
     return entries
 
@@ -137,45 +109,6 @@ def _unfit(ranking: Ranking, length: int) -> Bools:
     unfit = (text.vague | symbol)[described.last] & ~text.proper[described.last]
     unfit |= (as_noun < 0.15) & (begins_another[:-1] | ~defined) & ~text.proper[described.last]
     return unfit & (described.first == described.last)
-
-
-def _locate(entries: list[Entry], visits: Visits, chances: np.ndarray, ranking: Ranking) -> None:
-    starts = ranking.described.found.text.tagged.starts
-    cited = discussed(visits, chances)
-    phraser = Phraser(ranking, {phrase_key(entry.text) for entry in entries})
-    bounds = np.append(visits.starts, len(visits.mentions))
-    offsets = starts[visits.best_tokens]
-
-    def pages(run: np.ndarray, places: np.ndarray) -> Range:
-        return Range(int(visits.pages[run[0]]), int(visits.pages[run[-1]]), tuple(places.tolist()))
-
-    for number, runs in _runs(visits, touched_on(visits, chances)).items():
-        entry = entries[number]
-        if len(runs) >= MANY_LOCATORS:
-            mentions = [visits.mentions[bounds[run[0]] : bounds[run[-1] + 1]] for run in runs]
-            subentries = phraser.subentries([found.tolist() for found in mentions])
-            # A lone sub-entry is no analysis.
-            for subheading, phrase, tokens in subentries if len(subentries) > 1 else ():
-                ranges = []
-                for at, uses in tokens.items():
-                    run = runs[at]
-                    used = np.searchsorted(visits.pages[run], visits.token_pages[uses])
-                    run = run[used.min() : used.max() + 1]
-                    ranges.append(pages(run, starts[uses][np.unique(used, return_index=True)[1]]))
-                    cited[run] = False
-                entry.subentries.append(Entry(subheading, phrase, ranges))
-    for number, runs in _runs(visits, cited).items():
-        entries[number].ranges = [pages(run, offsets[run]) for run in runs]
-
-
-def _runs(visits: Visits, chosen: Bools) -> dict[int, list[np.ndarray]]:
-    """Each heading's chosen visits, in runs of consecutive pages."""
-    rows = np.flatnonzero(chosen)
-    apart = (np.diff(visits.pages[rows]) != 1) | (np.diff(visits.headings[rows]) != 0)
-    runs: defaultdict[int, list[np.ndarray]] = defaultdict(list)
-    for run in filter(len, np.split(rows, np.flatnonzero(apart) + 1)):
-        runs[int(visits.headings[run[0]])].append(run)
-    return runs
 
 
 def _refer(entries: list[Entry]) -> None:

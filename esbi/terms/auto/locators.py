@@ -11,10 +11,10 @@ from esbi.terms.auto.features import Columns, Described
 from esbi.terms.auto.model import Network, as_rows
 from esbi.terms.tagging import Bools
 
-_LIKELY_ENOUGH = 0.27
-_WORTH_A_SUBENTRY = 0.13
-_COMPARABLE_TO_THE_BEST = 0.3
-_NEARLY_THE_BEST = 0.65
+# Indexers differ tenfold in how freely they cite. The default stays near even the most generous.
+_LIKELY_ENOUGH = 0.05
+_LIKELY_IF_SELECTIVE = 0.25
+_NEARLY_THE_BEST = 0.5
 _CUE_WEIGHTS = {"named": 3, "only_emphasis": 2, "defined": 2, "topic": 1, "free": 1}
 
 
@@ -151,13 +151,8 @@ def page_chances(visits: Visits, network: Network) -> np.ndarray:
     return np.where(visits.pages < numbered, chances / 100, chances)
 
 
-def discussed(visits: Visits, chances: np.ndarray) -> Bools:
+def discussed(visits: Visits, chances: np.ndarray, selective: bool) -> Bools:
     """The visits to cite: the likely ones, and always a heading's best."""
     best = visits.of_heading(np.maximum, chances)
-    return chances >= np.minimum(_LIKELY_ENOUGH, _NEARLY_THE_BEST * best)
-
-
-def touched_on(visits: Visits, chances: np.ndarray) -> Bools:
-    """Those that are worth citing if a sub-entry can say what is there."""
-    best = visits.of_heading(np.maximum, chances)
-    return chances >= np.minimum(_WORTH_A_SUBENTRY, _COMPARABLE_TO_THE_BEST * best)
+    least = _LIKELY_IF_SELECTIVE if selective else _LIKELY_ENOUGH
+    return chances >= np.minimum(least, _NEARLY_THE_BEST * best)

@@ -7,7 +7,7 @@ from itertools import groupby
 from esbi.core.book import Book, IndexEntry, Locator
 from esbi.core.files import resource
 from esbi.core.words import FUNCTION_WORDS, words
-from esbi.terms.auto.entries import Entry, Range
+from esbi.terms.auto.entry import Entry, Range
 
 _WIDTH = 78
 _EXCERPT = 110

@@ -1,6 +1,7 @@
 """AUTO as a term source: the headings, sub-entries and *see* references of our own index."""
 
-from esbi.terms.auto.entries import Entry, Range, make_entries, suitable_length
+from esbi.terms.auto.entries import make_entries, suitable_length
+from esbi.terms.auto.entry import Entry, Range
 from esbi.terms.auto.model import shipped_model
 from esbi.terms.auto.ranking import describe, rank
 from esbi.terms.source import Job, Phrase

@@ -41,9 +41,10 @@ class Phraser:
         self._joined = (~tagged.opens_sentence & text.readable).tolist()
         telling = ~text.vague & text.spelled(lambda word: len(word) > 2)
         self._modifier = (text.modifier & telling & ~tagged.has_tag("JJS")).tolist()
-        self._noun = (text.noun & telling & ~text.spelled(lambda w: w.endswith("thing"))).tolist()
+        self._noun = (text.noun & telling).tolist()
         self._any_modifier, self._any_noun = text.modifier.tolist(), text.noun.tolist()
         self._link, self._of = text.is_any(_LINKS).tolist(), text.is_any("of").tolist()
+        self._after_and = shifted(text.is_any("and or"), -1).tolist()
         self._article = text.is_any("a an the").tolist()
         self._goes_on = (shifted(text.is_any("of and or") | tagged.has_tag("POS"), 1)).tolist()
         self._weight = (1 + 2 * text.in_title + text.emphasised).tolist()
@@ -103,7 +104,12 @@ class Phraser:
             if end == last + 1 and found.free_left[mention] and self._is_set(first, end):
                 yield Wording(first, end, first, last)
         elif not found.free_left[mention]:
-            if start is not None and start < first and self._is_set(start, last):
+            if (
+                start is not None
+                and start < first
+                and self._is_set(start, last)
+                and not self._after_and[start]
+            ):
                 yield Wording(start, last, first, last)
         else:
             if self._at(self._link, last + 1) and self._joined[last + 1]:

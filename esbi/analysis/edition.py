@@ -46,6 +46,7 @@ class RowFacts(NamedTuple):
     sources: str
 
 
+@lru_cache(1000)
 def list_id(packed: str) -> str:
     # The letter keeps a spreadsheet from reading the id as a number.
     return "l" + hashlib.sha256(packed.encode()).hexdigest()[:12]

@@ -1,4 +1,4 @@
-"""The ten indexed books, each in two forms, described as the indexer would see them."""
+"""The ten indexed books, each in two or three forms, described as the indexer would see them."""
 
 import csv
 from collections.abc import Iterable
@@ -31,6 +31,8 @@ class Title(NamedTuple):
     author: str
     original: str
     """The file that the book was published as."""
+    source: str = ""
+    """Its LaTeX, if it has any, which is one more form to train on."""
 
 
 TITLES = (
@@ -38,11 +40,11 @@ TITLES = (
     Title("darwin-descent", "Darwin", "2300-8.txt"),
     Title("darwin-origin", "Darwin", "1228-h.htm"),
     Title("dewey-how-we-think", "Dewey", "37423-h.htm"),
-    Title("hailperin-os", "Hailperin", "osm-rev1.1.6.pdf"),
-    Title("open-data-structures", "Morin", "ods-java.pdf"),
+    Title("hailperin-os", "Hailperin", "osm-rev1.1.6.pdf", "os-book.tex"),
+    Title("open-data-structures", "Morin", "ods-java.pdf", "ods.tex"),
     Title("sicp", "Abelson", "sicp.epub"),
-    Title("think-stats", "Downey", "thinkstats2.pdf"),
-    Title("whitehead-mathematics", "Whitehead", "41568-pdf.pdf"),
+    Title("think-stats", "Downey", "thinkstats2.pdf", "book.tex"),
+    Title("whitehead-mathematics", "Whitehead", "41568-pdf.pdf", "41568-t.tex"),
     Title("woodworth-psychology", "Woodworth", "31382-0.txt"),
 )
 
@@ -109,7 +111,7 @@ def load_examples(data: Path, cache: Path) -> list[Example]:
         folder = data / "books" / title.folder
         with (folder / "index.tsv").open(encoding="utf-8", newline="") as file:
             rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-        for name in (PLAIN, title.original):
+        for name in filter(None, (PLAIN, title.original, title.source)):
             book = read_book(folder / name)
             described = describe(tag_book(book, ensure_pipeline(), cache))
             examples.append(Example(title, folder / name, book, described, rows))

@@ -89,9 +89,10 @@ def main(data: Path, cache: Path) -> None:
         for author in {title.author for title in TITLES}
     }
     scores, locators = {}, []
-    for plain, original in zip(examples[::2], examples[1::2], strict=True):
-        model = models[plain.title.author]
-        scores[plain.title.folder] = (
+    for title in TITLES:
+        plain, original, *_ = (example for example in examples if example.title == title)
+        model = models[title.author]
+        scores[title.folder] = (
             heading_f1(yake_terms(plain, cache), plain.headings),
             auto_f1(plain, model),
             auto_f1(original, model),

@@ -35,11 +35,13 @@ def _balanced(targets: np.ndarray, odds: float) -> np.ndarray:
 
 
 def fit_headings(examples: Sequence[Example]) -> Network:
-    """Authors count alike, however many books they wrote."""
-    forms = Counter(example.title.author for example in examples)
-    weights = [_balanced(e.targets, HEADING_ODDS) / forms[e.title.author] for e in examples]
+    """Authors count alike, and so do plain text and the richer formats."""
+    forms = Counter((example.title.author, example.plain) for example in examples)
+    weights = [
+        _balanced(e.targets, HEADING_ODDS) / forms[e.title.author, e.plain] for e in examples
+    ]
     rows, targets = np.vstack([e.features for e in examples]), [e.targets for e in examples]
-    return fit_network(rows, np.concatenate(targets), np.concatenate(weights), members=4)
+    return fit_network(rows, np.concatenate(targets), np.concatenate(weights), members=6)
 
 
 def fit_pages(examples: Sequence[Example]) -> Network:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from esbi.core.material import Ints
 from esbi.terms.auto.keys import phrase_key
 from esbi.terms.auto.lexicon import Floats
-from esbi.terms.auto.people import People, Person, find_people
+from esbi.terms.auto.names import Person
+from esbi.terms.auto.people import People, find_people
 from esbi.terms.auto.text import Text, key_code, shifted
 from esbi.terms.tagging import Bools
 

@@ -6,18 +6,22 @@ from itertools import islice
 import numpy as np
 
 from esbi.core.book import Book
-from esbi.terms.auto import variants
+from esbi.terms.auto import lexicon, variants
 from esbi.terms.auto.citing import Citing
 from esbi.terms.auto.entry import Entry
+from esbi.terms.auto.features import Described
 from esbi.terms.auto.keys import phrase_key
 from esbi.terms.auto.locators import Visits, page_chances
 from esbi.terms.auto.model import Model
 from esbi.terms.auto.ranking import Ranking, heading_of, phrase_of
+from esbi.terms.auto.text import shifted
 from esbi.terms.tagging import Bools
 
 WORDS_PER_HEADING = 280
 _FEWEST_HEADINGS = 15
 _MOST_SEE_ALSO = 5
+_EVERYDAY = 3.8
+"""The rarity of a word such as "power" or "history"."""
 
 
 def suitable_length(book: Book) -> int:
@@ -50,13 +54,7 @@ def _choose(ranking: Ranking, length: int, literals: bool) -> list[tuple[Entry, 
     """Each heading with the candidates that it joins."""
     described, found = ranking.described, ranking.described.found
     long_forms = variants.acronyms(found)
-    main = dict(long_forms)
-    for pair in variants.synonyms(found):
-        usual, other = sorted((main.get(c, c) for c in pair), key=lambda c: -found.counts[c])
-        # "Process, also called task" must not send every task to "process".
-        specific = found.counts[other] <= 3 or described.last[other] > described.first[other]
-        if specific and usual != other and usual not in main and other not in main.values():
-            main[other] = usual
+    main = _main_names(described, long_forms)
     others = defaultdict(list)
     for other, usual in main.items():
         others[usual].append(other)
@@ -93,22 +91,40 @@ def _choose(ranking: Ranking, length: int, literals: bool) -> list[tuple[Entry, 
     return list(chosen.values())
 
 
+def _main_names(described: Described, long_forms: dict[int, int]) -> dict[int, int]:
+    """For each acronym and synonym, the candidate that it should send the reader to."""
+    counts, main = described.found.counts, dict(long_forms)
+    for pair in variants.synonyms(described.found):
+        usual, other = sorted((main.get(c, c) for c in pair), key=lambda c: -counts[c])
+        # "Process, also called task" must not send every task to "process".
+        specific = counts[other] <= 3 or described.last[other] > described.first[other]
+        if specific and usual != other and usual not in main and other not in main.values():
+            main[other] = usual
+    return main
+
+
 def _unfit(ranking: Ranking, length: int) -> Bools:
-    """Words that an editor would strike: "things", "xi", or "visual" beside "visual area"."""
-    described, found, text = (
-        ranking.described,
-        ranking.described.found,
-        ranking.described.found.text,
-    )
-    defined = found.total(described.cues["named"] | described.cues["only_emphasis"]) > 0
+    """Single words that an editor would strike."""
+    described, cues = ranking.described, ranking.described.cues
+    found, text, word = described.found, described.found.text, described.last
+    defined = found.total(cues["named"] | cues["only_emphasis"] | cues["whole_title"]) > 0
     begins_another = np.zeros(len(found) + 1, bool)
     begins_another[described.nesting["first_word"][ranking.order[: 2 * length]]] = True
     nominal = text.tagged.has_tag("NN", "NNS", "NNP", "NNPS", "VBG", "FW") | text.literal
-    as_noun = found.mean(nominal[found.lasts] & found.free_right)
+    adjective = found.mean(nominal[found.lasts] & found.free_right) < 0.15
     symbol = text.spelled(lambda word: len(word) < 3 and word.islower()) & (text.rarity > 4.5)
-    unfit = (text.vague | symbol)[described.last] & ~text.proper[described.last]
-    unfit |= (as_noun < 0.15) & (begins_another[:-1] | ~defined) & ~text.proper[described.last]
-    return unfit & (described.first == described.last)
+    # "Rise" and "effect" are the rise or the effect of something else.
+    dependent = found.mean(shifted(text.is_any("of"), 1)[found.lasts]) > 0.5
+    everyday = text.rarity[word] < _EVERYDAY
+    unfit = (text.vague | symbol)[word] | (adjective & begins_another[:-1])
+    unfit |= (adjective | everyday | (dependent & (text.rarity[word] < 5))) & ~defined
+    unfit &= ~text.proper[word]
+    surnames = {text.word_ids[word[row]] for row in found.persons}
+    # What is left of a surname when its bearers have their mentions.
+    leftover = np.isin(text.word_ids[word], list(surnames)) & text.proper[word]
+    leftover &= lexicon.by_column(text.senses)["category"][text.word_ids[word]] != lexicon.PLACE
+    leftover[list(found.persons)] = False
+    return (unfit | leftover) & (described.first == word)
 
 
 def _refer(entries: list[Entry]) -> None:

@@ -11,7 +11,7 @@ from esbi.terms.auto.keys import Key, phrase_key
 from esbi.terms.auto.ranking import Ranking, spelled
 from esbi.terms.auto.text import shifted
 
-_LINKS = "of in for between among on during under by with against as"
+_LINKS = "of in for between among on during under with against as"
 _MOST_WORDS = 2
 
 
@@ -44,6 +44,10 @@ class Phraser:
         self._noun = (text.noun & telling).tolist()
         self._any_modifier, self._any_noun = text.modifier.tolist(), text.noun.tolist()
         self._link, self._of = text.is_any(_LINKS).tolist(), text.is_any("of").tolist()
+        self._adjective = (
+            tagged.has_tag("JJ") | (text.share_by_word(tagged.has_tag("JJ")) > 0.5)
+        ).tolist()
+        self._proper = text.proper.tolist()
         self._after_and = shifted(text.is_any("and or"), -1).tolist()
         self._article = text.is_any("a an the").tolist()
         self._goes_on = (shifted(text.is_any("of and or") | tagged.has_tag("POS"), 1)).tolist()
@@ -98,36 +102,39 @@ class Phraser:
         first, last = int(found.firsts[mention]), int(found.lasts[mention])
         if not self._any_noun[last]:
             return
-        start = self._phrase_start(first)
-        if not found.free_right[mention]:
-            end = self._phrase_end(last + 1)
-            if end == last + 1 and found.free_left[mention] and self._is_set(first, end):
-                yield Wording(first, end, first, last)
-        elif not found.free_left[mention]:
+        if found.free_left[mention] and found.free_right[mention]:
+            yield from self._linked(first, last)
+        elif found.free_left[mention]:
+            compound = self._phrase_end(last + 1) == last + 1 and not self._adjective[last]
+            if compound and self._is_set(first, last + 1):
+                yield Wording(first, last + 1, first, last)
+        elif found.free_right[mention]:
+            start = self._phrase_start(first)
             if (
                 start is not None
                 and start < first
-                and self._is_set(start, last)
                 and not self._after_and[start]
+                and self._is_set(start, last)
             ):
                 yield Wording(start, last, first, last)
-        else:
-            if self._at(self._link, last + 1) and self._joined[last + 1]:
-                after = last + 2 + self._at(self._article, last + 2)
-                end = self._phrase_end(after)
-                if end is not None and self._is_set(after, end):
-                    yield Wording(first, end, first, last)
-            link = first - 1 - self._at(self._article, first - 1)
-            if (
-                self._at(self._of, link)
-                and self._at(self._noun, link - 1)
-                and not self._goes_on[last]
-            ):
-                start = self._phrase_start(link - 1)
-                if start is None or not self._is_set(start, link - 1):
-                    start = link - 1
-                if all(self._joined[link : first + 1]):
-                    yield Wording(start, last, first, last)
+
+    def _linked(self, first: int, last: int) -> Iterator[Wording]:
+        if self._at(self._link, last + 1) and self._joined[last + 1]:
+            after = last + 2 + self._at(self._article, last + 2)
+            end = self._phrase_end(after)
+            # What follows a name is mostly the sentence's business: "met Lincoln in Boston".
+            if end is not None and self._is_set(first if self._proper[last] else after, end):
+                yield Wording(first, end, first, last)
+        link = first - 1 - self._at(self._article, first - 1)
+        if not (self._at(self._of, link) and self._at(self._noun, link - 1)) or self._goes_on[last]:
+            return
+        start = self._phrase_start(link - 1)
+        if start is None or not self._is_set(start, link - 1):
+            start = link - 1
+        # "Sherman of Connecticut" says nothing of Connecticut.
+        named = self._proper[link - 1] and not self._is_set(start, last)
+        if all(self._joined[link : first + 1]) and not named:
+            yield Wording(start, last, first, last)
 
     def _is_set(self, first: int, last: int) -> bool:
         """A word, or a phrase that the book has more than once."""

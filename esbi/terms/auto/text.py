@@ -29,7 +29,8 @@ _EMPTY_WORDS = FUNCTION_WORDS | frozenset(
     neither one ones other others own same several some such very viz
     two three four five six seven eight nine ten""".split()
 )
-_VAGUE = """anything everything nothing something
+_VAGUE = """january february march april june july august september october november december
+    anything everything nothing something
     absence account addition amount answer aspect basis bit case cases certain chapter
     chief class common connection consideration course deal degree different discussion doing end
     entire example examples exercise extent fact facts favor favour few figure first following

@@ -40,8 +40,10 @@ def sea(tag, sea_text):
 
 @pytest.fixture(scope="session")
 def index_of():
-    def index_of(tagged, length=15):
+    def index_of(tagged, length=15, selective=False):
         model = shipped_model()
-        return make_entries(rank(describe(tagged), model.headings), model, length)
+        return make_entries(
+            rank(describe(tagged), model.headings), model, length, selective=selective
+        )
 
     return index_of

@@ -56,7 +56,7 @@ def test_the_books_own_index_and_its_marks_are_never_read(sea, index_of):
 
 
 def test_locators_are_ranges_where_a_topic_is_discussed(sea, index_of):
-    rows = {row.heading: row for row in as_rows(index_of(sea), sea.book)}
+    rows = {row.heading: row for row in as_rows(index_of(sea, selective=True), sea.book)}
     assert [locator.text for locator in rows["neap tide"].locators] == ["2-3"]
     assert [locator.text for locator in rows["plankton"].locators] == ["7"]
 
@@ -79,7 +79,7 @@ def test_a_heading_with_many_locators_gets_specific_subentries(tag, index_of):
         "Participation in a democracy is a duty. We study participation in a democracy.",
         "Political participation is rare. Political participation takes time.",
         "The cost of participation is high. Few can bear the cost of participation.",
-    ] * 2
+    ] * 3
     quiet = "It was a long day, and we did not do much of what we had hoped to do."
     pages = [
         page
@@ -93,7 +93,7 @@ def test_a_heading_with_many_locators_gets_specific_subentries(tag, index_of):
     subentries = by_text(by_text(index_of(tagged, 1))["participation"].subentries)
     democracy = subentries["in a democracy"]
     assert democracy.phrase == "participation in a democracy"
-    assert [tagged.book.pages[pages.first].label for pages in democracy.ranges] == ["1", "19"]
+    assert [tagged.book.pages[pages.first].label for pages in democracy.ranges] == ["1", "19", "37"]
     assert subentries["cost of"].phrase == "cost of participation"
 
 

@@ -1,7 +1,6 @@
 """What a search means. Nothing that is typed is an operator."""
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from esbi.core.words import unaccented
@@ -26,10 +25,3 @@ class Query(NamedTuple):
         """Each must be found in a term, in any of its forms."""
         found = pieces(self.text)
         return list(dict.fromkeys(found if self.case_sensitive else map(str.lower, found)))
-
-
-def whole_word(word: str) -> Callable[[str], object]:
-    """A test for `word` in a piece, where no letter or digit may continue it."""
-    before = r"(?<![\w'])" if word[0].isalnum() else ""
-    after = r"(?!\w)" if word[-1].isalnum() else ""
-    return re.compile(before + re.escape(word) + after).search

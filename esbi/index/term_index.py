@@ -4,11 +4,9 @@ Whoosh's analyzers drop words and its query parser gives signs a meaning, so nei
 A search scans the lexicon and unites the matching words' postings, which are kept as arrays.
 """
 
-import operator
 import pickle
 import struct
 from functools import cached_property
-from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,7 +18,8 @@ from whoosh.filedb.filestore import FileStorage, copy_to_ram
 
 from esbi.core.errors import StudyError
 from esbi.core.material import Ints, Material
-from esbi.index.query import Query, pieces, whole_word
+from esbi.index.lexicon import Lexicon
+from esbi.index.query import Query, pieces
 
 _FIELD = "words"
 
@@ -50,7 +49,8 @@ class TermIndex:
         except index.EmptyIndexError as error:
             raise StudyError("The search index is missing.", "Run `esbi build`.", folder) from error
         self._size = self._reader.doc_count_all()
-        self._lowered = [word.lower() for word in self._words]
+        self._cased = Lexicon(self._words)
+        self._lowered = Lexicon([word.lower() for word in self._words])
 
     @classmethod
     def of(cls, material: Material) -> "TermIndex":
@@ -67,27 +67,20 @@ class TermIndex:
     def search(self, query: Query) -> Ints:
         """The ids of the terms that match every word, in listing order."""
         words = query.words()
+        lexicon = self._cased if query.case_sensitive else self._lowered
         matches = np.full(self._size, bool(words))
         for word in words:
             holds = np.zeros(self._size, bool)
-            holds[self._terms_with(self._spellings(word, query))] = True
+            holds[self._terms_with(lexicon.holding(word, whole=not query.substring))] = True
             matches &= holds
             if not matches.any():
                 break
         return np.flatnonzero(matches)
 
-    def _spellings(self, word: str, query: Query) -> NDArray[np.bool_]:
-        lexicon = self._words if query.case_sensitive else self._lowered
-        found = np.fromiter(map(operator.contains, lexicon, repeat(word)), bool, len(lexicon))
-        if not query.substring:
-            matches = whole_word(word)
-            found[found] = [bool(matches(lexicon[at])) for at in np.flatnonzero(found).tolist()]
-        return found
-
     def _terms_with(self, spellings: NDArray[np.bool_]) -> Ints:
         if "_all_postings" in vars(self):
-            terms, counts = self._all_postings
-            return terms[np.repeat(spellings, counts)]
+            terms, owners = self._all_postings
+            return terms[spellings[owners]]
         postings = (self._postings(self._words[number]) for number in np.flatnonzero(spellings))
         return np.array([term for terms in postings for term in terms], np.int64)
 
@@ -98,4 +91,4 @@ class TermIndex:
     def _all_postings(self) -> tuple[Ints, Ints]:
         postings = [self._postings(word) for word in self._words]
         terms = np.array([term for terms in postings for term in terms], np.int64)
-        return terms, np.array(list(map(len, postings)), np.int64)
+        return terms, np.repeat(np.arange(len(postings)), list(map(len, postings)))

@@ -83,16 +83,17 @@ class Run:
             following = Stage.INSTRUCTIONS if self.state.stage is Stage.BEFORE else Stage.DONE
             self._commit((Action.QUESTIONNAIRE, {"answers": dict(answers)}), self._to(following))
 
-    def search(self, query: Query) -> None:
+    def search(self, query: Query, room: int = 0) -> None:
+        """`room` is how many rows fit on screen: given it, one commit also says what shows."""
         query = query._replace(text=query.text[:MAX_QUERY_CHARACTERS])
         if self._searching() and query.text.strip():
             terms = self._catalogue.search(query, self.state.block.sources)
-            self._commit((Action.SEARCH, query._asdict() | self._listed(terms)))
+            self._list(Action.SEARCH, query._asdict(), terms, room)
 
-    def browse(self) -> None:
+    def browse(self, room: int = 0) -> None:
         if self._searching():
             terms = np.flatnonzero(self._catalogue.offered(self.state.block.sources))
-            self._commit((Action.BROWSE, self._listed(terms)))
+            self._list(Action.BROWSE, {}, terms, room)
 
     def jump(self, letter: str) -> None:
         """Note a jump to a letter; `show_rows` then says where it led."""
@@ -223,8 +224,12 @@ class Run:
         here = {"block": self.state.block_number, "position": self.state.position}
         return Action.STAGE, {"stage": stage.value} | here | moved
 
-    def _listed(self, terms: Ints) -> dict[str, Any]:
-        return {"terms": len(terms), "rows": pack_rows(self.state.listing.rows(terms))}
+    def _list(self, kind: Action, data: dict[str, Any], terms: Ints, room: int) -> None:
+        rows = self.state.listing.rows(terms)
+        steps = [(kind, data | {"terms": len(terms), "rows": pack_rows(rows)})]
+        if shown := min(room, len(rows)):
+            steps.append((Action.ROWS_SHOWN, {"first": 0, "last": shown - 1}))
+        self._commit(*steps)
 
     def _page(self, page: int) -> dict[str, Any]:
         return {"page": page, "label": self.state.listing.material.book.pages[page].label}

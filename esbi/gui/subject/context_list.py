@@ -10,6 +10,7 @@ from esbi.run.passages import context_html
 
 _PAGE_COLUMN, _PADDING = 76, 9
 _CACHED_ROWS = 300
+_STYLE = f"p {{ line-height: 115%; margin: 0; }} .term {{ background: {theme.MARK}; }}"
 
 
 class ContextList(ChoiceList):
@@ -54,12 +55,11 @@ class ContextList(ChoiceList):
             document = self._documents[rank] = QTextDocument()
             document.setDefaultFont(self._font)
             document.setDocumentMargin(0)
-            document.setDefaultStyleSheet(
-                f"p {{ line-height: 115%; margin: 0; }} .term {{ background: {theme.MARK}; }}"
-            )
-            document.setTextWidth(max(self.viewport().width() - _PAGE_COLUMN - 12, 50))
+            document.setDefaultStyleSheet(_STYLE)
             html = context_html(self._material, int(self._places[rank]), self._stems)
             document.setHtml(f"<p>{html}</p>")
+            # Last, since every change after it lays the text out again.
+            document.setTextWidth(max(self.viewport().width() - _PAGE_COLUMN - 12, 50))
         return self._documents[rank]
 
     def _fit_rows(self) -> None:

@@ -105,14 +105,14 @@ class IndexPanel(QFrame):
 
     def _search(self) -> None:
         query = Query(self.box.text(), self.substring.isChecked(), self.case_sensitive.isChecked())
-        self.acted.emit(lambda run: run.search(query))
+        self.acted.emit(lambda run: run.search(query, self.terms.room))
 
     def _search_again(self) -> None:
         if self._results and self._results.query:
             self._search()
 
     def _browse(self) -> None:
-        self.acted.emit(lambda run: run.browse())
+        self.acted.emit(lambda run: run.browse(self.terms.room))
         self.box.clear()
         self._into_list()
 

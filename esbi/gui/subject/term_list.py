@@ -43,10 +43,13 @@ class TermList(ChoiceList):
         self._listing, self._row_ids = listing, rows
         self.fill(len(rows), lambda rank: listing.text(rows[rank]))
 
+    @property
+    def room(self) -> int:
+        """How many rows fit, counting one of which at least half shows."""
+        return (self.viewport().height() + _ROW_HEIGHT // 2) // _ROW_HEIGHT
+
     def visible_ranks(self) -> tuple[int, int]:
-        """The first and last row of which at least half shows."""
-        last = self.rowAt(self.viewport().height() - _ROW_HEIGHT // 2)
-        return self.rowAt(0), self.count - 1 if last < 0 else last
+        return (first := self.rowAt(0)), min(first + self.room, self.count) - 1
 
     def scroll_to(self, rank: int) -> None:
         self.scrollTo(self.model().index(rank, 0), ChoiceList.ScrollHint.PositionAtTop)

@@ -1,8 +1,8 @@
 """Writing the tidy tables. A process has one run in memory at a time."""
 
 import multiprocessing
+import shutil
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
@@ -13,7 +13,7 @@ from esbi.analysis.selection import Filters, Selection, select
 from esbi.analysis.sinks import LINE_FORMATS, WRITTEN, LineFiles, SqliteFile
 from esbi.analysis.tables import Reader, Tally
 from esbi.core.errors import DataError
-from esbi.core.files import replacing
+from esbi.core.files import flush_to_disk
 from esbi.core.progress import Progress, silent
 from esbi.study.folder import Study
 
@@ -21,6 +21,7 @@ FORMATS = ("csv", "xlsx", "jsonl", "sqlite")
 MANY_EVENTS = 100_000
 """From here on a second process saves more time than it takes to start."""
 
+_SCRATCH = ".partial-export-"
 _Sink = TypeVar("_Sink", LineFiles, SqliteFile)
 
 
@@ -53,20 +54,20 @@ def export(
     reader = Reader(selection, progress)
     shared = two_processes and sum(entry.stored.length for entry in selection.runs) >= MANY_EVENTS
     out.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        # Not in the system's temporary folder, which may be small, and open to other users.
-        scratch = Path(stack.enter_context(TemporaryDirectory(prefix=".partial", dir=out)))
-        if format == "xlsx":
-            # By way of SQLite, since a workbook is written a whole sheet at a time.
-            staged = SqliteFile(scratch / "tables.sqlite")
-            _fill(staged, reader, scratch, shared)
-            staged.to_workbook(files["tables"], progress)
+    for left_by_a_crash in out.glob(f"{_SCRATCH}*"):
+        shutil.rmtree(left_by_a_crash, ignore_errors=True)
+    # Not in the system's temporary folder, which may be small, and open to other users.
+    with TemporaryDirectory(prefix=_SCRATCH, dir=out) as folder:
+        scratch = Path(folder)
+        aside = {name: scratch / path.name for name, path in files.items()}
+        if format in LINE_FORMATS:
+            _fill(LineFiles(aside, format), reader, scratch, shared)
         else:
-            aside = {name: stack.enter_context(replacing(path)) for name, path in files.items()}
-            if format == "sqlite":
-                _fill(SqliteFile(aside["tables"]), reader, scratch, shared)
-            else:
-                _fill(LineFiles(aside, format), reader, scratch, shared)
+            # A workbook too goes by way of SQLite, since it is written a whole sheet at a time.
+            _fill(staged := SqliteFile(scratch / "tables.sqlite"), reader, scratch, shared)
+            if format == "xlsx":
+                staged.to_workbook(aside["tables"], progress)
+        _swap(list(aside.values()), out, scratch)
     selection.notice_versions()
     return Written(list(files.values()), reader.tally.runs, selection.notices)
 
@@ -82,6 +83,21 @@ def _check(study: Study, out: Path, files: dict[str, Path]) -> None:
             raise DataError(problem, "Move it, or give --out another folder.", path)
         # A file that is open in Excel cannot be replaced; find that out before replacing others.
         path.open("rb+").close()
+
+
+def _swap(made: list[Path], out: Path, scratch: Path) -> None:
+    """Every old file goes before a new one comes, so two exports are never mixed.
+
+    Only renames are done, which takes under a millisecond. The dictionary, by which `_check`
+    knows an export, is the last to go and the first to come.
+    """
+    for path in made:
+        flush_to_disk(path)
+    if len(made) > 1:
+        for old in [out / path.name for path in made if (out / path.name).exists()]:
+            old.replace(scratch / f"old-{old.name}")
+    for path in reversed(made):
+        path.replace(out / path.name)
 
 
 def _fill(sink: _Sink, reader: Reader, scratch: Path, shared: bool) -> None:

@@ -34,6 +34,11 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return decode(read_bytes(path, limit), path)
 
 
+def flush_to_disk(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write aside; it takes the place of `path` only if the block succeeds."""
@@ -41,8 +46,7 @@ def replacing(path: Path) -> Iterator[Path]:
     aside = path.with_name(f".{secrets.token_hex(4)}.partial{path.suffix}")
     try:
         yield aside
-        with aside.open("rb+") as file:
-            os.fsync(file.fileno())
+        flush_to_disk(aside)
         aside.replace(path)
     except OSError as error:
         if error.filename not in (None, str(aside)):

@@ -207,8 +207,11 @@ def write_workbook(
                 cells = list(row)
                 for at, value in enumerate(cells):
                     if isinstance(value, str):
-                        cell = cells[at] = WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", value))
-                        cell.data_type = "s"
+                        cells[at] = text = _NOT_XML.sub("\ufffd", value)
+                        # openpyxl would take these for a formula or an error.
+                        if text.startswith(("=", "#")):
+                            cell = cells[at] = WriteOnlyCell(sheet, text)
+                            cell.data_type = "s"
                 sheet.append(cells)
     with replacing(path) as aside:
         workbook.save(aside)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from esbi.core.material import Term
 from esbi.core.words import unaccented
 
 # People type quotes and question marks round their words, and hyphenate as they please.
@@ -14,6 +15,11 @@ def pieces(text: str) -> list[str]:
     """The words of a term or a query, with signs such as those of C++ left on."""
     parts = filter(None, _SEPARATOR.split(unaccented(text)))
     return [part.strip(_EDGES) or part for part in parts]
+
+
+def term_words(term: Term) -> list[str]:
+    """The distinct words of all its forms."""
+    return list(dict.fromkeys(pieces(" ".join([term.text, *term.forms]))))
 
 
 class Query(NamedTuple):

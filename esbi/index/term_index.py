@@ -19,7 +19,7 @@ from whoosh.filedb.filestore import FileStorage, copy_to_ram
 from esbi.core.errors import StudyError
 from esbi.core.material import Ints, Material
 from esbi.index.lexicon import Lexicon
-from esbi.index.query import Query, pieces
+from esbi.index.query import Query, term_words
 
 _FIELD = "words"
 
@@ -34,7 +34,7 @@ def write_index(folder: Path, material: Material) -> None:
     created = index.create_in(str(folder), fields.Schema(**{_FIELD: field}))
     with created.writer(codec=codec) as writer:
         for term in material.terms:
-            writer.add_document(**{_FIELD: list(set(pieces(" ".join([term.text, *term.forms]))))})
+            writer.add_document(**{_FIELD: term_words(term)})
 
 
 class TermIndex:

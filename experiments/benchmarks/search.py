@@ -14,7 +14,7 @@ import whoosh.index
 from whoosh.query import Wildcard
 
 from esbi.core.material import Material
-from esbi.index.query import Query, pieces
+from esbi.index.query import Query, term_words
 from esbi.index.term_index import TermIndex
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
@@ -34,7 +34,7 @@ def queries(material: Material, count: int) -> list[tuple[str, str]]:
 
 def main(folder: str) -> None:
     build = load_build(Study.open(folder))
-    texts = [" ".join(pieces(" ".join([t.text, *t.forms]))) for t in build.material.terms]
+    texts = [" ".join(term_words(term)) for term in build.material.terms]
     ours = TermIndex(build.index_folder).warm()
     db = sqlite3.connect(":memory:")
     db.execute("CREATE VIRTUAL TABLE terms USING fts5(text, tokenize='trigram case_sensitive 1')")

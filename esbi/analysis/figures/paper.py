@@ -18,7 +18,8 @@ from esbi.analysis.stats.classical import (
 from esbi.analysis.stats.results import TooLittleData
 from esbi.analysis.tables import VersionData
 from esbi.core.material import Ints, Material
-from esbi.index.query import Query, pieces, whole_word
+from esbi.index.lexicon import Lexicon
+from esbi.index.query import Query, term_words
 from esbi.study.grades import SCALE
 
 FORM_MEASURES = ("words", "prepositions", "content_words")
@@ -44,7 +45,7 @@ def pools(data: VersionData) -> list[Figures]:
     """The paper's tables for each condition, since each has its own pool of terms."""
     edition, tables = data.edition, data.tables
     conditions = {each.name: each.sources for each in edition.version.protocol.conditions}
-    lexicon = Lexicon(edition.material)
+    finder = TermFinder(edition.material)
     results = []
     for condition, offered in (conditions or {"": edition.material.sources}).items():
         if conditions and condition not in set(tables["answers"]["condition"]):
@@ -56,7 +57,7 @@ def pools(data: VersionData) -> list[Figures]:
             for table in (tables["clicks"], tables["searches"])
         )
         member, selected = _membership(terms, sources), terms["term"].isin(clicks["term"].dropna())
-        matches = (lexicon.matching(*word) for word in _search_words(searches))
+        matches = (finder.matching(*word) for word in _search_words(searches))
         results.append(
             {"condition": condition}
             | selection(member, selected, matches)
@@ -65,19 +66,19 @@ def pools(data: VersionData) -> list[Figures]:
     return results
 
 
-class Lexicon:
+class TermFinder:
     """Finds a word's terms as a search does, without the cost of indexing a log's material."""
 
     def __init__(self, material: Material) -> None:
-        self._terms = defaultdict(list)
+        by_word = defaultdict(list)
         for number, term in enumerate(material.terms):
-            for piece in set(pieces(" ".join([term.text, *term.forms]))):
-                self._terms[piece.lower()].append(number)
+            for word in term_words(term):
+                by_word[word.lower()].append(number)
+        self._lexicon, self._terms = Lexicon(list(by_word)), list(by_word.values())
 
     def matching(self, word: str, substring: bool) -> Ints:
-        holding = [piece for piece in self._terms if word in piece]
-        found = holding if substring else filter(whole_word(word), holding)
-        return np.unique(np.array([term for piece in found for term in self._terms[piece]], int))
+        found = np.flatnonzero(self._lexicon.holding(word, whole=not substring))
+        return np.unique(np.array([term for at in found for term in self._terms[at]], int))
 
 
 def _search_words(searches: pd.DataFrame) -> list[tuple[str, bool]]:

@@ -211,7 +211,7 @@ class ResultsPage(QWidget):
         def write(study: Study, filters: "Filters", progress: Progress) -> "Written":
             from esbi.analysis.export import export
 
-            return export(study, folder, format, filters, progress)
+            return export(study, folder, format, filters, progress, two_processes=True)
 
         self._start("Exporting", write, lambda written: self._tell(folder, written))
 

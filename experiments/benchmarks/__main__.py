@@ -14,7 +14,7 @@ from pathlib import Path
 
 from esbi.core.files import resource
 from esbi.workflows.new import new_study
-from experiments.benchmarks.build import measure
+from experiments.benchmarks.cost import measure
 from experiments.benchmarks.tenfold import QUESTIONS, tenfold_study
 
 

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from experiments.benchmarks.build import Cost, measure
+from experiments.benchmarks.cost import Cost, measure
 
 SUBJECTS = 25
 MANY_EVENTS = 1_000_000

@@ -4,20 +4,16 @@ python -m experiments.benchmarks.build DATA_FOLDER [--tenfold]
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from esbi.books.reading import read_book
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 from esbi.terms.pipeline import ensure_pipeline
 from esbi.workflows.new import new_study
+from experiments.benchmarks.cost import Cost, measure
 from experiments.benchmarks.tenfold import tenfold_study
 
 _STOCK = """
@@ -26,25 +22,6 @@ paragraphs = open(sys.argv[2], encoding="utf-8").read().split("\\n")
 docs = spacy.load(sys.argv[1]).pipe(paragraphs)
 chunks = [chunk.text for doc in docs for chunk in doc.noun_chunks]
 """
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-
-
-def measure(*arguments: object) -> Cost:
-    """Run Python with these arguments. Needs a POSIX system, for the child's peak memory."""
-    start = time.perf_counter()
-    command = [sys.executable, *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    megabytes = usage.ru_maxrss / (10**6 if sys.platform == "darwin" else 10**3)
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
 
 
 def _build(name: str, study: Study) -> tuple[str, Study, Cost]:

@@ -10,7 +10,7 @@ from pytest import approx
 from scipy import stats
 
 from esbi.analysis.figures import study_figures
-from esbi.analysis.figures.paper import Lexicon
+from esbi.analysis.figures.paper import TermFinder
 from esbi.analysis.report import render
 from esbi.analysis.selection import Filters
 from esbi.core.events import Mode
@@ -165,7 +165,7 @@ def test_figures_worked_out_from_their_definitions(tmp_path):
 
 @pytest.fixture(scope="module")
 def finders():
-    return Lexicon(tiny_material()), TermIndex.of(tiny_material())
+    return TermFinder(tiny_material()), TermIndex.of(tiny_material())
 
 
 @given(

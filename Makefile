@@ -15,7 +15,9 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# An editable install leaves the sources uncompiled, which slows every start.
 setup: .venv/installed
+	$(BIN)/python -m compileall -q esbi
 	$(BIN)/esbi setup
 
 .venv/installed: pyproject.toml constraints.txt

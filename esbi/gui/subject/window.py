@@ -2,7 +2,8 @@
 
 import gc
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QTimer, Signal
@@ -64,10 +65,15 @@ class SubjectWindow(CardStack):
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
-        # The study loads while the subject types their id.
+        self._load = partial(_load, study, mode, trial)
+
+    @cached_property
+    def _loading(self) -> "Future[Session]":
+        """Begun by the first tick: after the first paint, while the subject types their id."""
         pool = ThreadPoolExecutor(1)
-        self._loading = pool.submit(_load, study, mode, trial)
+        loading = pool.submit(self._load)
         pool.shutdown(wait=False)
+        return loading
 
     def present(self) -> None:
         self.setGeometry(self.screen().availableGeometry())

@@ -32,7 +32,7 @@ class Title(NamedTuple):
     original: str
     """The file that the book was published as."""
     source: str = ""
-    """Its LaTeX, if it has any, which is one more form to train on."""
+    """Its LaTeX, if that is complete, which is one more form to train on."""
 
 
 TITLES = (
@@ -41,7 +41,7 @@ TITLES = (
     Title("darwin-origin", "Darwin", "1228-h.htm"),
     Title("dewey-how-we-think", "Dewey", "37423-h.htm"),
     Title("hailperin-os", "Hailperin", "osm-rev1.1.6.pdf", "os-book.tex"),
-    Title("open-data-structures", "Morin", "ods-java.pdf", "ods.tex"),
+    Title("open-data-structures", "Morin", "ods-java.pdf"),
     Title("sicp", "Abelson", "sicp.epub"),
     Title("think-stats", "Downey", "thinkstats2.pdf", "book.tex"),
     Title("whitehead-mathematics", "Whitehead", "41568-pdf.pdf", "41568-t.tex"),

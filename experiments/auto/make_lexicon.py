@@ -10,7 +10,6 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,39 +59,23 @@ def people_names(synsets: Iterable[Synset]) -> tuple[Counter[str], Counter[str]]
 def write_senses(folder: Path) -> None:
     synsets = noun_synsets(folder)
 
-    @cache
-    def depth(offset: str) -> int:
-        above = [target for kind, target in synsets[offset].pointers if kind.startswith("@")]
-        return 1 + depth(above[0]) if above else 0
-
-    uses: Counter[tuple[str, bool]] = Counter()
-    for sense, _, count in records(folder / "cntlist.rev"):
-        lemma, code = sense.split("%")
-        uses[lemma, code.startswith("1")] += int(count)
-    others: Counter[str] = Counter()
-    for part in ("verb", "adj", "adv"):
-        others.update({row[0]: int(row[2]) for row in records(folder / f"index.{part}")})
-    nouns = {row[0]: row[-int(row[2]) :] for row in records(folder / "index.noun")}
-
+    others = {
+        row[0] for part in ("verb", "adj", "adv") for row in records(folder / f"index.{part}")
+    }
+    nouns = {row[0]: synsets[row[-int(row[2])]] for row in records(folder / "index.noun")}
     given, surnames = people_names(synsets.values())
 
     rows: dict[int, list[int]] = {}
-    for lemma in [*nouns, *filter(str.isalpha, [*others, *given, *surnames])]:
-        row = dict.fromkeys(SENSE_COLUMNS, 0)
-        row.update(other_senses=others[lemma], other_uses=uses[lemma, False])
-        row.update(given_name=given[lemma], surname=surnames[lemma])
-        if offsets := nouns.get(lemma):
-            first = synsets[offsets[0]]
-            row.update(
-                category=first.category,
-                noun_senses=len(offsets),
-                noun_uses=uses[lemma, True],
-                capitalised=lemma not in first.lemmas,
-                technical=sum(kind == ";c" for o in offsets for kind, _ in synsets[o].pointers),
-                depth=depth(offsets[0]),
-                kinds=sum(kind.startswith("~") for kind, _ in first.pointers),
-            )
-        rows.setdefault(entry_code(lemma), list(row.values()))
+    for lemma in [*nouns, *filter(str.isalpha, [*sorted(others), *given, *surnames])]:
+        first_sense = nouns.get(lemma)
+        row = {
+            "category": first_sense.category if first_sense else 0,
+            "listed": lemma in nouns or lemma in others,
+            "capitalised": first_sense is not None and lemma not in first_sense.lemmas,
+            "given_name": given[lemma],
+            "surname": surnames[lemma],
+        }
+        rows.setdefault(entry_code(lemma), [row[name] for name in SENSE_COLUMNS])
     codes = sorted(rows)
     np.savez_compressed(
         resource("auto", "senses.npz"),

@@ -53,7 +53,7 @@ def strong_cues(found: Candidates) -> dict[str, Bools]:
     lead = text.opens_passage | shifted(text.opens_passage & ~text.content, -1)
     lead |= shifted(lead & ~text.content, -1)
     copula = after(is_any("is are"))
-    title_words = np.bincount(tagged.passage_ids, text.content)[tagged.passage_ids]
+    title_words = np.bincount(tagged.passage_ids, text.content & text.in_title)[tagged.passage_ids]
     acronym = text.spelled(lambda word: len(word) > 1 and word.removesuffix("s").isupper())
     named = naming_cue(text)[firsts] & found.free_right
     short = in_sentence_with(text, text.content) <= 5
@@ -62,7 +62,7 @@ def strong_cues(found: Candidates) -> dict[str, Bools]:
     defining = (in_sentence_with(text, is_any(_DEFINING)) > 0)[firsts]
     return {
         "free": free,
-        "emphasised": emphasised,
+        "in_emphasis": emphasised,
         "only_emphasis": only_emphasis,
         "only_emphasis_noun": only_emphasis & free & text.noun[lasts] & ~text.proper[firsts],
         "quoted": before(quote) & (after(quote) | (after(is_any(", .")) & after(quote, 2))),

@@ -133,7 +133,9 @@ def heading_features(described: Described) -> Columns:
     columns |= {name: found.mean(values) for name, values in weak_cues(found).items()}
     for group in (_spread, _spelling, _senses, _nesting, _meaning, _people, _debut, _aliases):
         columns |= group(described)
-    return columns
+    columns["ever_only_emphasis"] = columns["only_emphasis"] > 0
+    trust = _trust_in_emphasis(described)
+    return columns | {name: trust * columns[name] for name in columns if "emphasis" in name}
 
 
 def _spread(described: Described) -> Columns:
@@ -219,6 +221,7 @@ def _senses(described: Described) -> Columns:
     phrases = np.flatnonzero(last > first)
     spans = zip(first[phrases].tolist(), (last[phrases] + 1).tolist(), strict=True)
     whole[phrases] = lexicon.senses(text.tagged.text(*span) for span in spans)
+    # Counts of senses and uses are left out: the network learnt to know single words by them.
     columns: Columns = {}
     for part, table in (
         ("whole", whole),
@@ -226,10 +229,9 @@ def _senses(described: Described) -> Columns:
         ("last", by_word[text.word_ids[last]]),
     ):
         values = lexicon.by_column(table)
-        category = values.pop("category")
-        columns |= {
-            f"{part}_{name}": np.log1p(value, dtype=np.float32) for name, value in values.items()
-        }
+        category = values["category"]
+        for name in ("capitalised", "given_name", "surname"):
+            columns[f"{part}_listed_{name}"] = np.log1p(values[name], dtype=np.float32)
         for name, files in _CATEGORIES.items():
             if part == "last" or name in ("place", "person"):
                 columns[f"{part}_is_{name}"] = np.isin(category, files)
@@ -309,18 +311,16 @@ def _debut(described: Described) -> Columns:
         echoes = np.searchsorted(line, here + min(150, text.size)) - np.searchsorted(line, here)
         columns[f"{end}_echo"] = np.log(found.highest(echoes))
         columns[f"{end}_debut_echo"] = np.log(echoes[found.starts])
-    return columns | _emphasis(described)
+    return columns
 
 
-def _emphasis(described: Described) -> Columns:
+def _trust_in_emphasis(described: Described) -> float:
     """Some authors italicise a term as they define it; others whatever they would stress."""
     found, cues = described.found, described.cues
     early = np.arange(len(found.owners)) - found.starts[found.owners] < 2
     common = cues["only_emphasis"] & ~cues["proper"]
     defining = common & early & cues["named_emphasis"] & found.free_right
-    habit = defining.sum() / (common.sum() + 20)
-    marked = found.total(cues["only_emphasis"]) > 0
-    return {"defining_habit": marked * (habit - 0.25)}
+    return float(np.interp(defining.sum() / (common.sum() + 20), (0.18, 0.35), (0.15, 1)))
 
 
 def _aliases(described: Described) -> Columns:

@@ -15,20 +15,9 @@ from esbi.core.words import stem, words
 
 Floats = NDArray[np.float32]
 
-SENSE_COLUMNS = (
-    "category",
-    "noun_senses",
-    "other_senses",
-    "noun_uses",
-    "other_uses",
-    "capitalised",
-    "technical",
-    "depth",
-    "kinds",
-    "given_name",
-    "surname",
-)
+SENSE_COLUMNS = ("category", "listed", "capitalised", "given_name", "surname")
 """Of a WordNet entry. `category` is the lexicographer file of its first noun sense, or 0.
+`listed` is 0 for a word that WordNet has only inside names.
 The last two count the people in WordNet who bear the word."""
 
 PLACE, PERSON = 15, 18

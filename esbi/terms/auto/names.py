@@ -53,7 +53,7 @@ class Names:
     def __init__(self, text: Text) -> None:
         self._text = text
         senses = {name: row[text.word_ids] for name, row in lexicon.by_column(text.senses).items()}
-        listed = (senses["noun_senses"] > 0) | (senses["other_senses"] > 0)
+        listed = senses["listed"] > 0
         capitalised = text.share_by_word(text.capital)
         self.place = senses["category"] == lexicon.PLACE
         self.unknown = text.content & ~listed & text.spelled(str.istitle) & (capitalised > 0.9)

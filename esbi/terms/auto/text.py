@@ -115,7 +115,21 @@ class Text:
         open_ended[passages[closes & self.spelled(lambda word: word[-1].isalpha())]] = True
         opens_well = np.zeros_like(open_ended)
         opens_well[passages[self.opens_passage & ~self.spelled(lambda w: w[0].islower())]] = True
-        return self.in_heading | (short & (open_ended & opens_well)[passages])
+        return self.in_heading | (short & (open_ended & opens_well)[passages]) | self._in_run_in
+
+    @cached_property
+    def _in_run_in(self) -> Bools:
+        """In a passage's opening words, if emphasis and a stop, or ".--", make a title of them."""
+        marked = self.tagged.within(self.tagged.book.emphasis)
+        stop, dash = self.spelled(lambda word: word[-1] in ".?"), self.is_any("-- -")
+        closing = marked & ~shifted(marked, 1) & (stop | shifted(stop | dash, 1))
+        tokens = np.arange(self.size)
+        opening = np.maximum.accumulate(np.where(self.opens_passage, tokens, 0))
+        plain = np.maximum.accumulate(np.where(marked, -1, tokens))
+        ends = ((closing & (plain < opening)) | (stop & shifted(dash, 1))) & (tokens - opening < 12)
+        titles = np.full(len(self.tagged.book.passages), -1)
+        titles[self.tagged.passage_ids[ends]] = tokens[ends]
+        return tokens <= titles[self.tagged.passage_ids]
 
     @cached_property
     def opens_passage(self) -> Bools:
@@ -123,7 +137,7 @@ class Text:
 
     @cached_property
     def emphasised(self) -> Bools:
-        return self.tagged.within(self.tagged.book.emphasis) & ~self.in_heading
+        return self.tagged.within(self.tagged.book.emphasis) & ~self.in_heading & ~self._in_run_in
 
     @cached_property
     def literal(self) -> Bools:

@@ -70,7 +70,7 @@ def _choose(ranking: Ranking, length: int, literals: bool) -> list[tuple[Entry, 
         if candidate in taken or unfit[candidate]:
             continue
         taken.add(candidate)
-        text, joined = heading_of(described, candidate), [candidate, *others[candidate]]
+        text = heading_of(described, candidate)
         spelling = text if candidate in found.persons else variants.solid(analyse(text).key)
         if spelling not in chosen:
             if len(chosen) == length:
@@ -82,12 +82,15 @@ def _choose(ranking: Ranking, length: int, literals: bool) -> list[tuple[Entry, 
             chosen[spelling] = entry, []
         entry, candidates = chosen[spelling]
         entry.spellings += [text] * (text != entry.text)
-        candidates += joined
-        for other in joined[1:]:
-            alias = heading_of(described, other)
+        candidates.append(candidate)
+        for other in others[candidate]:
+            alias, share = heading_of(described, other), 1.0
             if other in long_forms:
-                alias = entry.acronym = alias.removesuffix("s")
+                long_form = phrase_of(described, long_forms[other])
+                alias, share = variants.acronym_spelling(found, other, long_form)
+                entry.acronym = alias
             entry.aliases.append(alias)
+            candidates += [other] * (share > 0.5)
     return list(chosen.values())
 
 
@@ -98,13 +101,19 @@ def _main_names(described: Described, long_forms: dict[int, int]) -> dict[int, i
         usual, other = sorted((main.get(c, c) for c in pair), key=lambda c: -counts[c])
         # "Process, also called task" must not send every task to "process".
         specific = counts[other] <= 3 or described.last[other] > described.first[other]
-        if specific and usual != other and usual not in main and other not in main.values():
+        usual_words, other_words = (phrase_key(phrase_of(described, c)) for c in (usual, other))
+        # A phrase that holds the other is a kind of it; capitals alone may stand for anything.
+        alike = (
+            not usual_words <= other_words
+            and not described.cues["proper"][described.typical[usual]]
+        )
+        if specific and alike and usual not in main and other not in main.values():
             main[other] = usual
     return main
 
 
 def _unfit(ranking: Ranking, length: int) -> Bools:
-    """Single words that an editor would strike."""
+    """What an editor would strike."""
     described, cues = ranking.described, ranking.described.cues
     found, text, word = described.found, described.found.text, described.last
     defined = found.total(cues["named"] | cues["only_emphasis"] | cues["whole_title"]) > 0
@@ -124,7 +133,10 @@ def _unfit(ranking: Ranking, length: int) -> Bools:
     leftover = np.isin(text.word_ids[word], list(surnames)) & text.proper[word]
     leftover &= lexicon.by_column(text.senses)["category"][text.word_ids[word]] != lexicon.PLACE
     leftover[list(found.persons)] = False
-    return (unfit | leftover) & (described.first == word)
+    # "Temporal locality and spatial locality" is two headings; "trial and error" is one.
+    pair = (found.mean(found.over_tokens(text.is_any("and"))) > 0.5) & (found.counts < 4)
+    adverb = text.tagged.has_tag("RB")[described.first] & text.tagged.has_tag("RB", "VBN")[word]
+    return ((unfit | leftover) & (described.first == word)) | (pair & ~text.proper[word]) | adverb
 
 
 def _refer(entries: list[Entry]) -> None:

@@ -53,7 +53,8 @@ def spelled(text: Text, first: int, last: int) -> str:
     phrase = text.tagged.text(first, last + 1)
     if phrase.count(".") == 1 and not text.title[last]:
         phrase = phrase.removesuffix(".")
-    if text.shows_case[first] and (not text.capital[first] or text.usually_capital[first]):
+    named = text.usually_capital[first] or (last > first and text.capital[last])
+    if text.shows_case[first] and (named or not text.capital[first]):
         return phrase
     return text.tagged.wording.speller.spell(phrase)
 

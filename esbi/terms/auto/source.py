@@ -1,15 +1,24 @@
 """AUTO as a term source: the headings, sub-entries and *see* references of our own index."""
 
+from esbi.core.errors import StudyError
 from esbi.terms.auto.entries import make_entries, suitable_length
 from esbi.terms.auto.entry import Entry, Range
 from esbi.terms.auto.model import shipped_model
 from esbi.terms.auto.ranking import describe, rank
 from esbi.terms.source import Job, Phrase
 
+_ENGLISH = "the of and to is that"
+"""About a fifth of English prose."""
+
 
 def phrases(job: Job) -> list[Phrase]:
-    model = shipped_model()
-    ranking = rank(describe(job.tagged), model.headings)
+    model, described = shipped_model(), describe(job.tagged)
+    text = described.found.text
+    prose = text.readable & text.spelled(str.isalpha)
+    if prose.sum() > 100 and text.is_any(_ENGLISH)[prose].mean() < 0.03:
+        problem = "AUTO indexes English only, and the book is in another language."
+        raise StudyError(problem, "Take AUTO out of terms.sources.", job.folder / "study.toml")
+    ranking = rank(described, model.headings)
     job.progress(f"Finding the {job.name} terms", 0.7)
     length = job.settings.auto.headings or suitable_length(job.tagged.book)
     entries = make_entries(ranking, model, length, literals=False)

@@ -41,6 +41,7 @@ _VAGUE = """january february march april june july august september october nove
     terms thing things third time times true usual variety various view way ways whole word
     words"""
 _WORDLIKE = re.compile(r"[^\W_](?:[\w.'’&/+‐‑-]*[\w.+#])?")
+_ADDRESS = re.compile(r"^www\b|\.(?:com|org|edu|net|gov|html?)\b")
 _INITIALS = re.compile(r"(?:[A-Z]\.){1,3}")
 _NUMERAL = re.compile(r"[IVX]{1,4}\.?|\d{1,4}")
 _DOLLAR_MATHS = re.compile(r"\$[^$\n]{0,200}?[\\^_={][^$\n]{0,200}\$|\$\w\$|\\[A-Za-z]+")
@@ -198,6 +199,7 @@ class Text:
             lambda word: (
                 len(word) <= _LONGEST_WORD
                 and _WORDLIKE.fullmatch(word)
+                and not _ADDRESS.search(word)
                 and fold(word) != fold(word).upper()
             )
         )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from esbi.core.words import WORD, fold
+from esbi.core.words import WORD, content_words, fold
 from esbi.terms.auto.candidates import Candidates
 from esbi.terms.auto.keys import LINKING_WORDS
 from esbi.terms.auto.text import shifted
@@ -26,12 +26,25 @@ def acronyms(found: Candidates) -> dict[int, int]:
     for ends, flags, step in ((lasts, after, 2), (lasts, after_or, 3), (firsts, before, -2)):
         for at in np.flatnonzero(flags[ends] & (lasts > firsts)).tolist():
             token = ends[at] + step
-            if abbreviates(text.tagged.words[token], text.tagged.text(firsts[at], lasts[at] + 1)):
+            phrase = text.tagged.text(firsts[at], lasts[at] + 1)
+            if abbreviates(text.tagged.words[token], phrase):
                 short = int(found.find(text.codes[token : token + 1])[0])
-                votes[short][int(found.owners[at])] += 1
+                # "Management unit" has the letters of MMU, but "memory management unit" more so.
+                votes[short][int(found.owners[at])] += len(content_words(phrase))
     # "CAP" shares its candidate with "cap", and may then stand for nothing but itself.
     mostly = found.mean((acronym | (text.rarity > 5.5))[firsts]) > 0.5
     return {s: longs.most_common(1)[0][0] for s, longs in votes.items() if s >= 0 and mostly[s]}
+
+
+def acronym_spelling(found: Candidates, short: int, long_form: str) -> tuple[str, float]:
+    """The acronym as the book writes it, and its share of a candidate that may also hold "Mac"."""
+    words = found.text.tagged.words
+    uses = Counter(words[at].removesuffix("s") for at in found.firsts[found.mentions(short)])
+    spelling = max(
+        uses,
+        key=lambda word: (abbreviates(word, long_form), word[1:] != word[1:].lower(), uses[word]),
+    )
+    return spelling, uses[spelling] / uses.total()
 
 
 def abbreviates(acronym: str, phrase: str) -> bool:

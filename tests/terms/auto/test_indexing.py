@@ -1,10 +1,15 @@
+import re
 from dataclasses import replace
+from itertools import compress
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from esbi.core.book import Book
+from esbi.core.book import Book, Span
+from esbi.core.errors import StudyError
+from esbi.study.settings import TermSettings
+from esbi.terms.auto import source
 from esbi.terms.auto.features import heading_features
 from esbi.terms.auto.keys import phrase_key
 from esbi.terms.auto.model import shipped_model
@@ -12,6 +17,7 @@ from esbi.terms.auto.printing import as_html, as_rows, as_text
 from esbi.terms.auto.ranking import describe, rank
 from esbi.terms.auto.text import key_code
 from esbi.terms.auto.variants import abbreviates, solid
+from esbi.terms.source import Job
 from esbi.terms.tagging import TaggedBook
 
 
@@ -67,6 +73,26 @@ def test_acronyms_and_synonyms_become_see_references(sea, index_of):
     assert rows["mean sea level (MSL)"].locators
     assert rows["echo sounder"].see == ("fathometer",)
     assert rows["tide"].see_also == ("neap tide",)
+
+
+def test_an_acronym_keeps_its_spelling_and_its_whole_long_form(tag, index_of):
+    tagged = tag(
+        """This chip is called the memory management unit (MMU). The MMU is fast.
+        Each check needs an intrusion detection system (IDS). The IDS reads the ID of a user,
+        and the ID of a file, and the ID of a host, as www.example.org says."""
+    )
+    entries = by_text(index_of(tagged, 30))
+    assert entries["memory management unit"].acronym == "MMU"
+    assert entries["intrusion detection system"].aliases == ["IDS"]
+    assert "www.example.org" not in entries
+
+
+def test_a_run_in_title_is_a_title_and_not_emphasis(tag):
+    tagged = tag("The Stamp Act. It was a tax on paper, or a duty.")
+    book = replace(tagged.book, emphasis=[Span(0, 14), Span(43, 47)])
+    text = describe(TaggedBook(book, tagged.starts, tagged.ends, tagged.tags)).found.text
+    assert list(compress(tagged.words, text.in_title)) == ["The", "Stamp", "Act", "."]
+    assert list(compress(tagged.words, text.emphasised)) == ["duty"]
 
 
 @pytest.mark.parametrize("length", [1, 4, 12])
@@ -154,6 +180,14 @@ def test_the_source_gives_placed_terms_and_no_code(make, sea_text):
     assert made.pages("MSL") == made.pages("mean sea level")
     assert made.terms["Thomas Young"].head == "Young"
     assert "read_depth" not in made.terms
+
+
+def test_the_source_refuses_another_language(sea, tmp_path):
+    # Each word backwards, tagged as another pipeline might have tagged it.
+    text = re.sub(r"[A-Za-z]+", lambda word: word[0][::-1], sea.book.text)
+    tagged = TaggedBook(replace(sea.book, text=text), sea.starts, sea.ends, sea.tags)
+    with pytest.raises(StudyError, match="English only"):
+        source.phrases(Job("AUTO", tagged, TermSettings(), tmp_path))
 
 
 WORDS = "the of and a is called ( ) , . 's Mr. J. von Adams John tide neap tides MSL 3 II é - $x_1$"

@@ -44,7 +44,16 @@ class LogWriter:
             (held,) = log.execute(
                 "SELECT count(*) FROM events WHERE run = ?", [record.id]
             ).fetchone()
+            if shared := events[:held][-1:]:
+                self._require_stored(log, _row(record.id, shared[0]))
             _insert(log, record.id, events[held:])
+
+    def _require_stored(self, log: sqlite3.Connection, row: tuple[object, ...]) -> None:
+        """One copy's later events after another's earlier ones would be a run that nobody made."""
+        stored = log.execute("SELECT * FROM events WHERE run = ? AND seq = ?", row[:2]).fetchone()
+        if stored != row:
+            problem = "This log holds a copy of the run that went on differently."
+            raise LogError(problem, "Resume the run on the station that had it last.", self.path)
 
     def append(self, run_id: str, events: Sequence[Event]) -> None:
         try:
@@ -69,6 +78,10 @@ class LogWriter:
         self.close()
 
 
+def _row(run_id: str, event: Event) -> tuple[object, ...]:
+    return (run_id, *event[:-1], json.dumps(event.data, ensure_ascii=False))
+
+
 def _insert(log: sqlite3.Connection, run_id: str, events: Sequence[Event]) -> None:
-    rows = [(run_id, *event[:-1], json.dumps(event.data, ensure_ascii=False)) for event in events]
+    rows = [_row(run_id, event) for event in events]
     log.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)

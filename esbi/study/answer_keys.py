@@ -10,8 +10,12 @@ from esbi.study.folder import Study
 from esbi.study.questions import read_questions, write_questions
 
 
+def _folder(study: Study) -> Path:
+    return study.records_folder / "answer_keys"
+
+
 def _key_file(study: Study, key_id: str) -> Path:
-    return study.records_folder / "answer_keys" / f"{Path(key_id).name}.csv"
+    return _folder(study) / f"{Path(key_id).name}.csv"
 
 
 def record_key(study: Study, questions: Sequence[Question]) -> str:
@@ -24,6 +28,12 @@ def record_key(study: Study, questions: Sequence[Question]) -> str:
     if not _key_file(study, key_id).exists():
         write_questions(_key_file(study, key_id), bare)
     return key_id
+
+
+def recorded_question_ids(study: Study) -> set[str]:
+    """Of every question that a run or a pack has had."""
+    files = (path for path in _folder(study).glob("*.csv") if path.name[0] not in ".~")
+    return {question.id for path in files for question in read_questions(path)}
 
 
 def with_key(study: Study, key_id: str, asked: Sequence[Question]) -> list[Question]:

@@ -1,5 +1,6 @@
 """Graders' marks, a file for each grader. The files hold no answer and no subject id."""
 
+import hashlib
 import math
 import re
 import statistics
@@ -21,6 +22,12 @@ _GRADER = re.compile(r"\w[\w .'-]{0,59}")
 class AnswerKey(NamedTuple):
     run: str
     question: str
+
+    @property
+    def blind_id(self) -> str:
+        """What a grading sheet calls the answer."""
+        # The letter keeps a spreadsheet from reading the id as a number.
+        return "a" + hashlib.sha256("\n".join(self).encode()).hexdigest()[:12]
 
 
 Marks = dict[AnswerKey, int]

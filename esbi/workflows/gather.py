@@ -106,17 +106,20 @@ def _decisions_of(station: Path, gathered: Gathered) -> list[Decision]:
 def _adopt(study: Study, decisions: Sequence[Decision], gathered: Gathered) -> None:
     """Take over what was noted, decided or withdrawn at the stations."""
     here = {entry.stored.record.id: entry.stored.record for entry in read_roster(study).runs}
-    made = {decision[:4] for decision in read_decisions(study)}
+    # Counted, since a run may be excluded, included, and excluded again for the same reason.
+    made = Counter(decision[:4] for decision in read_decisions(study))
     gone = withdrawn_runs(study)
-    for run_id, verdict, value, given, _ in decisions:
+    met: Counter[tuple[object, ...]] = Counter()
+    # Stations that were copied from one another hold the same decisions.
+    for run_id, verdict, value, given, _ in dict.fromkeys(decisions):
         reason = given or "No reason was given."
+        met[key := (run_id, verdict, value, reason)] += 1
         if verdict is Verdict.WITHDRAW and run_id not in gone:
             gone.add(run_id)
             record_withdrawal(study, run_id)
             if record := here.pop(run_id, None):
                 gathered.remarks.append(f"“{record.subject}” withdrew at a station, and is erased.")
-        elif run_id in here and (run_id, verdict, value, reason) not in made:
-            made.add((run_id, verdict, value, reason))
+        elif run_id in here and met[key] > made[key]:
             decide(study, run_id, verdict, reason, value)
 
 

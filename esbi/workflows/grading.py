@@ -1,6 +1,5 @@
 """Grading answers, blind to subject and source. ESBI orders the answers; it never marks one."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,11 +44,6 @@ _EVERY_RUN = Filters(include=("pilot", "simulated", "excluded"))
 _SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _GRADE_HEADER = f"grade ({', '.join(f'{n} {label}' for n, label in SCALE.items())})"
 _SHEET_COLUMNS = {"id": ("answer id",), "grade": (_GRADE_HEADER, "grades", "mark", "score")}
-
-
-def _blind_id(key: AnswerKey) -> str:
-    # The letter keeps a spreadsheet from reading the id as a number.
-    return "a" + hashlib.sha256("\n".join(key).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)
@@ -140,7 +134,7 @@ def import_sheet(study: Study, grader: str, path: Path) -> Imported:
     keys = {a.id: a.key for question in _grouped(selection) for a in question.answers}
     asked = {q for record in records for block in record.blocks for q in block.questions}
     gone = {
-        _blind_id(AnswerKey(decision.run, question))
+        AnswerKey(decision.run, question).blind_id
         for decision in read_decisions(study)
         if decision.verdict is Verdict.WITHDRAW
         for question in asked
@@ -175,7 +169,7 @@ def _grouped(selection: Selection) -> list[QuestionAnswers]:
             answers = groups.setdefault((question.id, question.question, question.answer), [])
             if (text := texts.get(question.id, "")).strip():
                 key, coverage = AnswerKey(run_id, question.id), term_coverage(question.answer, text)
-                answers.append(Answer(_blind_id(key), text, question.answer, coverage, key))
+                answers.append(Answer(key.blind_id, text, question.answer, coverage, key))
     # Ties go by text and id, since the order of the runs would tell who answered.
     return [
         QuestionAnswers(

@@ -24,6 +24,9 @@ def pack_study(study: Study, out: Path) -> Study:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         remedy = "Choose a new folder. An earlier pack may hold logs: import them first."
         raise StudyError("There is already something here.", remedy, out)
+    # A station's logs in build/ would be deleted with it, and in logs/ count without an import.
+    if any(out.is_relative_to(own.resolve()) for own in (study.build_folder, study.logs_folder)):
+        raise StudyError("This is among the study's own files.", "Choose another folder.", out)
     aside = out.with_name(f".{secrets.token_hex(4)}.partial")
     settings = _for_station(study)
     try:

@@ -12,15 +12,17 @@ from filelock import FileLock
 from esbi.core.errors import EsbiError, LogError, StudyError, explain
 from esbi.log.database import connect, explaining
 from esbi.log.reader import LOG_SUFFIX
+from esbi.study.answer_keys import recorded_question_ids
 from esbi.study.decisions import Verdict, decide, read_decisions
 from esbi.study.folder import Study
-from esbi.study.grades import forget_run
+from esbi.study.grades import AnswerKey, forget_run
 
 STAGING_FOLDER = ".importing"
-ELSEWHERE = "Stations, backups, grading sheets and earlier exports keep their copies: erase those."
+ELSEWHERE = "Stations, backups, and sheets and exports elsewhere keep their copies: erase those."
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _JOURNALS = ("-journal", "-wal")
+_SHEETS = (".csv", ".tsv", ".xlsx")
 
 
 def withdrawn_runs(study: Study) -> set[str]:
@@ -46,6 +48,11 @@ def erase_withdrawn(study: Study) -> list[str]:
     if not (run_ids := withdrawn_runs(study)):
         return []
     problems = []
+    try:
+        asked = recorded_question_ids(study)
+    except (EsbiError, OSError) as error:
+        asked, problems = set(), [f"Grading sheets were not checked. {explain(error)}"]
+    answer_ids = [AnswerKey(run, question).blind_id for run in run_ids for question in asked]
     # Named apart, as either may be a link to a share, which a walk of the study would not follow.
     folders = study.folder, study.logs_folder, study.records_folder
     with rearranging_logs(study):
@@ -56,6 +63,9 @@ def erase_withdrawn(study: Study) -> list[str]:
             try:
                 if held := _mentioned(path, run_ids):
                     _erase(study, path, held)
+                elif path.suffix.lower() in _SHEETS and _mentioned(path, answer_ids):
+                    problem = "This grading sheet has a withdrawn subject's answers."
+                    raise StudyError(problem, "Import its grades, then delete it.", path)
             except (EsbiError, OSError) as error:
                 problems.append(f"Not erased from {explain(error)}")
     return problems
@@ -74,16 +84,16 @@ def _is_decisions(path: Path, study: Study) -> bool:
     return path == study.records_folder / "runs.csv"
 
 
-def _mentioned(path: Path, run_ids: Collection[str]) -> list[str]:
+def _mentioned(path: Path, ids: Collection[str]) -> list[str]:
     """By its bytes, which also finds deleted rows. Every row of a run holds the run's id."""
     if not path.is_file() or not path.stat().st_size:
         return []
     if path.suffix.lower() == ".xlsx":
         with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as workbook:
             content = b"".join(map(workbook.read, workbook.namelist()))
-            return [run_id for run_id in run_ids if run_id.encode() in content]
+            return [id for id in ids if id.encode() in content]
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        return [run_id for run_id in run_ids if data.find(run_id.encode()) >= 0]
+        return [id for id in ids if data.find(id.encode()) >= 0]
 
 
 def _erase(study: Study, path: Path, run_ids: list[str]) -> None:

@@ -199,6 +199,46 @@ def test_conditions_have_their_own_pools_and_are_compared(tmp_path, design, test
     expected = test(*(list(each.values()) for each in seconds.values()), **options)
     assert figures["conditions"]["tests"][0]["seconds"]["p"] == approx(expected.pvalue)
     assert f"compared {design} subjects" in text
+    reasons = {pair: odds["reason"] for pair, odds in figures["preference"].items()}
+    assert "No condition shows both" in reasons["HS:HUM"]
+    assert "No condition shows both" not in reasons["HS:TT"]
+
+
+CONDITIONS = [Condition(name="a", sources=["HUM"]), Condition(name="b", sources=["HS"])]
+
+
+def test_a_subject_who_answers_nothing_in_time_counts_in_their_condition(tmp_path):
+    study = tiny_study(tmp_path, conditions=CONDITIONS, minutes=1)
+    answering(study, "S1", "x", "x")
+    with subject(study, "S3") as s:
+        s.wait(61)
+        s.run.tick()
+    group = report(study)[0]["conditions"]["groups"]["a"]
+    assert (group["subjects"], group["answers"], group["answered"]) == (2, 1, 1)
+
+
+def test_a_last_question_that_had_all_its_time_counts_as_unanswered(tmp_path):
+    study = tiny_study(tmp_path, QUESTIONS[:2], conditions=CONDITIONS, question_seconds=30)
+    with subject(study) as s:
+        s.answer("x")
+        s.wait(31)
+        s.run.tick()
+    assert report(study)[0]["conditions"]["groups"]["a"]["answered"] == 0.5
+
+
+def test_questionnaires_are_compared_between_conditions(tmp_path):
+    after = [Item(id="ease", text="How easy?", kind="scale", required=False)]
+    study = tiny_study(tmp_path, QUESTIONS[:1], conditions=CONDITIONS, after=after)
+    for number, point in enumerate(["5", "1", "4", "2", "5", ""], 1):
+        with subject(study, f"S{number}") as s:
+            s.answer("x")
+            s.run.fill_in({"ease": point})
+    figures, text = report(study)
+    (item,) = figures["questionnaires"]
+    assert item["conditions"]["b"] == {"responses": 2, "mean": 1.5, "counts": {"1": 1, "2": 1}}
+    expected = stats.ttest_ind([5, 4, 5], [1, 2], equal_var=False)
+    assert item["tests"][0]["mean"]["p"] == approx(expected.pvalue)
+    assert "“How easy?”: 4.67 for “a” against 1.50 for “b”" in text
 
 
 def test_no_runs_and_only_simulated_runs(tiny):

@@ -13,6 +13,7 @@ from esbi.simulate.taste import Taste
 from esbi.workflows.power import search_clicks
 from esbi.workflows.session import Session
 from esbi.workflows.simulate import simulate, simulated_runs
+from tests.stations import up_to_date
 from tests.tiny import tiny_study
 
 SOURCES = ["HUM", "HS", "TT"]
@@ -143,6 +144,9 @@ def test_a_wrong_preference_is_explained(prefer, sd, message):
 
 def test_the_command(make_study, esbi):
     study = make_study()
+    for command in ("simulate", "power"):
+        assert "esbi build" in esbi(command, study.folder, "--prefer", "HUM=2", fails=True).stderr
+    up_to_date(study)
     refused = esbi("simulate", study.folder, "--prefer", "AUTO=2", fails=True)
     assert "not a source" in refused.stderr and not study.logs_folder.exists()
     esbi("simulate", study.folder, "--subjects", 2, "--seed", 1, "--prefer", "HUM=4")

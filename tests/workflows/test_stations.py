@@ -3,9 +3,11 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
+from esbi.analysis.report import write_report
 from esbi.core.errors import Cancelled, StudyError
 from esbi.core.events import Mode
 from esbi.core.protocol import Question
@@ -13,15 +15,18 @@ from esbi.core.tables import write_table
 from esbi.log.reader import log_files
 from esbi.run.roster import read_roster
 from esbi.study.answer_keys import with_key
-from esbi.study.decisions import Verdict, decide
+from esbi.study.decisions import Decision, Verdict, decide
 from esbi.study.folder import Study
 from esbi.study.grades import AnswerKey, save_marks
 from esbi.study.questions import write_questions
 from esbi.workflows.check import check_study
 from esbi.workflows.gather import import_logs
+from esbi.workflows.grading import Grading
 from esbi.workflows.pack import pack_study
+from esbi.workflows.session import Session
 from esbi.workflows.withdraw import erase_withdrawn, withdraw
-from tests.stations import contents, holding, subjects, take_part, up_to_date
+from tests.analysis.driving import answering
+from tests.stations import at_station, contents, holding, subjects, take_part, up_to_date
 from tests.tiny import QUESTIONS, TERMS, tiny_study
 
 SECRET = "my-own-private-words"
@@ -219,6 +224,50 @@ def test_files_that_cannot_be_erased_from_are_named_and_left(tiny):
     assert "answers.xlsx" in workbook
     assert "answers.csv" in export and "broken.sqlite" in broken
     assert sorted(holding(tiny.folder, SECRET)) == ["answers.csv", "broken.sqlite"]
+
+
+def test_reports_and_grading_sheets_that_quote_a_withdrawn_subject_are_named(tiny):
+    answering(tiny, "S1", "kept")
+    Grading(tiny, "Ann").write_sheet(tiny.folder / "earlier.csv")
+    write_report(tiny, tiny.folder / "earlier.html")
+    gone = answering(tiny, "S2", SECRET)
+    quoting = ["paper.html", "paper.json", "sheet.csv", "sheet.xlsx"]
+    for name in quoting[:2]:
+        write_report(tiny, tiny.folder / name)
+    for name in quoting[2:]:
+        Grading(tiny, "Ann").write_sheet(tiny.folder / name)
+    problems = withdraw(tiny, [gone])
+    assert all(name in problem for name, problem in zip(quoting, problems, strict=True))
+
+
+def test_a_decision_made_again_at_a_station_reaches_home_once(tiny, station):
+    run = take_part(station, "S1")
+    steps = enumerate(["exclude", "include", "exclude"])
+    rows = [(run, verdict, "", "Noise", f"2020-01-0{day + 1}") for day, verdict in steps]
+    write_table(station.records_folder / "runs.csv", Decision._fields, rows)
+    for _ in range(2):
+        import_logs(tiny, [station.folder])
+        (entry,) = read_roster(tiny).runs
+        assert (entry.exclusion, len(entry.notes)) == ("Noise", 3)
+
+
+def test_copies_that_differ_are_not_spliced_by_resuming(tiny, tmp_path):
+    take_part(tiny, "S1", "begun")
+    away = copy_of(tiny, tmp_path / "away")
+    take_part(tiny, "S1", "here", resume=True)
+    take_part(away, "S1", "there", "and", "longer", station="there", resume=True)
+    import_logs(tiny, [away.folder])
+    before = contents(tiny.logs_folder)
+    with at_station("here"), closing(Session(tiny, Mode.REAL)) as session:
+        run = session.resume(session.earlier_run("S1"))
+    assert "went on differently" in str(run.halt)
+    assert contents(tiny.logs_folder) == before
+
+
+@pytest.mark.parametrize("folder", ["build", "logs"])
+def test_a_pack_is_not_put_among_the_studys_own_files(tiny, folder):
+    with pytest.raises(StudyError, match="own files"):
+        pack_study(tiny, tiny.folder / folder / "lab")
 
 
 def test_the_withdraw_command_asks_and_tells_people_apart(tiny, esbi):

@@ -37,6 +37,8 @@ def study_figures(
         "title": study.title,
         "esbi": version("esbi"),
         "runs": reader.tally.runs,
+        # By these a withdrawal finds the reports that may quote its subject.
+        "run_ids": [entry.stored.record.id for entry in selection.runs],
         "filters": {
             name: getattr(selection, name)
             for name in ("include", "subjects", "questions", "conditions")

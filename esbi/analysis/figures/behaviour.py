@@ -1,11 +1,13 @@
 """What subjects did, and what came of it."""
 
 from functools import cache
+from itertools import combinations
 
 import pandas as pd
 
 from esbi.analysis.figures.values import ATTEMPT, Figures, has_source, mean, median, share
 from esbi.analysis.run_tables import UNFINISHED
+from esbi.analysis.stats.classical import two_sample_t
 from esbi.analysis.tables import VersionData
 from esbi.core.events import Outcome
 from esbi.coverage.terms import share_covered, terms
@@ -155,16 +157,41 @@ def _counts(responses: pd.Series) -> dict[str, int]:
     return dict(sorted(counts, key=lambda count: count[0].zfill(2)))
 
 
+def _points(responses: pd.Series) -> pd.Series:
+    return pd.to_numeric(responses, errors="coerce").astype(float)
+
+
+def _responses(given: pd.Series, kind: str) -> Figures:
+    return {
+        "responses": len(given),
+        "mean": mean(_points(given)) if kind == "scale" else None,
+        "counts": {} if kind == "text" else _counts(given),
+    }
+
+
 def questionnaires(data: VersionData) -> list[Figures]:
-    table = data.tables["questionnaires"]
+    """Between subjects, also for each condition, with Welch's t-tests of a scale's means."""
+    protocol = data.edition.version.protocol
+    table = data.tables["questionnaires"].merge(data.tables["runs"][["run", "conditions"]])
+    met = set(table["conditions"]) if protocol.design == "between" else set()
+    names = [each.name for each in protocol.conditions if each.name in met]
     results: list[Figures] = []
     for (when, item, kind, text), rows in table.groupby(
         ["when", "item", "kind", "text"], sort=False
     ):
-        given = rows["response"][rows["response"].str.strip() != ""]
+        given = rows[rows["response"].str.strip() != ""]
+        groups = {name: given["response"][given["conditions"] == name] for name in names}
+        pairs = combinations(names if kind == "scale" else [], 2)
         results.append(
-            {"when": when, "item": item, "kind": kind, "text": text, "responses": len(given)}
-            | {"mean": mean(pd.to_numeric(given, errors="coerce")) if kind == "scale" else None}
-            | {"counts": {} if kind == "text" else _counts(given)}
+            {"when": when, "item": item, "kind": kind, "text": text}
+            | _responses(given["response"], kind)
+            | {
+                "conditions": {name: _responses(each, kind) for name, each in groups.items()},
+                "tests": [
+                    {"first": a, "second": b}
+                    | {"mean": two_sample_t(_points(groups[a]), _points(groups[b]))}
+                    for a, b in pairs
+                ],
+            }
         )
     return results

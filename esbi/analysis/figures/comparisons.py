@@ -19,22 +19,29 @@ _OF_ATTEMPTS = ("answered", "seconds", "searches", "clicks", "reached_answer", "
 MEASURES = ("answers", *_OF_ATTEMPTS)
 
 _HALVES = ("early", "late")
+_TIMED_OUT = Outcome.TIMED_OUT.value
+_ROUNDING_SECONDS = 1e-3
 
 
 def _attempts(data: VersionData) -> pd.DataFrame:
-    """In the order met, without a block's last if it was cut short: its figures are too low."""
+    """In the order met. A block's last has no measures if it was cut short: they are too low."""
     answers = data.tables["answers"].query("~training")
     answers = answers.merge(data.tables["runs"][["run", "person"]])
-    concluded = answers["outcome"].isin([ANSWERED, Outcome.GAVE_UP.value])
-    answers = answers[concluded | answers.duplicated(["run", "condition"], keep="last")]
+    version = data.edition.version
+    limits = {q.id: q.seconds or version.protocol.question_seconds for q in version.questions}
+    limit = answers["question"].map(limits).astype(float)
+    had_its_time = (limit > 0) & (answers["seconds"] >= limit - _ROUNDING_SECONDS)
+    whole = answers["outcome"].isin([ANSWERED, Outcome.GAVE_UP.value]) | had_its_time
     answered = answers["outcome"] == ANSWERED
     answers = answers.assign(answered=answered, seconds=answers["seconds"].where(answered))
-    return answers.astype(dict.fromkeys(_OF_ATTEMPTS, float))
+    measures = answers[list(_OF_ATTEMPTS)].astype(float).where(whole, axis=0)
+    # Whoever spent a whole block on one question has answered none, and must not drop out.
+    return answers.assign(whole=whole, **measures)[whole | (answers["outcome"] == _TIMED_OUT)]
 
 
 def halves(data: VersionData) -> pd.DataFrame:
     """Each subject's attempts, marked early or late. The middle one of an odd number is neither."""
-    attempts = _attempts(data)
+    attempts = _attempts(data).query("whole")
     by_person = attempts.groupby("person")
     before, after = by_person.cumcount(), by_person.cumcount(ascending=False)
     return attempts.assign(half=(before > after).map(dict(enumerate(_HALVES)).get))[before != after]

@@ -13,6 +13,7 @@ from esbi.analysis.tables import VersionData
 from esbi.core.progress import Progress
 
 _ONE_SOURCE = TooLittleData("The study has one source, so there is nothing to prefer it to.")
+_APART = TooLittleData("No condition shows both, so they never compete for a click.")
 
 
 def choice_figures(data: VersionData, choices: pd.DataFrame, progress: Progress) -> Figures:
@@ -30,7 +31,7 @@ def choice_figures(data: VersionData, choices: pd.DataFrame, progress: Progress)
     searched = clicks[~clicks["browse"]]
     searches = data.tables["searches"].query("~browse")
     return {
-        "preference": headline.pop("preference"),
+        "preference": headline.pop("preference") | _never_together(data),
         "model": headline
         | {
             "seen_ms": data.edition.study.settings.analysis.seen_ms,
@@ -47,6 +48,16 @@ def choice_figures(data: VersionData, choices: pd.DataFrame, progress: Progress)
             question: {pair_key(*pair): _odds(odds) for pair, odds in preference.items()}
             for question, preference in left_out.items()
         },
+    }
+
+
+def _never_together(data: VersionData) -> Figures:
+    """For these pairs the cause is the design: more subjects would not help."""
+    shown = [set(each.sources) for each in data.edition.version.protocol.conditions]
+    return {
+        pair_key(*pair): _odds(_APART)
+        for pair in permutations(data.edition.material.sources, 2)
+        if shown and not any(sources.issuperset(pair) for sources in shown)
     }
 
 

@@ -227,8 +227,8 @@ def _comparison(title: str, compared: Figures, method: str) -> Exhibit:
         sentence if any("p" in result for result in results) else "The data are too few to test.",
         sentences(
             method,
-            "A block's last question is left out if it was cut short. The p-values are not"
-            " corrected for the number of tests.",
+            "A question that the end of its block cut short is left out of the means. The p-values"
+            " are not corrected for the number of tests.",
             reasons(results),
         ),
     )
@@ -300,21 +300,37 @@ def _unread(unread: Figures) -> Exhibit:
 def questionnaires(figures: Figures) -> Section:
     section = Section("Questionnaires")
     for when in ("before", "after"):
-        items = [of for of in figures["questionnaires"] if of["when"] == when]
-        rows = [
-            (
-                of["text"],
-                ", ".join(
-                    f"{count} chose “{response}”" for response, count in of["counts"].items()
-                ),
-                number(of["responses"]),
-                number(of["mean"], 2),
-            )
-            for of in items
-        ]
-        if rows:
-            table = Table(("Item", "Counts", "Responses", "Mean"), rows, text_columns=2)
-            most = counted(max(of["responses"] for of in items), "response")
-            sentence = f"The items have up to {most} each. Free text is in the export."
-            section.exhibits.append(Exhibit(f"{when.capitalize()} the questions", table, sentence))
+        if items := [of for of in figures["questionnaires"] if of["when"] == when]:
+            section.exhibits.append(_questionnaire(f"{when.capitalize()} the questions", items))
     return section
+
+
+def _questionnaire(title: str, items: list[Figures]) -> Exhibit:
+    rows = [
+        (
+            label,
+            ", ".join(f"{count} chose “{response}”" for response, count in of["counts"].items()),
+            number(of["responses"]),
+            number(of["mean"], 2),
+        )
+        for item in items
+        for label, of in [
+            (item["text"], item),
+            *((f"… in “{name}”", of) for name, of in item["conditions"].items()),
+        ]
+    ]
+    compared = [
+        f"“{item['text']}”: {number(item['conditions'][t['first']]['mean'], 2)} for “{t['first']}”"
+        f" against {number(item['conditions'][t['second']]['mean'], 2)} for “{t['second']}”"
+        f" ({p_clause(t['mean'])})."
+        for item in items
+        for t in item["tests"]
+        if "p" in t["mean"]
+    ]
+    most = counted(max(item["responses"] for item in items), "response")
+    return Exhibit(
+        title,
+        Table(("Item", "Counts", "Responses", "Mean"), rows, text_columns=2),
+        sentences(*compared, f"The items have up to {most} each. Free text is in the export."),
+        "Welch's t-tests, not corrected for their number." * bool(compared),
+    )

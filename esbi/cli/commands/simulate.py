@@ -34,16 +34,18 @@ def simulate(
     """Run simulated subjects. They are blind to source unless --prefer is given."""
     from esbi.study.folder import Study
     from esbi.workflows import simulate as workflow
+    from esbi.workflows.readiness import require_current_build
 
+    require_current_build(study := Study.open(folder))
     with showing_progress() as progress:
-        done = workflow.simulate(Study.open(folder), subjects, seed, prefer or (), sd, progress)
+        done = workflow.simulate(study, subjects, seed, prefer or (), sd, progress)
     first, last = done.subjects[0], done.subjects[-1]
     added = f"subject {first}" if subjects == 1 else f"subjects {first} to {last}"
     say(f"Added simulated {added} in {done.log}.")
     if done.earlier:
         say(
-            f"The study now has {done.earlier + subjects} simulated runs, and a report pools them."
-            " To drop the earlier ones, delete their simulated-… files in the same folder."
+            f"The study now has {done.earlier + subjects} simulated runs, and a report pools those"
+            " of one version. To drop the earlier ones, delete their simulated-… files."
         )
     say(f'Next: esbi report "{folder}" --include simulated --out report.html')
 
@@ -70,8 +72,9 @@ def power(
 
     from esbi.study.folder import Study
     from esbi.workflows import power as workflow
+    from esbi.workflows.readiness import require_current_build
 
-    study = Study.open(folder)
+    require_current_build(study := Study.open(folder))
     with showing_progress() as progress:
         curves = workflow.power(study, prefer, sd, clicks, wanted, studies, seed, progress)
     if as_json:

@@ -222,8 +222,10 @@ class ResultsPage(QWidget):
 
     def _simulate(self) -> None:
         def add(study: Study, filters: "Filters", progress: Progress) -> None:
+            from esbi.workflows.readiness import require_current_build
             from esbi.workflows.simulate import simulate
 
+            require_current_build(study)
             simulate(study, progress=progress)
 
         def done(_: None) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from esbi.core.errors import StudyError
 from esbi.core.events import Block
@@ -29,6 +29,12 @@ def latin_row(size: int, row: int) -> list[int]:
     first = [(place + 1) // 2 if place % 2 else -(place // 2) for place in range(size)]
     order = [(item + row) % size for item in first]
     return order if row < size else order[::-1]
+
+
+def shown_together(protocol: Protocol, sources: Collection[str]) -> bool:
+    """Whether any subject meets these sources in one list."""
+    conditions = protocol.conditions
+    return not conditions or any(set(sources) <= set(each.sources) for each in conditions)
 
 
 def plan_blocks(

@@ -48,7 +48,8 @@ def graders(study: Study) -> list[str]:
 
 def grader_name(study: Study, typed: str) -> str:
     """The name as it is filed: "ann" is the grader who began as "Ann"."""
-    name = " ".join(typed.split())
+    if not (name := " ".join(typed.split())):
+        raise StudyError("The grader has no name.", "Give your name or initials first.")
     known = {grader.casefold(): grader for grader in graders(study)}
     if name.casefold() not in known and not _GRADER.fullmatch(name):
         remedy = "Use up to 60 letters, digits and spaces."

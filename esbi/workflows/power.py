@@ -16,6 +16,7 @@ from esbi.analysis.stats.results import Odds, TooLittleData
 from esbi.core.errors import EsbiError, StudyError
 from esbi.core.events import Mode
 from esbi.core.progress import Progress, silent
+from esbi.run.plan import shown_together
 from esbi.simulate.subject import Look
 from esbi.simulate.taste import Taste, blind_appeal
 from esbi.study.folder import Study
@@ -156,6 +157,9 @@ def power(
     if not pairs:
         remedy = "Give --prefer odds by which two of the study's sources differ."
         raise EsbiError("There is no preference to detect.", remedy)
+    if not (pairs := [pair for pair in pairs if shown_together(study.settings.protocol, pair)]):
+        problem = "No condition shows a preferred source beside another, so there are no odds."
+        raise EsbiError(problem, "Prefer one of two sources that a condition shows together.")
     if not 0 < wanted < 1:
         raise EsbiError(f"--power cannot be {wanted:g}.", "Give a share, such as 0.8.")
     progress("Gathering result lists", 0)

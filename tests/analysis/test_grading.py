@@ -103,3 +103,8 @@ def test_a_sheet_with_a_mistake_stores_nothing(tiny, runs, tmp_path, line, probl
     with pytest.raises(EsbiError, match=f"line 3: .*{problem}"):
         import_sheet(tiny, "Ann", tmp_path / "sheet.csv")
     assert read_grades(tiny) == {}
+
+
+def test_a_grader_is_asked_for_a_name(tiny):
+    with pytest.raises(EsbiError, match="name or initials"):
+        Grading(tiny, " ")

@@ -16,6 +16,7 @@ from esbi.workflows.session import Session
 from esbi.workflows.simulate import simulated_runs
 from experiments.calibration import Calibration, estimates, liking_long_terms
 from experiments.calibration import stopping_at_the_first_good_row as first_good
+from tests.stations import up_to_date
 from tests.tiny import tiny_study
 
 SOURCES = ["HUM", "HS", "TT"]
@@ -54,11 +55,16 @@ def test_a_weaker_preference_needs_more_subjects(make_study, monkeypatch):
     assert not study.logs_folder.exists()
 
 
-def test_sources_that_never_meet_get_a_reason(make_study, monkeypatch):
-    monkeypatch.setattr(workflow, "SIMULATED_SIZES", (6,))
+def test_sources_that_never_meet_are_refused_at_once(make_study):
     study = make_study(conditions=[Condition(name=s, sources=[s]) for s in ("HUM", "HS")])
-    curve = power(study, ["HUM=4"], studies=3)[0]
-    assert curve.needed is None and "in the same list" in curve.obstacle
+    with pytest.raises(EsbiError, match="No condition shows"):
+        power(study, ["HUM=4"])
+
+
+def test_too_few_choices_get_a_reason(make_study, monkeypatch):
+    monkeypatch.setattr(workflow, "SIMULATED_SIZES", (6,))
+    curve = power(make_study(), ["HUM=4"], clicks=1, studies=3)[0]
+    assert curve.needed is None and "The model needs" in curve.obstacle
 
 
 def test_what_cannot_be_asked(make_study, tmp_path):
@@ -71,7 +77,8 @@ def test_what_cannot_be_asked(make_study, tmp_path):
 
 
 def test_the_command(make_study):
-    arguments = ["power", str(make_study().folder), "--prefer=HUM=9", "--sd=0", "--studies=20"]
+    folder = up_to_date(make_study()).folder
+    arguments = ["power", str(folder), "--prefer=HUM=9", "--sd=0", "--studies=20"]
     text, data = (CliRunner().invoke(app, arguments + more).stdout for more in ([], ["--json"]))
     needed = json.loads(data)["HUM:TT"]["needed"]
     assert f"HUM against TT, odds 9: about {needed} subjects" in text

@@ -11,6 +11,7 @@ from esbi.analysis.stats.preference import Heads, fit_choices, leave_one_questio
 from esbi.analysis.stats.results import Odds, TooLittleData
 from esbi.analysis.tables import VersionData
 from esbi.core.progress import Progress
+from esbi.run.plan import shown_together
 
 _ONE_SOURCE = TooLittleData("The study has one source, so there is nothing to prefer it to.")
 _APART = TooLittleData("No condition shows both, so they never compete for a click.")
@@ -53,11 +54,10 @@ def choice_figures(data: VersionData, choices: pd.DataFrame, progress: Progress)
 
 def _never_together(data: VersionData) -> Figures:
     """For these pairs the cause is the design: more subjects would not help."""
-    shown = [set(each.sources) for each in data.edition.version.protocol.conditions]
     return {
         pair_key(*pair): _odds(_APART)
         for pair in permutations(data.edition.material.sources, 2)
-        if shown and not any(sources.issuperset(pair) for sources in shown)
+        if not shown_together(data.edition.version.protocol, pair)
     }
 
 

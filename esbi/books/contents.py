@@ -11,11 +11,13 @@ from esbi.core.words import words
 _PAGE_AT_END = re.compile(r"(?m)(?:[ .]{2}|\t)(?:\d{1,4}(?:-\d{1,4})?|[ivxl]{1,7})\.? ?$")
 _NUMBER_AT_END = re.compile(r"(?i:(?<!chapter)(?<!part)(?<!book)(?<!section)) \d{1,3}$")
 _NUMBERING = re.compile(r"chapter|part|section|book|\d+|[ivxl]+")
+_SENTENCE_END = re.compile(r" [a-z]+ [^.]*[^\W\d][.!?][\"'”’)]?$")
 _LONGEST_GAP = 12
+_LONGEST_PLAIN_LIST = 60
 
 
 def strip_contents(blocks: list[Block]) -> None:
-    headings = {_key(block): at for at, block in enumerate(blocks) if block.kind is Kind.HEADING}
+    headings = {_key(b.line): at for at, b in enumerate(blocks) if b.kind is Kind.HEADING}
     at = 0
     while at < len(blocks):
         end = _end(blocks, at, headings) if _is_title(blocks[at]) else at
@@ -38,14 +40,22 @@ def _end(blocks: list[Block], title: int, headings: dict[str, int]) -> int:
     declared = re.search("contents|list of|table of", blocks[title].line, re.IGNORECASE)
     end, paged_lines, gap = title, 0, 0
     openings: list[str] = []
+    # In a book with no long paragraph, a single sentence is already the text.
+    terse = not any(_is_prose(blocks[at]) for at in range(title, len(blocks)))
+    listed: set[str] = set()
+    under_listed_heading = False
     for at in range(title + 1, len(blocks)):
         block = blocks[at]
         if not block.line:
             continue
-        key = _key(block)
+        key = _key(block.line)
         paged = len(_PAGE_AT_END.findall(block.text)) or _is_link(block) or _ends_in_number(block)
         if not paged and (_is_prose(block) or key in openings or _is_title(block)):
             break
+        if (terse or under_listed_heading) and _is_sentence(block) and not _is_link(block):
+            break
+        under_listed_heading = key in listed and not paged and headings.get(key) == at
+        listed.update(map(_key, block.text.split("\n")))
         recurs = headings.get(key, 0) > at
         unpaged_entry = recurs or _is_summary(block) or INDEX.fullmatch(block.line[:90])
         if paged or (declared and paged_lines < 3 and unpaged_entry):
@@ -54,24 +64,25 @@ def _end(blocks: list[Block], title: int, headings: dict[str, int]) -> int:
             break
         if recurs and not paged and len(openings) < 2:
             openings.append(key)
-    if declared and end == title and _is_bare(blocks, title):
-        return title + 1
+    if declared and end == title:
+        return _end_by_markup(blocks, title)
     return end if declared or paged_lines >= 3 else title
 
 
-def _is_bare(blocks: list[Block], title: int) -> bool:
-    """Whether the list under the title was already left out, by its markup."""
-    following = next((block for block in blocks[title + 1 : title + 20] if block.line), None)
-    return (
-        following is not None
-        and following.is_marked_heading
-        and following.level <= blocks[title].level
-    )
+def _end_by_markup(blocks: list[Block], title: int) -> int:
+    """The next heading of the title's rank, if nothing but a list stands before it."""
+    for at in range(title + 1, min(title + _LONGEST_PLAIN_LIST, len(blocks))):
+        block = blocks[at]
+        if block.is_marked_heading and block.level <= blocks[title].level:
+            return at
+        if len(block.line) > 100 or _is_sentence(block):
+            break
+    return title
 
 
-def _key(block: Block) -> str:
+def _key(line: str) -> str:
     """The wording without its numbering, which contents and heading often give differently."""
-    found = words(block.line[:120])
+    found = words(line[:120])
     return " ".join(word for word in found if not _NUMBERING.fullmatch(word)) or " ".join(found)
 
 
@@ -100,3 +111,8 @@ def _is_summary(block: Block) -> bool:
 
 def _is_prose(block: Block) -> bool:
     return len(block.line) > 200 and not _is_summary(block)
+
+
+def _is_sentence(block: Block) -> bool:
+    dashes = block.line.count("—") + block.line.count("--")
+    return dashes < 3 and _SENTENCE_END.search(block.line[-200:]) is not None

@@ -3,6 +3,7 @@
 import os
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import pairwise
@@ -59,17 +60,22 @@ def is_named_index(file: Path) -> bool:
 def join_documents(parts: Iterable[tuple[str, Document]]) -> Document:
     """The named documents one after another, but a text that comes in two formats only once."""
     whole = Document([])
-    seen: set[int] = set()
+    seen: defaultdict[str, set[int]] = defaultdict(set)
     for name, document in parts:
         text = " ".join(block.line for block in document.blocks).split()
         shingles = {
             hash(shingle)
             for shingle in zip(*(text[at:] for at in range(_SHINGLE_WORDS)), strict=False)
         }
-        if len(shingles) > 200 and len(shingles & seen) > len(shingles) / 2:
+        own = Path(name).suffix.lower()
+        # Two pages of one manual may be much alike; a copy in the same format is nearly exact.
+        if len(shingles) > 200 and any(
+            len(shingles & earlier) > (0.95 if suffix == own else 0.5) * len(shingles)
+            for suffix, earlier in seen.items()
+        ):
             whole.remarks.append(f"{name} was left out, because an earlier file has the same text.")
             continue
-        seen |= shingles
+        seen[own] |= shingles
         whole.title = whole.title or document.title
         whole.blocks += [*document.blocks, Block([], ends_file=True)]
         whole.entries += document.entries

@@ -26,6 +26,8 @@ MAX_NESTING = 1000
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _NOTE_NUMBER = re.compile(r"\[?(?:\d{1,4}|[A-Za-z*†‡])\]?")
 _WORD_END = re.compile(r"(?:[a-z]{4}|[.,;:!?”’])$")
+# The ellipsis stands for a long text.
+_ARROW = re.compile(r"[^\w…]{1,2}")
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 
 
@@ -130,7 +132,7 @@ class _Walk:
         if is_block:
             self._end_block()
             kind, level = html_roles.kind_of(element, names) or (state.kind, state.level)
-            indent = state.indent + style.indent + 2 * (tag in html_roles.INDENTING_TAGS)
+            indent = state.indent + style.indent + 2 * html_roles.indents(element)
             in_index = state.in_index or bool(names & html_roles.INDEX)
             self._states.append(
                 state._replace(
@@ -168,6 +170,8 @@ class _Walk:
             self._blocks += [Block(self._pieces), *text_blocks("".join(element.itertext()))]
             self._pieces = []
             return False
+        if style.starts_line and self._last != "\n":
+            self._append(Run("\n"))
         self._space(element, names, 0 if is_block else style.indent)
         return True
 
@@ -220,8 +224,8 @@ class _Walk:
                 and bool(_WORD_END.search(last.text[-5:]))
             )
         if _NOTE_NUMBER.fullmatch(text):
-            return "sup" in tags or (text.startswith("[") and self._last != " ")
-        return element.get("href", "").startswith("#") and bool(re.fullmatch(r"\W{1,2}", text))
+            return "sup" in tags or (text.startswith("[") and self._last not in " -–")
+        return element.get("href", "").startswith("#") and bool(_ARROW.fullmatch(text))
 
     @staticmethod
     def _is_typed_prose(element: etree._Element) -> bool:

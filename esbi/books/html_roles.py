@@ -18,11 +18,11 @@ BLOCK_TAGS = _set(
 )
 EMPHASIS_TAGS = _set("b cite dfn em i strong u")
 LITERAL_TAGS = _set("code kbd samp tt var")
-INDENTING_TAGS = _set("blockquote dd ol ul")
 INDEX = _set("index genindex indextable genindextable index-entry-list")
 MATH = _set("math mathjax katex texhtml")
 PAGE_BREAK = _set("pagebreak pagenum pageno pagenumber page-number x-ebookmaker-pageno")
 
+_INDENTING_TAGS = _set("blockquote dd ol ul")
 _SKIPPED_TAGS = _set(
     """audio button canvas del head iframe nav noscript object rp rt script select style svg
     template textarea title video"""
@@ -68,6 +68,12 @@ def is_skipped(element: _Element, names: frozenset[str]) -> bool:
         return False
     is_contents = element.tag == "div" and element.get("id", "").lower() == "toc"
     return element.tag in _SKIPPED_TAGS or is_contents or bool(names & _SKIPPED)
+
+
+def indents(element: _Element) -> bool:
+    """The parser puts a <dd> inside the one before it, if that was never closed."""
+    parent = element.getparent() if element.tag == "dd" else None
+    return element.tag in _INDENTING_TAGS and (parent is None or parent.tag != "dd")
 
 
 def kind_of(element: _Element, names: frozenset[str]) -> tuple[Kind, int] | None:

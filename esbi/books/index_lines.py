@@ -25,14 +25,17 @@ LETTER_HEADING = re.compile(
 
 _FURNITURE = re.compile(
     r"(?i:(?:(?:index )?entry|term|subject|topic|heading), (?:section|pages?))"
-    r"|PAGES?\.?|INDEX\.?|THE END\.?|FINIS\.?|[\s*_=~.,·•—–-]*"
+    r"|PAGES?\.?|INDEX\.?|THE END\.?|FINIS\.?|[\s*_=~.,·•—–-]*|```\w*"
 )
 _CONTINUED = re.compile(r"(?:[(\[—–]|--) ?cont(?:inued|'d|’d|d?\.?)[)\]]?[.:,]?$", re.IGNORECASE)
-_LEADER = re.compile(r"\t|(?:\. ?){4,}+|(?<![\w.])\.\.\.(?= ?\d)|…{2,}+|(?<=\S) {2,}+(?=\d)")
+_LEADER = re.compile(
+    r"\t|(?:\. ?){4,}+|(?<![\w.])\.\.\.(?= ?\d)|(?:\. ){2,3}(?=\d)|…{2,}+|(?<=\S) {2,}+(?=\d)"
+)
 _COMMAS = re.compile(r":?(?: ?,)++")
 _COMMA_IN_QUOTES = re.compile(r",([\"”’'])(?= |$)")
 # Dashes that stand for the heading above, and the bullets of a list.
-_DITTO = re.compile(r'(?:—++|[-–]{2,}+(?=[ ,])|[-–"„〃•*](?= \D))[ ,]*+')
+_DITTO = re.compile(r'(?:—++|[-–]{2,}+(?=[ ,])|[-–"„〃•*](?= \D)|do\.(?= [a-z]))[ ,]*+')
+_TYPED_DASH = re.compile(r"^( *)--(?=[^\W\d])")
 _SUFFIX = re.compile(r"(?:(?:ff?|nn?|et seqq?)\.(?:[,;]|$)|note;)")
 _NUMBER_AFTER_COMMA = re.compile(r"^\D*, ?[\d\x02]")
 _NUMBER_AFTER_SPACE = re.compile(r"[^\d\s,] \d[\d, –-]{0,200}$")
@@ -91,7 +94,7 @@ class Layout:
     """What the whole index shows of its habits, and the items that follow from them."""
 
     def __init__(self, lines: Iterable[IndexLine]) -> None:
-        tidy = _from_margin([_tidy(line) for line in lines])
+        tidy = _from_margin([_tidy(line) for line in _with_dashes(list(lines))])
         texts = [line.text for line in tidy if line.text]
         with_comma = sum(bool(_NUMBER_AFTER_COMMA.search(text)) for text in texts)
         with_space = sum(bool(_NUMBER_AFTER_SPACE.search(text[-220:])) for text in texts)
@@ -198,7 +201,8 @@ class Layout:
     def _wraps(self, before: _Line, line: _Line) -> bool:
         """Whether an indented line goes on with the words above it, or is a sub-entry of them."""
         entries, turnovers = self._entries_at[line.step], self._turnovers_at[line.step]
-        if turnovers > 4 * entries and (self._full(before, line) or any(self._entries_at)):
+        may_wrap = any(self._entries_at) and not before.text.endswith(",")
+        if turnovers > 4 * entries and (self._full(before, line) or may_wrap):
             return True
         if before.text.rpartition(" ")[2] in FUNCTION_WORDS and self._full(before, line):
             return True
@@ -224,6 +228,17 @@ def _is_unindented_subentry(before: _Line, line: _Line, under_colon: bool) -> bo
     if line.text[0].islower():
         return under_colon or before.text.endswith(";")
     return under_colon and not line.after_gap and not line.text.endswith(":")
+
+
+def _with_dashes(lines: list[IndexLine]) -> list[IndexLine]:
+    """Tell "--of birds", a sub-entry, from "--help", a program's option."""
+    dashed = [line.text.partition(",")[0] for line in lines if _TYPED_DASH.match(line.text)]
+    phrases = sum(
+        not FUNCTION_WORDS.isdisjoint(text.lower().strip(" -").split()) for text in dashed
+    )
+    if phrases <= len(dashed) / 5:
+        return lines
+    return [line._replace(text=_TYPED_DASH.sub(r"\1— ", line.text)) for line in lines]
 
 
 def _tidy(line: IndexLine) -> IndexLine:

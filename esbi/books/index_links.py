@@ -66,7 +66,9 @@ def _tagged(chunks: list[_Chunk]) -> str:
             parts[-1] = ""
         else:
             # A section's title or a "[2]" says nothing that the link does not.
-            shown = text.strip() if numbered and not text.strip().startswith("[") else ""
+            label = text.strip().strip("[]")
+            is_page = label == text.strip() or link.lower().endswith(f"page_{label}")
+            shown = label if numbered and is_page else ""
             parted = own or (worded and not shown and before not in ("-", "–"))
             parts.append(f"{own}{', ' if parted else ''}{shown}{link_tag(link)}")
             own = ""

@@ -71,7 +71,9 @@ def _end(blocks: list[Block], start: int, title: Block | None) -> int:
     trailing = sum(bool(block.line) for block in blocks[last_located:end])
     if located > (unlocated - trailing) / 2 and (located >= 3 or located >= trailing):
         end = last_located
-    if not _is_index(blocks[start:end], title is not None):
+    closes_book = title is not None and not any(b.line for b in islice(blocks, end, None))
+    section = blocks[start:end]
+    if not (_is_index(section, title is not None) or (closes_book and _is_word_list(section))):
         return 0
     return end + (end < len(blocks) and bool(_CLOSING.fullmatch(blocks[end].line)))
 
@@ -109,6 +111,14 @@ def _is_index(blocks: list[Block], titled: bool) -> bool:
     # Sentences that all begin with "The" are in order too.
     fewest = (1 if located else 3) if titled else (2 if paged else 5)
     return ordered and (len(set(initials)) >= fewest or len(headings) > 20)
+
+
+def _is_word_list(blocks: list[Block]) -> bool:
+    """Entries with no page numbers, too few or too loosely sorted to show the alphabet."""
+    lines = [line.split() for block in blocks for line in block.text.split("\n") if line.strip()]
+    return len(lines) > 1 and all(
+        len(line) <= (6 if line[-1][-1] not in ".!?" or line[0][-1] == "," else 2) for line in lines
+    )
 
 
 def _has_links(block: Block) -> bool:

@@ -44,11 +44,13 @@ def read_index_table(path: Path) -> tuple[list[IndexEntry], list[str]]:
     rows = _own_rows(path)
     if not rows:
         table = read_table(path, _COLUMNS, ["heading"])
-        rows = table.rows
+        rows = [row for row in table.rows if not row["heading"].startswith("```")]
         if table.columns == ["heading"]:
             return parse_index(IndexLine(row["heading"]) for row in rows)
     entries: list[IndexEntry] = []
     remarks: list[str] = []
+    if _ends_in_a_total(rows):
+        remarks.append(f"Line {rows.pop().line} is the table's total, and is no entry.")
     heading = ""
     for row in rows:
         # People leave the heading out of the rows that repeat it.
@@ -68,6 +70,14 @@ def read_index_table(path: Path) -> tuple[list[IndexEntry], list[str]]:
     parents = {entry.heading for entry in entries if entry.subheading}
     kept = (e for e in entries if e != IndexEntry(e.heading) or e.heading not in parents)
     return split_targets(merge_entries(kept)), remarks
+
+
+def _ends_in_a_total(rows: list[Row]) -> bool:
+    """An index may end in an entry "Total", but its page is not the sum of the others."""
+    if len(rows) < 3 or rows[-1]["heading"].lower().rstrip("s:") != "total" or rows[-1]["see"]:
+        return False
+    *pages, last = (row["locators"] for row in rows)
+    return last in ("", str(sum(int(page) for page in pages if re.fullmatch(r"\d{1,5}", page))))
 
 
 def index_as_tsv(entries: Iterable[IndexEntry]) -> str:

@@ -25,6 +25,7 @@ _NUMBER = r"(?:\d{1,3}|[A-Z](?=\.\d))(?:\.\d{1,3}){0,4}"
 _DIVISION = re.compile(
     rf"(?:(?:§§?|¶|(?i:ch(?:ap(?:ter)?)?|sect?(?:ion)?|art|par|fig|pl(?:ate)?)s?\.?) ?"
     rf"(?:{_NUMBER}|[IVXL]{{1,7}})|(?=\w{{1,3}}\.\d){_NUMBER})(?:-{_NUMBER})?"
+    r"|App(?:endix|\.) (?:[A-Z]|[IVX]{2,4})"
 )
 _LONE_SUFFIX = re.compile(rf"{_REMARK}|{_FOLLOWING}")
 _ODD_LOCATOR = re.compile(r"\d.{0,24}")

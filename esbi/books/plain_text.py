@@ -27,6 +27,7 @@ _INLINE = re.compile(
     r"(?<![\w\\])_(?P<italic>[^_\s][^_]{0,2000}+)_(?!_)"
     r"|(?<![\w=<>!])=(?P<bold>[^=\s][^=]{0,300}+)(?<!\s)=(?![\w=])"
     r"|(?<![\w*])\*\*?(?P<starred>[^\W_][^*]{0,300}+)(?<!\s)\*\*?(?![\w*])"
+    r"|(?<![\w+~#])[+~#](?P<marked>[^\W\d_][\w ,.'’-]{2,80}+)(?<!\s)[+~#](?![\w+~#])"
     r"|(?<!`)`(?P<code>[^`'\s][^`'\n]{0,100}+)`"
     rf"|(?P<formula>{FORMULA})"
 )
@@ -148,7 +149,7 @@ def _pieces(text: str, emphasis: bool = False) -> list[Piece]:
 
     pieces: list[Piece] = []
     at = 0
-    for match in _INLINE.finditer(text) if any(mark in text for mark in "_=*`$") else ():
+    for match in _INLINE.finditer(text) if any(mark in text for mark in "_=*`$+~#") else ():
         pieces += plain(text[at : match.start()])
         inside = match[match.lastgroup or 0]
         if match.lastgroup in ("code", "formula"):

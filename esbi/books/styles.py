@@ -39,6 +39,7 @@ class Style(NamedTuple):
     """Of the first line, in ems."""
     emphasis: bool = False
     hidden: bool = False
+    starts_line: bool = False
 
 
 class StyleSheet:
@@ -68,6 +69,7 @@ class StyleSheet:
             sum(map(_ems, sides)) if sides else _depth(classes),
             rules.get("font-style") == "italic" or rules.get("font-weight") in ("bold", "700"),
             rules.get("display") == "none",
+            rules.get("display") == "block",
         )
 
 

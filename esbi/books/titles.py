@@ -13,8 +13,11 @@ def _title(pattern: str) -> re.Pattern[str]:
 
 INDEX = _title(
     r"(?:(?:the|an|general|subject|authors?|names?|terms?|concept|topic|topical|keyword|main"
-    r"|alphabetical|analytical|combined|glossary|glossarial|and) ){0,3}index(?:es)?"
-    r"(?: (?:of|to) [^.\d]{1,60}| to vols?\. [\w ,.&]{1,20}| [IV]{1,3})?|i n d e x|indices"
+    r"|alphabetical|analytical|combined|glossary|glossarial|pronouncing|complete|and) ){0,3}"
+    r"index(?:es)?(?: (?:of|to) [^.\d]{1,60}| by \w+| (?:to|of) vol(?:s?\.|umes?) [\w ,.&]{1,20}"
+    r"| (?:and|&) (?:\w+ )?(?:glossary|vocabulary|dictionary)| [IV]{1,3})?"
+    r"(?:\.? ?(?:\[\w{1,3}\]|\*|\([^()]{0,40}(?:pages?|sections?|paragraphs?)\.?\)))?"
+    r"|i n d e x|indices"
 )
 CONTENTS = _title(
     r"(?:(?:short|brief|detailed|analytical|full|general|summary of) )?(?:table of )?contents"

@@ -21,6 +21,8 @@ _NUMBER = r"[-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _SCORES = re.compile(rf"(?: ?[,;] ?{_NUMBER}){{1,3}}$")
 _RANK = re.compile(r"^\d+[,;]")
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) ")
+_FENCE = "```"
+_TOTAL = re.compile(r"(?:Totals?|TOTALS?):?[-+\s,;|\d.e]*")
 _ROWS_ABOVE_A_HEADER = 4
 
 
@@ -49,12 +51,27 @@ def _read(path: Path, remarks: list[str]) -> list[tuple[int, str, str]]:
     if path.suffix.lower() != ".xlsx":
         numbered = enumerate(read_text(path).split("\n"), 1)
         lines = [(n, line.strip()) for n, line in numbered if line.strip(' \t,;|"')]
+        lines = [(n, line) for n, line in lines if not line.startswith(_FENCE)]
         above = _rows_above_header([line for _, line in lines[: _ROWS_ABOVE_A_HEADER + 1]], path)
         if above is None:
+            if lines and _is_total(lines[-1][1]):
+                remarks.append(_total_remark(path, lines.pop()[0]))
             return _without_figures(lines)
         remarks += [f"{path.name}: “{line}” is above the header, and is no term." for line in above]
     rows = read_table(path, _COLUMNS, ["term"]).rows
+    rows = [row for row in rows if not row["term"].startswith(_FENCE)]
+    if rows and _is_total(" ".join(rows[-1].cells.values())):
+        remarks.append(_total_remark(path, rows.pop().line))
     return [(row.line, " ".join(row["term"].split()), row["head"]) for row in rows]
+
+
+def _is_total(row: str) -> bool:
+    """With no figure beside it, "Total" is a term like any other."""
+    return bool(_TOTAL.fullmatch(row.strip())) and any(map(str.isdigit, row))
+
+
+def _total_remark(path: Path, line: int) -> str:
+    return f"{path.name}: line {line} is the table's total, and is no term."
 
 
 def _rows_above_header(lines: list[str], path: Path) -> list[str] | None:

@@ -46,7 +46,7 @@ class _Evidence(NamedTuple):
     """It is inside a title or a list of names, where a capital may or may not be the word's."""
     shouted: Bools
     in_a_name: Bools
-    """Like "Act" in "Stamp Act", which says little about "act"."""
+    """Like "Act" in "Stamp Act" or "Figure" in "Figure 3", which say little about the word."""
 
 
 def _evidence(tagged: "TaggedBook") -> _Evidence:
@@ -85,7 +85,8 @@ def _evidence(tagged: "TaggedBook") -> _Evidence:
     name = capitalized & content & ~capitals & ~first
     of = where(lambda piece: piece == "of")
     beside = np.roll(name, 1) | np.roll(name, -1) | (np.roll(of, -1) & np.roll(name, -2))
-    return _Evidence(shown, ~shouted & ~first, shouted, name & beside)
+    numbered = np.roll(where(str.isdigit), -1)
+    return _Evidence(shown, ~shouted & ~first, shouted, name & (beside | numbered))
 
 
 class Speller:
@@ -229,7 +230,10 @@ class Speller:
         in_a_name = any(self._usual.get(p.lower(), p)[0].isupper() for p in phrase if p != piece)
         if piece == word or (not self._looks_common(word) and (at or in_a_name)):
             return piece
-        return piece if get_close_matches(word, self._names[word[:2]], 1, 0.85) else word
+        if not get_close_matches(word, self._names[word[:2]], 1, 0.85):
+            return word
+        # "Intellect" is nearer to "intellectual" than to the Latin title "Intellectus".
+        return word if any(usual.startswith(word) for usual in self._usual.values()) else piece
 
     @cached_property
     def _names(self) -> defaultdict[str, list[str]]:

@@ -193,3 +193,9 @@ def test_a_markdown_index_as_a_list(tmp_path):
 def test_markdown_nested_too_deep(tmp_path):
     with pytest.raises(BookError, match="nested over 40 deep"):
         read(tmp_path, "b.md", "Mud.\n\n" + ">" * 500 + " Sand.")
+
+
+def test_a_long_link_keeps_its_words(tmp_path):
+    words = "the chapter on the birds of the upper shore"
+    book = read(tmp_path, "b.html", f'<p>We say more of this in <a href="#b">{words}</a>, below.')
+    assert book.text == f"We say more of this in {words}, below."

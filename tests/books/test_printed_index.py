@@ -18,6 +18,10 @@ LAYOUTS = {
         "Eel,\n  of rivers, 2, 6;\n  young, 30-31\n\nGull, 8-9, 14,\n  116, 121;\n  nests of, 5",
         ["Eel|of rivers|2, 6", "Eel|young|30-31", "Gull||8-9, 14, 116, 121", "Gull|nests of|5"],
     ),
+    "a short heading whose comma waits for a sub-entry": (
+        "Avocet,\n  2\nBittern,\n  3\nCoot,\n  4\nEel,\n  of rivers, 6\nGull,\n  8",
+        ["Avocet||2", "Bittern||3", "Coot||4", "Eel|of rivers|6", "Gull||8"],
+    ),
     "three levels": (
         "birds\n  waders, 3\n    curlew, 4\n  terns, 9\ncrabs, 2",
         ["birds|waders|3", "birds|waders, curlew|4", "birds|terns|9", "crabs||2"],

@@ -177,3 +177,11 @@ def test_woodworth(shared):
     assert len(set(book.index) & set(truth)) >= 0.98 * max(len(book.index), len(truth))
     assert [page.label for page in book.printed_pages][:3] == ["1", "2", "3"]
     assert "Gutenberg" not in book.text and "{" not in book.text
+
+
+def test_two_files_of_a_folder_that_are_only_alike_are_both_read(tmp_path):
+    shared = " ".join(f"word{number}" for number in range(300))
+    for name in "ab":
+        own = " ".join(f"{name}{number}" for number in range(100))
+        (tmp_path / f"{name}.txt").write_text(f"{shared} {own}.")
+    assert {"a50", "b50"} <= set(read_book(tmp_path).text.split())

@@ -11,7 +11,9 @@ TEXT = """{1}The eye shows negative adaptation in the dark. Each nerve cell has 
     {3}Then Kansas sought admission, and the admission of new states was slow. A brown dog barked.
     {4}The senses are many. The sense organs hold sense cells. As Brown found, memory fades.
     {6}In the end slavery was abolished, when Lincoln won the Civil War. The truth is plain.
-    {7}The strike ended. It was a coal strike, and the first amendment did not help."""
+    {7}The strike ended. It was a coal strike, and the first amendment did not help.
+    Intellectual work needs tools, keys and instruments. An intellectual task has options.
+    They read De Intellectu by the deep wells. The wells were dry."""
 
 NATURAL = {
     "Adaptation, negative": ("negative adaptation", "adaptation"),
@@ -30,6 +32,11 @@ NATURAL = {
     "Lincoln|Civil War": ("Lincoln and Civil War", "Lincoln"),
     "Strikes|coal": ("coal strike", "strike"),
     "Amendments|fifteenth": ("fifteenth amendment", "amendment"),
+    "Meaning|as tools, keys, instruments": ("meaning as tools", "meaning"),
+    "Fact vs idea|facts": ("facts", "facts"),
+    "Intellect, intellectual activity": ("intellect", "intellect"),
+    "Options|--silent": ("--silent option", "option"),
+    "Wells, H. G.": ("H. G. Wells", "Wells"),
     "Truth, truths": ("truth", "truth"),
     "Dark, The (defined)": ("dark", "dark"),
 }
@@ -131,3 +138,20 @@ def test_a_page_map_ignores_stray_clues_and_needs_order():
     stray = [(page, page * 7919 % 60 * 2000) for page in range(1, 60)]
     assert estimate_pages(true + stray).middle(30) == pytest.approx(61_000, abs=500)
     assert estimate_pages([(page, -offset) for page, offset in true]) is None
+
+
+def test_a_heading_over_many_names_lists_its_kinds(make):
+    faces = [f"{name} Sans" for name in "Ash Elm Fir Oak Yew Bay Box Fig".split()]
+    text = "{1}A typeface has a size. " + " ".join(f"We like {face}." for face in faces)
+    index = [f"typeface|{face}|1" for face in [*faces, "size"]]
+    assert "Elm Sans typeface" in make(text, "HUM", index).terms
+
+
+def test_a_name_in_a_sub_entry_stays_one_name(make):
+    index = ["Adams, John||2", "Kansas|Adams, John|3"]
+    assert "Kansas and John Adams" in make(TEXT, "HUM", index).terms
+
+
+def test_a_label_before_a_number_gives_a_word_no_capital(make):
+    text = "{1}We see it in Figure 1, in Figure 2 and in Figure 3. Each figure is small."
+    assert list(make(text, "HUM", ["Figure||1"]).terms) == ["figure"]

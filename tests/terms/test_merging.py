@@ -71,6 +71,9 @@ def test_uniform_contexts_are_the_same_for_every_source(listed):
         ("a.txt", "0.9\tnerve cell\n0.5\tsalt, pepper and oil\n1e-3\tleaf"),
         ("a.txt", "Cell, nerve\nsalt, pepper and oil\nleaf".encode("utf-16")),
         ("a.csv", 'nerve cell,0.9\n"salt, pepper and oil",0.5\nleaf,0.1\n,\n'),
+        ("a.txt", "```text\nnerve cell\nsalt, pepper and oil\nleaf\n```"),
+        ("a.tsv", "nerve cell\t3\nsalt, pepper and oil\t2\nleaf\t1\nTotal\t6"),
+        ("a.csv", "```\nterm;n\nnerve cell;3\nsalt, pepper and oil;2\nleaf;1\nTotal;6\n```"),
         ("a.csv", "Terms\nnerve cell\nsalt, pepper and oil\nleaf"),
         (
             "a.csv",
@@ -85,7 +88,9 @@ def test_a_list_reads_the_same_however_it_was_saved(listed, tmp_path, name, cont
         for row in (["Mine"], [], ["Term"], ["nerve cell"], ["salt, pepper and oil"], ["leaf"]):
             workbook.active.append(row)
         workbook.save(tmp_path / name)
-    assert listed(content, name).ranked("MINE") == ["nerve cell", "salt, pepper and oil", "leaf"]
+    made = listed(content, name)
+    assert made.ranked("MINE") == ["nerve cell", "salt, pepper and oil", "leaf"]
+    assert not made.findings("unplaced")
 
 
 def test_a_listed_term_that_the_book_lacks_is_reported(listed):

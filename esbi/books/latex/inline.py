@@ -9,7 +9,7 @@ from esbi.books.latex.symbols import ACCENTS
 
 _VERBATIM = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{((?:[^{}\n]|\{[^{}\n]*\})*)\}|(.)(.*?)\2)")
 _VERB = re.compile(r"\*?(.)(.*?)\1")
-_CODE_NUMBER = re.compile(r"(\d{1,3}) ?|`\\?(.)")
+_CODE_NUMBER = re.compile(r"(?:(\d{1,4})|`\\?(.)|'([0-7]{1,4})|\"([\dA-F]{1,3})) ?")
 _SPACE_BEFORE_WORD = re.compile(r"(?=[\w\\(`$])")
 
 
@@ -50,7 +50,8 @@ def _short_verb(tex: Interpreter, _: str) -> None:
 
 def _character(tex: Interpreter, _: str) -> None:
     if code := tex.source.take(_CODE_NUMBER):
-        tex.write(code[2] or chr(int(code[1])))
+        base = 8 if code[3] else 16 if code[4] else 10
+        tex.write(code[2] or chr(int(code[1] or code[3] or code[4], base)))
 
 
 def _fraction(tex: Interpreter, name: str) -> None:

@@ -54,6 +54,7 @@ _OWN_SYMBOLS = {
     **{"S": "§", "P": "¶", "copyright": "©", "pounds": "£", "euro": "€", "ddag": "‡", "ne": "≠"},
     **{"bmod": " mod ", "mod": " mod ", "pmod": " mod ", "over": "/", "slash": "/", "|": "‖"},
     **{"textless": "<", "textgreater": ">", "textunderscore": "_", "textbar": "|", "not": "¬"},
+    **{"LaTeXe": "LaTeX2e", "AmS": "AMS", "newblock": " "},
     **{"dotfill": " … ", "and": " and ", "iff": "⇔", "implies": "⇒", "colon": ":", "lq": "‘"},
 }
 

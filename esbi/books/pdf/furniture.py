@@ -7,7 +7,8 @@ from typing import NamedTuple
 from esbi.books.pdf.lines import Line, merged, rows
 
 _NEARBY_PAGES = 6
-_MARGIN_ROWS = 2
+_MARGIN_ROWS = 3
+"""A proof has the printer's lines above the running head."""
 _NUMBER = r"\d{1,4}|[ivxlc]{1,9}|[IVXLC]{1,9}"
 _FOLIO = re.compile(
     rf"^[-–—\[( ]*({_NUMBER})(?=[\]) ]|[-–—]?$)"
@@ -100,7 +101,7 @@ def _numbered(edges: list[_Edge], page_count: int, body_size: float) -> dict[Lin
     candidates = []
     for edge in edges:
         line = edge.line
-        alone = len(line.text) < 10
+        alone = len(line.text) < 10 and "," not in line.text
         if not (edge.apart or alone) or line.starts_with_mark:
             continue
         if line.size > 1.25 * body_size and len(edge.parts) == 1 and not line.text.isdigit():

@@ -64,8 +64,13 @@ def _is_located(line: Line) -> bool:
     return bool(_LOCATED.search(line.text) or SEE.search(line.text))
 
 
+def _is_initial(line: Line) -> bool:
+    """The letter or symbol above a group of entries."""
+    return len(line.text) < 3 and not line.text.isdigit()
+
+
 def _mostly_located(lines: list[Line]) -> bool:
-    worded = [line for line in lines if not (len(line.text) < 3 and line.text.isalpha())]
+    worded = [line for line in lines if not _is_initial(line)]
     return sum(map(_is_located, worded)) > 0.3 * len(worded)
 
 
@@ -96,7 +101,9 @@ def _start(pages: list[list[Line]], at: int, body: Body, untitled: bool) -> int 
             sample = sample[: _end(sample, line, body)]
             plain = sum(entry.code_share < 0.9 for entry in sample) > len(sample) / 2
             commas = sum(bool(re.search(r"\D, ?\d", a.text)) for a in sample) > len(sample) / 2
-            if _mostly_located(sample) and (_alphabetical(sample) or (plain and commas)):
+            leaders = sum(". . . " in entry.text for entry in sample) > len(sample) / 2
+            listed = (plain and commas) or (leaders and line.size > 1.3 * body.size)
+            if _mostly_located(sample) and (_alphabetical(sample) or listed):
                 return position + 1
     # Some indexes are named only by their running heads, or by the file that they fill.
     if untitled and len(page) >= (_UNTITLED_LINES if at else 3):
@@ -128,15 +135,28 @@ def _index_lines(lines: list[Line], hyphens: Hyphens) -> list[IndexLine]:
     size = median_low(line.size for line in lines) if lines else 1
     gaps = [b.y - a.y for a, b in pairwise(lines) if a.column == b.column and b.y > a.y]
     leading = sorted(gaps)[len(gaps) // 20] if gaps else size
+    hangs = _hangs(lines, size)
     result = []
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         text = line.text
         if following and hyphens.breaks_word(text, following.text) and is_full(line, following):
             text = text[:-1] + SOFT_HYPHEN
-        result.append(IndexLine(text, (line.left - margins[line.column]) / size))
+        left = line.left - (0 if text.startswith("\\") else hangs.get(line.column, 0))
+        is_initial = _is_initial(line) and line.size > 1.2 * size
+        result.append(IndexLine("" if is_initial else text, (left - margins[line.column]) / size))
         if following and following.column == line.column and following.y - line.y > 1.4 * leading:
             result.append(IndexLine(""))
     return result
+
+
+def _hangs(lines: list[Line], size: float) -> dict[int, float]:
+    """For each column, how far the backslashes of commands hang out beyond the other entries."""
+    hangs = {}
+    for column, group in groupby(lines, lambda line: line.column):
+        hang = min((a.left - a.margin for a in group if not a.text.startswith("\\")), default=0)
+        if hang < 0.7 * size:
+            hangs[column] = hang
+    return hangs
 
 
 def _margins(lines: list[Line]) -> dict[int, float]:

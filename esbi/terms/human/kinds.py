@@ -99,6 +99,12 @@ class Kinds:
         kin = single and len(one) > 3 and one[:shared] == other[:shared]
         return kin or self._stems(one) == self._stems(other)
 
+    def restates(self, base: str, part: str) -> bool:
+        """ "Intellect, intellectual activity": the heading again, as an adjective with a noun."""
+        first, *others = part.split()
+        derived = first != base.lower() and self._lexicon.is_adjective(first)
+        return len(others) == 1 and derived and self.is_variant(base, first)
+
     def _is_noun(self, word: str) -> bool:
         usage = self._lexicon.usage(word)
         return 2 * usage.noun > usage.total

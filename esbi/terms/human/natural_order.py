@@ -15,10 +15,12 @@ from esbi.terms.tagging import TaggedBook
 _POSSESSIVES = frozenset({"his", "her", "its", "their"})
 _ASIDE = re.compile(r"\s+[(\[]([^()\[\]]*)[)\]]|^\(([^()]*)\)\s+")
 _COMMA = re.compile(r"[,:;](?:\s+|$)")
+_SIDES = re.compile(r" (?:vs\.?|versus|and) ")
 _SUFFIX = re.compile(r"(?:Jr|Sr|[IVX]{2,4})\.?")
 _YEAR = re.compile(r"\d{4}(?:[-–]\d+)?")
 _ONLY_A_POINTER = re.compile(r"(?:defined|def\.?|quoted|cited|mentioned|described|discussed)")
 _ORDINAL = re.compile(r"(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\d+)th")
+_CODE_WORD = re.compile(r"(?:\\|--?|\.)[A-Za-z][\w*-]*")
 _AGENT = re.compile(r"...(?:er|or|ist|ian|ident|ary)$")
 _MOST_PARTS = 12
 
@@ -49,6 +51,7 @@ class Rewriter:
         self._lexicon, self._speller = tagged.wording.lexicon, tagged.wording.speller
         self._headings = {entry.heading.lower() for entry in tagged.book.index}
         self._habits = self._count_habits(tagged.book.index)
+        self._catalogues = _catalogues(tagged.book.index)
 
     def _count_habits(self, entries: Sequence[IndexEntry]) -> Counter[int]:
         """Which of `_orders` this index's pairs of nouns take, where the book shows it."""
@@ -70,11 +73,17 @@ class Rewriter:
         if len(heading) > 2 and heading[-1].startswith("and "):
             whole = ", ".join(heading)
             heading = [whole] if self._book.count(whole) else heading
+        if len(subheading) == 2 and self._is_indexed_name(entry.subheading, subheading):
+            subheading = [self.rewrite(IndexEntry(entry.subheading), cited).text]
         phrase = Natural(heading[0])
         for part in heading[1:]:
             phrase = self._add(phrase, part, cited, in_heading=True)
         if subheading:
             phrase = self._shared_part(phrase, heading, subheading[0], cited)
+        if self._lists_alternatives(subheading):
+            link = subheading[0].split()[0]
+            others = (f"{phrase.text} {link} {part}" for part in subheading[1:])
+            phrase, subheading = phrase._replace(forms=(*phrase.forms, *others)), subheading[:1]
         for part in subheading:
             phrase = self._add(phrase, part, cited, in_heading=False)
         asides = _ASIDE.findall(f"{entry.heading}, {entry.subheading}")
@@ -85,6 +94,18 @@ class Rewriter:
             forms=(*phrase.forms, *synonyms),
             aside=" ".join(words for words in aside if not _ONLY_A_POINTER.fullmatch(words)),
         )
+
+    def _is_indexed_name(self, printed: str, parts: list[str]) -> bool:
+        """ "Morison, Stanley" is one person as a sub-entry too."""
+        return printed.lower() in self._headings and all(map(is_capitalized, parts))
+
+    def _lists_alternatives(self, parts: list[str]) -> bool:
+        """ "As tools, keys, instruments": the first stands for the rest."""
+        first = parts[0].split() if len(parts) > 1 else []
+        if len(first) != 2 or first[0] not in PREPOSITIONS:
+            return False
+        nouns = [first[1], *parts[1:]]
+        return all(noun.isalpha() and self._kinds.is_plural(noun) for noun in nouns)
 
     def _is_synonym(self, aside: str, phrase: str) -> bool:
         """ "CDF (cumulative distribution function)", or the other way round."""
@@ -131,10 +152,12 @@ class Rewriter:
             return self._followed(phrase, part)
         if lower[0] in _POSSESSIVES and len(words) > 1:
             return self._add(phrase, f"{' '.join(words[1:])} of", cited, in_heading)
-        if self._kinds.is_variant(base, part):
+        if self._kinds.is_variant(base, part) or (in_heading and self._kinds.restates(base, part)):
             return phrase._replace(forms=(*phrase.forms, part))
         own = self._stems(base)
-        if own and set(own) <= set(self._stems(part)):
+        # Under "Fact vs idea", "facts" takes up one side alone.
+        is_a_side = any(self._stems(side) == self._stems(part) for side in _SIDES.split(base))
+        if own and (is_a_side or set(own) <= set(self._stems(part))):
             return phrase._replace(text=part, head="")
         if lower[0] in ("a", "an") and len(words) > 1 and words[0].islower():
             return self._followed(phrase, f"as {part}")
@@ -155,7 +178,7 @@ class Rewriter:
         inverted = f"{part}{base}" if part.endswith("-") else f"{part} {base}"
         if kinds.is_predicate(words):
             return self._followed(phrase, part)
-        if _ORDINAL.fullmatch(part):
+        if _ORDINAL.fullmatch(part) or _CODE_WORD.fullmatch(part):
             return phrase._replace(text=f"{part} {kinds.singular(base)}", head="")
         if part.endswith("-") or kinds.lacks_its_noun(words):
             return phrase._replace(text=inverted, head="")
@@ -196,7 +219,8 @@ class Rewriter:
             return self._followed(phrase, f"of {part}")
         if kinds.is_adjective(base):
             return phrase._replace(text=f"{base} {part}", head="")
-        if len(words) == 1 and kinds.is_name(part) and not (proper or kinds.is_plural(part)):
+        one_name = len(words) == 1 and kinds.is_name(part) and not kinds.is_plural(part)
+        if not proper and (one_name or (base in self._catalogues and is_capitalized(part))):
             # "Compromises: Crittenden" names one of them.
             return phrase._replace(text=f"{part} {kinds.singular(base)}", doubt=_GUESSED_ORDER)
         described = not proper and kinds.is_adjective(words[0]) and not self._book.count(part)
@@ -237,10 +261,12 @@ class Rewriter:
             self._kinds.is_name(base) or " " in part
         )
         single = " " not in base and not self._kinds.is_plural(base) and modifies
+        # Few plurals stand before a noun, but "graphics" and "sales" do.
+        may_precede = not self._kinds.is_plural(part) or 2 * second.modifier > second.total
         odds = [
             _rate(second.modifier, second.total)
             * _rate(first.modified, first.total)
-            * (not self._kinds.is_plural(part) and not self._kinds.is_name(base)),
+            * (may_precede and not self._kinds.is_name(base)),
             _rate(first.modifier, first.total) * _rate(second.modified, second.total) * single,
             _rate(second.before_of, second.total) * 0.2,
         ]
@@ -256,6 +282,17 @@ class Rewriter:
         """ "Civil War" after a comma is no one's first name."""
         common = not self._speller.is_name(text.split()[-1])
         return " " in text and common and self._book.count(text) > 2
+
+
+def _catalogues(entries: Sequence[IndexEntry]) -> set[str]:
+    """Headings such as "typeface", whose many sub-entries are mostly the names of examples."""
+    below = [entry for entry in entries if entry.subheading.strip()]
+    counts = Counter(entry.heading for entry in below)
+    # Where every sub-entry has a capital, capitals show nothing.
+    named = Counter(entry.heading for entry in below if is_capitalized(entry.subheading))
+    if named.total() > 0.9 * len(below):
+        return set()
+    return {heading for heading, count in named.items() if count >= max(8, 0.7 * counts[heading])}
 
 
 def _orders(base: str, part: str) -> list[str]:

@@ -171,3 +171,7 @@ def test_any_source_gives_a_sound_book_or_a_message(latex, pieces):
         assert book.text.startswith("Start.")
         assert all(0 <= offset < len(book.text) for offset in book.anchors.values())
         assert all(kind == "code" or "\n" not in text for kind, text in passages(book))
+
+
+def test_characters_by_their_code(latex):
+    assert latex("\\char'134 bar \\symbol{\"41}\\char66 \\char`\\%").text == "\\bar AB%"

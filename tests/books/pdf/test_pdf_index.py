@@ -92,3 +92,27 @@ def test_a_real_book(shared):
     assert {tuple(words(entry.heading)) for entry in book.index} == true
     assert book.label_at(book.text.index("Ampère")) == "22"
     assert "Gutenberg" not in book.text
+
+
+def test_a_backslash_that_hangs_in_the_margin_makes_no_sub_entries(sheet):
+    sheet.paragraph()
+    sheet.turn()
+    sheet.heading("Index")
+    for text in ["accent, 2", "\\and, 3", "array, 4", "\\bar, 5", "bold, 6"]:
+        sheet.line(text, 72 if text[0] == "\\" else 77)
+    assert [
+        entry.heading for entry in sheet.read().index
+    ] == "accent \\and array \\bar bold".split()
+
+
+def test_an_index_that_begins_with_symbols(sheet):
+    sheet.paragraph()
+    sheet.turn()
+    sheet.heading("Index", 18)
+    for symbol in "!#%&":
+        sheet.heading(symbol, 14)
+        sheet.line(f"{symbol}= . . . . . . . . . . 1")
+        sheet.line(f"{symbol}{symbol} . . . . . . . . . . 2")
+    book = sheet.read()
+    assert [entry.heading for entry in book.index] == "!= !! #= ## %= %% &= &&".split()
+    assert "Index" not in book.text

@@ -68,3 +68,13 @@ def test_a_reflowed_book_has_the_pages_of_its_original(sheet):
     book = set_pages(sheet, marks)
     assert labels(book) == [str(number) for number in range(100, 120, 2)]
     assert "Pg" not in book.text
+
+
+def test_page_numbers_below_a_printers_lines(sheet):
+    for number, topic in enumerate(["mud", "sand", "reeds", "eels", "gulls", "terns"]):
+        sheet.put("Second proof", y=12)
+        sheet.put("Not for sale", y=32)
+        sheet.put(str(21 + number), y=55)
+        sheet.paragraph(topic)
+        sheet.turn()
+    assert [page.label for page in sheet.read().printed_pages] == "21 22 23 24 25 26".split()

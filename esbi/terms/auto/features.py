@@ -210,7 +210,7 @@ def _spelling(described: Described) -> Columns:
     for name, suffix in _SUFFIXES.items():
         columns[f"suffix_{name}"] = text.spelled(suffix.search)[last]
     for name, shape in _SHAPES.items():
-        columns[f"shape_{name}"] = text.spelled(shape.search)[tokens].any(axis=1)
+        columns[f"shape_{name}"] = text.spelled(shape.search)[tokens].max(axis=1)
     return columns
 
 

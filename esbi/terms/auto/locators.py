@@ -79,6 +79,17 @@ class Visits:
         best = np.lexsort((-merit, self.ids))[self.starts]
         return self.described.found.firsts[self.mentions[best]]
 
+    @cached_property
+    def same_words(self) -> Bools:
+        """Of all candidates' mentions, those that are not mere kin: "general" of "generality"."""
+        described, found = self.described, self.described.found
+        singular = found.text.tagged.wording.lexicon.singular
+        numbers: dict[str, int] = {}
+        by_word = [numbers.setdefault(singular(w), len(numbers)) for w in found.text.vocabulary]
+        lemmas = np.array(by_word)[found.text.word_ids]
+        same_end = lemmas[found.lasts] == lemmas[described.last[found.owners]]
+        return same_end & (lemmas[found.firsts] == lemmas[described.first[found.owners]])
+
     def total(self, per_mention: np.ndarray) -> np.ndarray:
         return np.bincount(self.ids, per_mention[self.mentions])
 
@@ -128,6 +139,10 @@ def page_features(visits: Visits) -> Columns:
         here = visits.total(flags)
         columns[name] = np.log1p(here)
         columns[f"{name}_share"] = here / visits.of_heading(np.add, here).clip(min=1)
+    same_noun = visits.same_words & text.noun[found.lasts]
+    for name, flags in {"same_words": visits.same_words, "same_noun": same_noun}.items():
+        columns[name] = np.log1p(visits.total(flags))
+        columns[f"any_{name}"] = columns[name] > 0
     for name in ("only_emphasis", "named", "in_title"):
         columns[f"{name}_elsewhere"] = (visits.of_heading(np.maximum, columns[name]) > 0) & (
             columns[name] == 0
@@ -152,7 +167,10 @@ def page_chances(visits: Visits, network: Network) -> np.ndarray:
 
 
 def discussed(visits: Visits, chances: np.ndarray, selective: bool) -> Bools:
-    """The visits to cite: the likely ones, and always a heading's best."""
+    """The visits to cite: a heading's best, the likely ones, and those that dwell on it."""
     best = visits.of_heading(np.maximum, chances)
-    least = _LIKELY_IF_SELECTIVE if selective else _LIKELY_ENOUGH
-    return chances >= np.minimum(least, _NEARLY_THE_BEST * best)
+    main = chances >= np.minimum(_LIKELY_IF_SELECTIVE, _NEARLY_THE_BEST * best)
+    if selective:
+        return main
+    repeated = visits.total(visits.described.cues["free"]) > 1
+    return main | ((visits.total(visits.same_words) > 0) & (repeated | (chances >= _LIKELY_ENOUGH)))

@@ -90,6 +90,9 @@ class Study:
 
     def require_build_inputs(self) -> None:
         """Name the line of any setting whose file a build would miss."""
+        if self.pack_file.exists():
+            remedy = "Use the study that it was packed from."
+            raise StudyError("This is a station's copy, which has no book.", remedy, self.folder)
         book, terms = self.settings.book, self.settings.terms
         self._require(["book", "file"], book.file)
         self._require(["book", "index"], book.index)

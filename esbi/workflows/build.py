@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from esbi.books.reading import read_book
 from esbi.core.book import Book
-from esbi.core.errors import BookError, StudyError
+from esbi.core.errors import BookError
 from esbi.core.progress import Progress, silent
 from esbi.index.term_index import write_index
 from esbi.study.builds import Build, publishing
@@ -21,9 +21,6 @@ from esbi.workflows.inputs import book_digest, inputs_digest
 
 def build_study(study: Study, progress: Progress = silent) -> Build:
     """If this fails or is cancelled, the last good build stays in force."""
-    if study.pack_file.exists():
-        remedy = "Build the study that it was packed from, and pack it again."
-        raise StudyError("This is a station's copy, which has no book.", remedy, study.folder)
     study.require_build_inputs()
     settings = study.settings
     # Taken first, so that a file changed during the build leaves it out of date.
@@ -49,16 +46,19 @@ def build_study(study: Study, progress: Progress = silent) -> Build:
     return build
 
 
-def _read(study: Study, digest: str, progress: Progress) -> Book:
-    settings = study.settings
-    index = study.path(settings.book.index) if settings.book.index else None
+def study_book(study: Study, digest: str, progress: Progress) -> Book:
+    """The book with its index, from the cache if its `book_digest` is unchanged."""
+    settings = study.settings.book
+    index = study.path(settings.index) if settings.index else None
     progress("Reading the book", 0)
-    book = cached_book(
-        study.cache_folder,
-        digest,
-        lambda: read_book(study.path(settings.book.file), index, progress),
+    return cached_book(
+        study.cache_folder, digest, lambda: read_book(study.path(settings.file), index, progress)
     )
-    if "HUM" in settings.terms.sources and not book.index:
+
+
+def _read(study: Study, digest: str, progress: Progress) -> Book:
+    book = study_book(study, digest, progress)
+    if "HUM" in study.settings.terms.sources and not book.index:
         raise study.mistake(
             ["terms", "sources"],
             "has HUM, but no index was found in the book.",

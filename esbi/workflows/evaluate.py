@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from esbi.books.reading import read_book
 from esbi.core.errors import StudyError
 from esbi.core.progress import Progress, silent
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
-from esbi.terms.book_cache import cached_book
 from esbi.terms.evaluation import Agreement, Evaluation, HumanIndex, evaluate_source
+from esbi.workflows.build import study_book
 from esbi.workflows.inputs import book_digest
 
 _EXAMPLES = 8
@@ -70,13 +69,7 @@ def _cells(found: Agreement | None) -> str:
 def evaluate_study(study: Study, progress: Progress = silent) -> Scores:
     material = load_build(study).material
     study.require_build_inputs()
-    settings = study.settings.book
-    index_file = study.path(settings.index) if settings.index else None
-    book = cached_book(
-        study.cache_folder,
-        book_digest(study),
-        lambda: read_book(study.path(settings.file), index_file, progress),
-    )
+    book = study_book(study, book_digest(study), progress)
     if book.text != material.book.text:
         remedy = f'Run `esbi build "{study.folder}"`.'
         raise StudyError("The book has changed since the study was built.", remedy, study.folder)

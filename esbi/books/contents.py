@@ -14,6 +14,7 @@ _NUMBERING = re.compile(r"chapter|part|section|book|\d+|[ivxl]+")
 _SENTENCE_END = re.compile(r" [a-z]+ [^.]*[^\W\d][.!?][\"'”’)]?$")
 _LONGEST_GAP = 12
 _LONGEST_PLAIN_LIST = 60
+_LONGEST_SYNOPSIS = 3000
 
 
 def strip_contents(blocks: list[Block]) -> None:
@@ -43,13 +44,20 @@ def _end(blocks: list[Block], title: int, headings: dict[str, int]) -> int:
     # In a book with no long paragraph, a single sentence is already the text.
     terse = not any(_is_prose(blocks[at]) for at in range(title, len(blocks)))
     listed: set[str] = set()
-    under_listed_heading = False
+    under_listed_heading = recurs = False
+    synopses = 0
     for at in range(title + 1, len(blocks)):
         block = blocks[at]
         if not block.line:
             continue
         key = _key(block.line)
         paged = len(_PAGE_AT_END.findall(block.text)) or _is_link(block) or _ends_in_number(block)
+        # A chapter's synopsis in sentences stands alone between two of the listed headings.
+        following = _heading_after(blocks, at) if declared and recurs and not terse else 0
+        goes_on = following and (synopses or headings[_key(blocks[following].line)] > following)
+        if goes_on and paged_lines < 3 and _is_synopsis(block):
+            end, gap, synopses, recurs = at + 1, 0, synopses + 1, False
+            continue
         if not paged and (_is_prose(block) or key in openings or _is_title(block)):
             break
         if (terse or under_listed_heading) and _is_sentence(block) and not _is_link(block):
@@ -67,6 +75,17 @@ def _end(blocks: list[Block], title: int, headings: dict[str, int]) -> int:
     if declared and end == title:
         return _end_by_markup(blocks, title)
     return end if declared or paged_lines >= 3 else title
+
+
+def _heading_after(blocks: list[Block], at: int) -> int:
+    """The position of the next text if that is a heading, else 0."""
+    near = range(at + 1, min(at + _LONGEST_GAP, len(blocks)))
+    following = next((place for place in near if blocks[place].line), 0)
+    return following if blocks[following].kind is Kind.HEADING else 0
+
+
+def _is_synopsis(block: Block) -> bool:
+    return block.kind is not Kind.HEADING and len(block.line) < _LONGEST_SYNOPSIS
 
 
 def _end_by_markup(blocks: list[Block], title: int) -> int:

@@ -225,7 +225,8 @@ class _Walk:
             )
         if _NOTE_NUMBER.fullmatch(text):
             return "sup" in tags or (text.startswith("[") and self._last not in " -–")
-        return element.get("href", "").startswith("#") and bool(_ARROW.fullmatch(text))
+        is_arrow = "code" not in tags and _ARROW.fullmatch(text) is not None
+        return is_arrow and element.get("href", "").startswith("#")
 
     @staticmethod
     def _is_typed_prose(element: etree._Element) -> bool:

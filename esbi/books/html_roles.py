@@ -29,7 +29,7 @@ _SKIPPED_TAGS = _set(
 )
 _SKIPPED = _set(
     """toc contents-list landmarks page-list loi lot toctree-wrapper shortcontents
-    navigation banner contentinfo navheader navfooter navbar sphinxsidebar breadcrumbs
+    navigation banner contentinfo navheader navfooter navbar nav-panel sphinxsidebar breadcrumbs
     headerlink anchor-link genindex-jumpbox linenos linenum sr-only visually-hidden
     noteref fnanchor footnote-ref footnote-reference footnoteref footnote_link
     backlink footnote-back footnote_backlink fn-bracket
@@ -67,7 +67,8 @@ def is_skipped(element: _Element, names: frozenset[str]) -> bool:
     if element.tag in ("html", "body") or names & INDEX:
         return False
     is_contents = element.tag == "div" and element.get("id", "").lower() == "toc"
-    return element.tag in _SKIPPED_TAGS or is_contents or bool(names & _SKIPPED)
+    leads_on = "header" in names and element.find("p/a[@rel]") is not None
+    return element.tag in _SKIPPED_TAGS or is_contents or leads_on or bool(names & _SKIPPED)
 
 
 def indents(element: _Element) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from esbi.books.blocks import Anchor, Block, Run
+from esbi.books.blocks import CELL_BORDER, Anchor, Block, Run
 from esbi.books.index_lines import SEE, IndexLine
 from esbi.books.locators import is_locators, link_tag
 
@@ -12,6 +12,7 @@ _Chunk = tuple[str, str]
 """Text, and the anchor that it leads to, if any."""
 
 _LONE_CAPITAL = re.compile(r"(?<![\w.])[A-Z](?![\w.])")
+_OTHER_JUMPS = re.compile(r"Jump to|Symbols?|Numbers|0-9|_|(?<!, )\b\d\b")
 
 
 def index_lines(blocks: list[Block]) -> Iterator[IndexLine]:
@@ -20,7 +21,7 @@ def index_lines(blocks: list[Block]) -> Iterator[IndexLine]:
     for block in blocks:
         if block.line and not block.tight:
             yield IndexLine("")
-        if not block.line or block.is_marked_heading or _is_alphabet(block.line):
+        if not block.line or block.is_marked_heading or _is_guide(block):
             continue
         for chunks in _split_lines(block, inner):
             line = _tagged(chunks)
@@ -28,12 +29,12 @@ def index_lines(blocks: list[Block]) -> Iterator[IndexLine]:
             yield IndexLine(line, block.indent + len(margin))
 
 
-def _is_alphabet(line: str) -> bool:
-    """A row of letters to jump to."""
-    rest, letters = _LONE_CAPITAL.subn("", line[:300])
-    return letters >= 3 and not re.search(
-        r"\w", re.sub(r"Jump to|Symbols?|Numbers|0-9|_", "", rest)
-    )
+def _is_guide(block: Block) -> bool:
+    """A row of letters to jump to, or a table's row with one such letter or symbol."""
+    if block.line == "Jump to:" or (len(block.line) == 1 and CELL_BORDER in block.pieces):
+        return True
+    rest, letters = _LONE_CAPITAL.subn("", block.line[:300])
+    return letters >= 3 and not re.search(r"\w", _OTHER_JUMPS.sub("", rest))
 
 
 def _split_lines(block: Block, inner: set[str]) -> list[list[_Chunk]]:

@@ -105,8 +105,14 @@ def _is_index(blocks: list[Block], titled: bool) -> bool:
     paged = sum(any(locator.first for locator in entry.locators) for entry in entries)
     if titled and paged >= len(entries) / 2:
         return True
-    initials = [" ".join(words(heading))[:1] for heading in headings]
-    ordered = sum(a <= b for a, b in pairwise(initials)) >= 0.85 * (len(initials) - 1)
+    # Symbols sort by rules of their own.
+    lettered = [heading for heading in headings if heading[0].isalpha()]
+    if titled and len(lettered) < len(headings) / 2 and all(e.locators for e in entries[:20]):
+        return True
+    initials = [" ".join(words(heading))[:1] for heading in lettered]
+    ordered = sum(a <= b for a, b in pairwise(initials)) >= 0.85 * (len(initials) - 1) and bool(
+        initials
+    )
     located = sum(bool(entry.locators or entry.see) for entry in entries) >= len(entries) / 2
     # Sentences that all begin with "The" are in order too.
     fewest = (1 if located else 3) if titled else (2 if paged else 5)

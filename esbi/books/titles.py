@@ -20,8 +20,9 @@ INDEX = _title(
     r"|i n d e x|indices"
 )
 CONTENTS = _title(
-    r"(?:(?:short|brief|detailed|analytical|full|general|summary of) )?(?:table of )?contents"
-    r"(?: at a glance| in brief| in detail| of (?:the \w+ )?(?:vol|part|book)[\w .]{0,12})?"
+    r"(?:(?:short|brief|detailed|analytical|full|general|(?:summary|synopsis) of) )?"
+    r"(?:table of )?contents(?: at a glance| in brief| in detail"
+    r"| of (?:the \w+ )?(?:vol|part|book)[\w .]{0,12})?(?:\[\d\])?"
     r"|(?:(?:list|table) of )?(?:(?:full-page )?illustrations|figures|tables|maps|plates)"
     r"(?: and \w+)?|list of (?:exercises|listings|algorithms|examples)"
 )

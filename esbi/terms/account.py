@@ -59,13 +59,14 @@ class Account:
 
     def summary(self, full: bool = False) -> str:
         """A few lines; `full` lists every finding, and not just the first few of a kind."""
-        pages = f"{self.pages:,} pages" if self.printed_pages else "no printed pages"
+        pages = _counted(self.pages, "page") if self.printed_pages else "no printed pages"
         sources = ", ".join(f"{name} {count:,}" for name, count in self.sources.items())
         excluded = f"; {len(self.excluded):,} excluded" if self.excluded else ""
         lines = [
             f"{self.title or 'The book'}: {pages}, {self.words:,} words, "
-            f"{self.entries:,} index entries.",
-            f"{self.terms:,} terms under {self.heads:,} heads: {sources}{excluded}.",
+            f"{_counted(self.entries, 'index entry', 'index entries')}.",
+            f"{_counted(self.terms, 'term')} under {_counted(self.heads, 'head')}: "
+            f"{sources}{excluded}.",
         ]
         groups = {title: list(map(str, self.of_kind(kind))) for kind, title in _TITLES.items()}
         cut = False
@@ -79,3 +80,7 @@ class Account:
         if cut:
             lines += ["", "“esbi build --full” lists them all, as does the studio."]
         return "\n".join(lines)
+
+
+def _counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"

@@ -30,6 +30,20 @@ def test_layouts(tmp_path, name):
     assert (book.text, rows(book.index)) == (PROSE, ROWS)
 
 
+def test_a_texinfo_index_and_its_navigation(tmp_path):
+    link = "<tr><td></td><td><a href=#mud><code>{}</code></a>:<td><a href=#top>Shore</a></tr>"
+    groups = "".join(
+        f"<tr><th id=at{at}>{name[0].upper()}</th><td></td></tr>{link.format(name)}"
+        for at, name in enumerate(["!=", "eel", "gull"])
+    )
+    text = (
+        "<div class=header><p>Next: <a href=#ix rel=next>Index</a></div>"
+        f"<p id=top><a id=mud></a>{PROSE}<h2 id=ix>Index</h2><table>{groups}</table>"
+    )
+    book = read(tmp_path, "b.html", text)
+    assert (book.text, rows(book.index)) == (PROSE, ["!=", "eel", "gull"])
+
+
 def test_options_are_no_sub_entries(tmp_path):
     book = read(tmp_path, "b.txt", f"{PROSE}\n\nINDEX\n\ngull, 3\n--help, 4\nmud, Appendix B")
     assert [(entry.heading, entry.subheading) for entry in book.index] == [

@@ -233,3 +233,10 @@ def test_any_text_gives_a_well_formed_book(tokens):
     assert all(text and text == text.strip() for text in passages(book))
     starts = [page.start for page in book.printed_pages]
     assert starts == sorted(starts)
+
+
+def test_contents_with_a_synopsis_in_sentences():
+    synopsis = "How it is laid down. What lives in it, and what feeds on that.\n" * 4
+    contents = f"SYNOPSIS OF CONTENTS\n\nI. MUD\n\n{synopsis}\nII. SAND\n\nWhy it is dry."
+    book = read(f"{contents}\n\nI. MUD\n\n{WRAPPED}\n\nII. SAND\n\n{WRAPPED}")
+    assert passages(book) == ["I. MUD", PROSE, "II. SAND", PROSE]

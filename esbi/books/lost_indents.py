@@ -10,7 +10,7 @@ from esbi.core.words import fold
 def restore_indents(items: list[Item]) -> None:
     outer = [item for item in items if item.indent <= SAME_INDENT]
     for is_heading in (_begins_paragraph, _is_capitalised):
-        headings = [item for item in outer if is_heading(item)]
+        headings = [item for item in outer if is_heading(item) and _initial(item).isalpha()]
         others = [item for item in outer if not is_heading(item) and _initial(item).isalpha()]
         in_order = sum(_initial(a) <= _initial(b) for a, b in pairwise(headings))
         is_sorted = in_order >= 0.9 * (len(headings) - 1) and len(headings) > len(outer) / 3

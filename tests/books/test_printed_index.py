@@ -22,6 +22,10 @@ LAYOUTS = {
         "Avocet,\n  2\nBittern,\n  3\nCoot,\n  4\nEel,\n  of rivers, 6\nGull,\n  8",
         ["Avocet||2", "Bittern||3", "Coot||4", "Eel|of rivers|6", "Gull||8"],
     ),
+    "commands sorted among words in small letters": (
+        "\\and, 1\narray, 2\n\\bar, 3\nbold, 4\n\\cos, 5",
+        ["\\and||1", "array||2", "\\bar||3", "bold||4", "\\cos||5"],
+    ),
     "three levels": (
         "birds\n  waders, 3\n    curlew, 4\n  terns, 9\ncrabs, 2",
         ["birds|waders|3", "birds|waders, curlew|4", "birds|terns|9", "crabs||2"],

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from esbi.core.errors import StudyError
 from esbi.core.events import Mode, Stage
+from esbi.core.words import counted
 from esbi.run.plan import subject_key
 from esbi.run.roster import RosterEntry, read_roster
 from esbi.study.folder import Study
@@ -63,10 +64,6 @@ class Selection:
                 f"The runs are of {versions} versions of the study. Term and row numbers differ"
                 " between them: join on the version column too, or choose one with --version."
             )
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def select(study: Study, filters: Filters) -> Selection:

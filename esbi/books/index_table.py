@@ -44,7 +44,7 @@ def read_index_table(path: Path) -> tuple[list[IndexEntry], list[str]]:
     rows = _own_rows(path)
     if not rows:
         table = read_table(path, _COLUMNS, ["heading"])
-        rows = [row for row in table.rows if not row["heading"].startswith("```")]
+        rows = table.rows
         if table.columns == ["heading"]:
             return parse_index(IndexLine(row["heading"]) for row in rows)
     entries: list[IndexEntry] = []

@@ -38,7 +38,7 @@ class Table:
     """Known columns under our names, and the others as the file spells them."""
     rows: list[Row]
     comments: list[list[str]]
-    """The rows above the header, and those that hold only a "# comment"."""
+    """The rows above the header, and those that hold only a "# comment" or a code fence."""
 
 
 def read_table(
@@ -76,7 +76,7 @@ def read_table(
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("# ") and not "".join(cells[1:]).strip()
+    return cells[0].startswith(("# ", "```")) and not "".join(cells[1:]).strip()
 
 
 def _any(rows: list[Row], column: str) -> bool:

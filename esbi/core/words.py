@@ -58,3 +58,8 @@ def stem(word: str) -> str:
 
 def content_stems(text: str) -> list[str]:
     return [stem(word) for word in content_words(text)]
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """For a message: "1 run", "2,000 runs"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -39,7 +39,7 @@ def context_html(material: Material, place: int, stems: frozenset[str]) -> str:
 
 def page_html(book: Book, page: int, sentence: Span, stems: frozenset[str]) -> str:
     """A page with its headings and emphasis. The anchor "context" stands at the sentence."""
-    start, end = book.page_span(page)
+    start, end = (_word_start(book.text, edge) for edge in book.page_span(page))
     marks = {
         "emphasis": _overlapping(book.emphasis, start, end),
         "context": [sentence],
@@ -55,6 +55,13 @@ def page_html(book: Book, page: int, sentence: Span, stems: frozenset[str]) -> s
         )
     context = '<span class="context">'
     return "".join(blocks).replace(context, f'<a name="context"></a>{context}', 1)
+
+
+def _word_start(text: str, at: int) -> int:
+    """A word that was broken over two pages is shown whole, on the second."""
+    while 0 < at < len(text) and text[at - 1 : at + 1].isalpha():
+        at -= 1
+    return at
 
 
 def _overlapping(spans: Sequence[_Stretch], start: int, end: int) -> Sequence[_Stretch]:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from esbi.core.words import counted
+
 Kind = Literal["unplaced", "locator", "correction", "doubtful"]
 
 _TITLES: dict[Kind, str] = {
@@ -59,13 +61,13 @@ class Account:
 
     def summary(self, full: bool = False) -> str:
         """A few lines; `full` lists every finding, and not just the first few of a kind."""
-        pages = _counted(self.pages, "page") if self.printed_pages else "no printed pages"
+        pages = counted(self.pages, "page") if self.printed_pages else "no printed pages"
         sources = ", ".join(f"{name} {count:,}" for name, count in self.sources.items())
         excluded = f"; {len(self.excluded):,} excluded" if self.excluded else ""
         lines = [
             f"{self.title or 'The book'}: {pages}, {self.words:,} words, "
-            f"{_counted(self.entries, 'index entry', 'index entries')}.",
-            f"{_counted(self.terms, 'term')} under {_counted(self.heads, 'head')}: "
+            f"{counted(self.entries, 'index entry', 'index entries')}.",
+            f"{counted(self.terms, 'term')} under {counted(self.heads, 'head')}: "
             f"{sources}{excluded}.",
         ]
         groups = {title: list(map(str, self.of_kind(kind))) for kind, title in _TITLES.items()}
@@ -80,7 +82,3 @@ class Account:
         if cut:
             lines += ["", "“esbi build --full” lists them all, as does the studio."]
         return "\n".join(lines)
-
-
-def _counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"

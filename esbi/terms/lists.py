@@ -59,7 +59,6 @@ def _read(path: Path, remarks: list[str]) -> list[tuple[int, str, str]]:
             return _without_figures(lines)
         remarks += [f"{path.name}: “{line}” is above the header, and is no term." for line in above]
     rows = read_table(path, _COLUMNS, ["term"]).rows
-    rows = [row for row in rows if not row["term"].startswith(_FENCE)]
     if rows and _is_total(" ".join(rows[-1].cells.values())):
         remarks.append(_total_remark(path, rows.pop().line))
     return [(row.line, " ".join(row["term"].split()), row["head"]) for row in rows]

@@ -12,8 +12,7 @@ from platformdirs import user_cache_path
 
 from esbi.core.errors import SetupError
 from esbi.core.progress import Progress, silent
-
-DEFAULT_PIPELINE = "en_core_web_sm"
+from esbi.study.settings import DEFAULT_PIPELINE
 
 _VERSION = "3.8.0"
 _RELEASE = (

@@ -7,9 +7,10 @@ from importlib.metadata import version
 
 from esbi.analysis.figures import behaviour, comparisons, model, paper
 from esbi.analysis.figures.values import Figures, plain
-from esbi.analysis.selection import Filters, counted, select
+from esbi.analysis.selection import Filters, select
 from esbi.analysis.tables import Reader, VersionData
 from esbi.core.progress import Progress, silent
+from esbi.core.words import counted
 from esbi.study.folder import Study
 
 _TABLES = (

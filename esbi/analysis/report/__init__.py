@@ -11,10 +11,11 @@ from esbi.analysis.figures.values import Figures
 from esbi.analysis.report import behaviour, paper, preference
 from esbi.analysis.report.exhibits import Section
 from esbi.analysis.report.words import number
-from esbi.analysis.selection import Filters, counted
+from esbi.analysis.selection import Filters
 from esbi.core.errors import DataError
 from esbi.core.files import resource, write_text
 from esbi.core.progress import Progress, silent
+from esbi.core.words import counted
 from esbi.study.folder import Study
 
 _SUFFIXES = (".html", ".htm", ".json")

@@ -15,7 +15,7 @@ from esbi.analysis.report.words import (
     sentences,
     significant,
 )
-from esbi.analysis.selection import counted
+from esbi.core.words import counted
 
 _LISTED = 15
 _ANSWER_CHARACTERS = 140

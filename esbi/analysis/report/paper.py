@@ -13,7 +13,7 @@ from esbi.analysis.report.words import (
     significant,
     t_cell,
 )
-from esbi.analysis.selection import counted
+from esbi.core.words import counted
 from esbi.study.grades import SCALE
 
 _FORM = {"words": "Words", "prepositions": "Prepositions", "content_words": "Content words"}

@@ -16,7 +16,7 @@ from esbi.analysis.report.words import (
     reasons,
     sentences,
 )
-from esbi.analysis.selection import counted
+from esbi.core.words import counted
 
 _AXIS = "Odds of the first source against the second, with 95% intervals"
 _PREDICTORS = {

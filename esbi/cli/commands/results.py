@@ -64,7 +64,7 @@ def export(
 ) -> None:
     """Write the logs as tidy tables, with a data dictionary."""
     from esbi.analysis import export
-    from esbi.analysis.selection import counted
+    from esbi.core.words import counted
     from esbi.study.folder import Study
 
     filters = _filters(include, subject, question, condition, version=version)
@@ -90,7 +90,7 @@ def report(
 ) -> None:
     """Write the study's results: which terms subjects chose, and what came of it."""
     from esbi.analysis.report import write_report
-    from esbi.analysis.selection import counted
+    from esbi.core.words import counted
     from esbi.study.folder import Study
 
     filters = _filters(include, subject, question, condition, version=version)
@@ -108,8 +108,8 @@ def export_grades(
     question: Question = None,
 ) -> None:
     """Write the answers to grade, blind to subject and source."""
-    from esbi.analysis.selection import counted
     from esbi.core.errors import StudyError
+    from esbi.core.words import counted
     from esbi.study.folder import Study
     from esbi.workflows.grading import Grading
 

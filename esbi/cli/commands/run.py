@@ -69,15 +69,13 @@ def demo() -> None:
 @app.command()
 def setup() -> None:
     """Get what Qt needs from the system, and the spaCy model."""
-    from pathlib import Path
 
     from esbi.gui.display import install_system_libraries
-    from esbi.study.settings import DEFAULT_PIPELINE
     from esbi.terms.pipeline import ensure_pipeline
 
     install_system_libraries()
     with showing_progress() as progress:
-        ensure_pipeline(DEFAULT_PIPELINE, Path(), progress)
+        ensure_pipeline(progress=progress)
 
 
 def _open_window(study: "Study", subject: str, pilot: bool, locked: bool) -> None:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from esbi.core.progress import Progress
+from esbi.core.words import counted
 from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
 from esbi.study.folder import Study
@@ -164,7 +165,7 @@ class ResultsPage(QWidget):
 
     def _show_selection(self, selection: "Selection") -> None:
         count = len(selection.runs)
-        chosen = [f"{count:,} run{'s' * (count != 1)} chosen."] * bool(count)
+        chosen = [f"{counted(count, 'run')} chosen."] * bool(count)
         self._show_no_runs(" ".join(chosen + [_in_page_terms(n) for n in selection.notices]))
         for entry in selection.runs:
             record = entry.stored.record

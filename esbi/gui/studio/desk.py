@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from esbi.core.errors import EsbiError, explain
 from esbi.core.events import Mode
 from esbi.core.progress import Progress
+from esbi.core.words import counted
 from esbi.gui.studio.dialogs import CANCEL, Dialog, confirm, tell, telling
-from esbi.gui.studio.parts import counted
 from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.run.roster import Roster, read_roster
 from esbi.study.builds import is_built, load_build

@@ -20,10 +20,6 @@ def style_sheet() -> str:
     return sheet.substitute(vars(theme), ICONS=resource("icons").as_posix())
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so it is always given markup."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"

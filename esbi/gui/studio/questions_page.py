@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 from esbi.core.events import Mode
 from esbi.core.progress import Progress
 from esbi.core.protocol import Question
+from esbi.core.words import counted
 from esbi.gui.studio.desk import Desk
 from esbi.gui.studio.dialogs import (
     CANCEL,
@@ -18,7 +19,7 @@ from esbi.gui.studio.dialogs import (
 )
 from esbi.gui.studio.fields import Combo, Fields
 from esbi.gui.studio.page import Page
-from esbi.gui.studio.parts import Slot, card, counted, empty_state, field, scrolling
+from esbi.gui.studio.parts import Slot, card, empty_state, field, scrolling
 from esbi.gui.studio.reach_panel import ReachPanel, tally
 from esbi.gui.studio.table import Column, Table
 from esbi.gui.studio.tasks import Task

@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from esbi.core.events import Mode
+from esbi.core.words import counted
 from esbi.gui.studio.desk import Desk
 from esbi.gui.studio.dialogs import ask_text, choose_folder, combo_of, confirm, tell, telling
-from esbi.gui.studio.parts import Line, counted, field, tooltip
+from esbi.gui.studio.parts import Line, field, tooltip
 from esbi.gui.studio.table import Column, Table
 from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.gui.subject.window import EXPERIMENTER_KEY

@@ -5,10 +5,10 @@ from html import escape
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from esbi.core.material import Term
-from esbi.core.words import WORD, content_stems, stem
+from esbi.core.words import WORD, content_stems, counted, stem
 from esbi.gui import theme
 from esbi.gui.studio.corrections import Corrector
-from esbi.gui.studio.parts import Line, counted
+from esbi.gui.studio.parts import Line
 from esbi.gui.widgets import STRETCH, button, column, label, row
 from esbi.workflows.survey import Context, Survey
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QSizePolicy, QStackedWidget
 
+from esbi.core.words import counted
 from esbi.gui.subject.term_list import LetterBar, TermList
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row, shortcut
 from esbi.index.query import Query
@@ -93,9 +94,7 @@ class IndexPanel(QFrame):
             advice = "Search for a word, or browse the whole list."
         elif query:
             count = int((state.listing.row_term[results.rows] >= 0).sum())
-            summary = (
-                f"{f'{count:,}' if count else 'No'} term{'s' * (count != 1)} for “{query.text}”"
-            )
+            summary = f"{counted(count, 'term') if count else 'No terms'} for “{query.text}”"
             if not count:
                 first = "fewer words" if len(query.words()) > 1 else "another word"
                 advice = f"Try {first}, or {'Browse' if query.substring else 'Parts of words'}."

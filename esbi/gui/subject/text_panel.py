@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QTextBrowser
 
+from esbi.core.words import counted
 from esbi.gui import theme
 from esbi.gui.subject.context_list import ContextList
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row, shortcut
@@ -110,7 +111,7 @@ class TextPanel(QFrame):
         listing, count = state.listing, len(choice.places)
         text = listing.text(choice.row)
         self._title.setText(f"All terms under “{text}”" if listing.is_head(choice.row) else text)
-        self._count.setText(f"{count:,} sentence{'s' * (count != 1)}")
+        self._count.setText(counted(count, "sentence"))
         self.contexts.show_contexts(listing.material, choice.places, row_stems(listing, choice.row))
 
     def _show_page(self, state: RunState, choice: Choice, page: int, opened: int) -> None:

@@ -1,5 +1,6 @@
 """The `esbi` program."""
 
+import gc
 import importlib
 import io
 import os
@@ -12,6 +13,8 @@ import typer
 
 from esbi.cli import commands
 from esbi.core.errors import EsbiError, explain
+
+NEW_OBJECTS_PER_COLLECTION = 50_000
 
 app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False)
 for module in pkgutil.iter_modules(commands.__path__):
@@ -45,6 +48,8 @@ def studio(
 
 
 def main() -> None:
+    # Loading a large build would otherwise set off collection after collection.
+    gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")

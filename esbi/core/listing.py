@@ -46,9 +46,7 @@ class Listing:
 
     def terms_of(self, sources: Collection[str]) -> Ints:
         """The terms to which any of the sources gives a context."""
-        return np.flatnonzero(
-            [any(term.places.get(source) for source in sources) for term in self.material.terms]
-        )
+        return np.flatnonzero([any(map(term.places.get, sources)) for term in self.material.terms])
 
     def rows(self, terms: Ints) -> Ints:
         """The list that shows these terms, each under its head row."""

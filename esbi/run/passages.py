@@ -25,16 +25,14 @@ def row_stems(listing: Listing, row: int) -> frozenset[str]:
     return frozenset(content_stems(" ".join([text, *forms])))
 
 
-def context_html(material: Material, place: int, stems: frozenset[str]) -> str:
-    """The sentence, with the term's words as <span class="term">."""
+def context_text(material: Material, place: int) -> str:
+    """The sentence, cut to the part round `place` if it is very long."""
     text, whole = material.book.text, material.sentence_at(place)
     start, end = whole
     if end - start > _LONGEST_CONTEXT:
         start = max(start, text.find(" ", max(place - _LONGEST_CONTEXT // 2, 0), place) + 1)
         end = min(end, start + _LONGEST_CONTEXT)
-    shown = Span(start, end)
-    html = marked_html(text, shown, {"term": _term_words(text, shown, stems)})
-    return f"{'… ' * (start > whole.start)}{html}{' …' * (end < whole.end)}"
+    return f"{'… ' * (start > whole.start)}{text[start:end]}{' …' * (end < whole.end)}"
 
 
 def page_html(book: Book, page: int, sentence: Span, stems: frozenset[str]) -> str:
@@ -43,7 +41,7 @@ def page_html(book: Book, page: int, sentence: Span, stems: frozenset[str]) -> s
     marks = {
         "emphasis": _overlapping(book.emphasis, start, end),
         "context": [sentence],
-        "term": _term_words(book.text, sentence, stems),
+        "term": highlights(book.text, sentence, stems),
     }
     blocks = []
     for passage in _overlapping(book.passages, start, end):
@@ -69,7 +67,8 @@ def _overlapping(spans: Sequence[_Stretch], start: int, end: int) -> Sequence[_S
     return spans[first : bisect_left(spans, end, key=attrgetter("start"))]
 
 
-def _term_words(text: str, within: Span, stems: frozenset[str]) -> list[Span]:
+def highlights(text: str, within: Span, stems: frozenset[str]) -> list[Span]:
+    """The words with these stems; neighbours make one span."""
     spans: list[Span] = []
     for word in WORD.finditer(text, *within):
         if stem(word[0]) in stems:

@@ -6,6 +6,7 @@ A command is timed from process start to exit, a Python call after its imports, 
 the button to the result. The study is copied first.
 """
 
+import gc
 import os
 import shutil
 import subprocess
@@ -23,6 +24,7 @@ from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from esbi import api
 from esbi.analysis.selection import Filters
+from esbi.cli.main import NEW_OBJECTS_PER_COLLECTION
 from esbi.gui.results import page as results
 from esbi.gui.studio.tasks import Task
 from esbi.gui.studio.window import StudioWindow
@@ -74,6 +76,7 @@ def _python(timed: Timer, study: Study, scratch: Path) -> None:
 
 
 def _studio(timed: Timer, study: Study, scratch: Path) -> None:
+    gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
     window = StudioWindow()
     window.show()
 
@@ -133,4 +136,7 @@ def main(folder: str, subjects: str = "25") -> None:
 
 
 if __name__ == "__main__":
+    # As under `esbi`, a spawned build must not first load this module's heavy imports.
+    __spec__ = None
+    del __file__
     main(*sys.argv[1:])

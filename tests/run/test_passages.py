@@ -1,7 +1,7 @@
 from esbi.books.builder import BookBuilder
 from esbi.core.book import Kind, Span
 from esbi.core.listing import Listing
-from esbi.run.passages import context_html, page_html, row_stems
+from esbi.run.passages import context_text, highlights, page_html, row_stems
 from tests.tiny import tiny_material
 
 
@@ -9,10 +9,10 @@ def test_a_context_highlights_the_terms_content_words_only():
     listing = Listing(material := tiny_material())
     row = next(row for row in range(len(listing)) if listing.text(row) == "law of advantage")
     (place,) = material.contexts(listing.terms(row))
-    assert context_html(material, place, row_stems(listing, row)) == (
-        'The <span class="term">law</span> of <span class="term">advantage</span>'
-        " governs attention."
-    )
+    text = context_text(material, place)
+    spans = highlights(text, Span(0, len(text)), row_stems(listing, row))
+    assert text == "The law of advantage governs attention."
+    assert [text[start:end] for start, end in spans] == ["law", "advantage"]
 
 
 def test_a_page_has_its_headings_and_emphasis_whole_words_and_no_markup_of_the_books():

@@ -4,27 +4,25 @@ from html import escape
 
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
+from esbi.core.book import Span
 from esbi.core.material import Term
-from esbi.core.words import WORD, content_stems, counted, stem
+from esbi.core.words import content_stems, counted
 from esbi.gui import theme
 from esbi.gui.studio.corrections import Corrector
 from esbi.gui.studio.parts import Line
 from esbi.gui.widgets import STRETCH, button, column, label, row
+from esbi.run.passages import highlights, marked_html
 from esbi.workflows.survey import Context, Survey
 
 _MOST_CONTEXTS = 60
 _MOST_ENTRIES = 4
 
 
-def _context_html(context: Context, stems: set[str]) -> str:
-    pieces, done, sentence = [], 0, context.sentence
-    for word in WORD.finditer(sentence):
-        if stem(word[0]) in stems:
-            mark = f"<span style='background: {theme.MARK}'>{word[0]}</span>"
-            pieces += [escape(sentence[done : word.start()]), mark]
-            done = word.end()
+def _context_html(context: Context, stems: frozenset[str]) -> str:
+    text, whole = context.sentence, Span(0, len(context.sentence))
+    html = marked_html(text, whole, {"term": highlights(text, whole, stems)})
     origin = _note(f"Page {context.page} · {', '.join(context.sources)}")
-    return f"<p>{origin}<br>{''.join(pieces)}{escape(sentence[done:])}</p>"
+    return f"<p>{origin}<br>{html}</p>"
 
 
 def _note(text: str) -> str:
@@ -42,6 +40,7 @@ class TermPanel(QFrame):
         self._contexts.setProperty("role", "plain")
         self._contexts.setAccessibleName("Contexts")
         self._contexts.document().setDocumentMargin(0)
+        self._contexts.document().setDefaultStyleSheet(f".term {{ background: {theme.MARK}; }}")
         self._head = button("Change head…", lambda: corrector.head(*self._term[:2]))
         self._reword = button("Reword…", lambda: corrector.reword(self._entries, self._term.text))
         self._reword.setToolTip("Entries of the book's own index can be reworded.")
@@ -68,7 +67,7 @@ class TermPanel(QFrame):
         self._facts.setText(
             "\n".join(f"{name} {'; '.join(it)}" for name, it in facts.items() if it)
         )
-        stems = set(content_stems(" ".join([term.text, *term.forms])))
+        stems = frozenset(content_stems(" ".join([term.text, *term.forms])))
         shown = [_context_html(each, stems) for each in survey.contexts(number, _MOST_CONTEXTS)]
         if rest := int(survey.context_counts[number]) - len(shown):
             shown.append(f"<p>{_note('… and ' + counted(rest, 'further context'))}</p>")

@@ -1,6 +1,5 @@
 """The studio's window: the welcome, a new study, or an open one."""
 
-import gc
 import sys
 import traceback
 from functools import partial
@@ -28,14 +27,11 @@ if TYPE_CHECKING:
     from esbi.gui.subject.window import SubjectWindow
     from esbi.workflows.draft import Draft
 
-_NEW_OBJECTS_PER_COLLECTION = 50_000
 _SIZE = QSize(1320, 800)
 
 
 def open_studio(folder: Path | None = None) -> None:
     """Show the studio, with this study open, until it is closed."""
-    # Loading a large build would set off collection after collection, each stopping the window.
-    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
     qt = application()
     window = StudioWindow()
     window.show()

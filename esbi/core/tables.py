@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -104,7 +105,8 @@ def _row(line: int, cells: list[str], header: list[str], path: Path) -> Row:
     if any(cell.strip() for cell in cells[len(header) :]):
         remedy = "Put quotes round a cell that holds the separator, or name the extra column."
         raise DataError("The row has more cells than the header.", remedy, path, line)
-    return Row(line, dict(zip(header, map(str.strip, cells), strict=False)))
+    texts = (unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip() for cell in cells)
+    return Row(line, dict(zip(header, texts, strict=False)))
 
 
 def _is_workbook(path: Path) -> bool:

@@ -26,7 +26,7 @@ _DIFFICULTY_WORDS = {
     **dict.fromkeys(("very hard", "very difficult"), 5),
 }
 _NO_VALUE = {"", "-", "–", "—", "na", "n/a", "#n/a", "none", "null", "nan"}
-_NUMBER = r"(\d{1,6}(?:[.,]\d{1,2})?)"
+_NUMBER = r"(\d{1,6}(?:[.,]\d{1,2})?(?:e\+0\d)?)"
 
 
 def _table(path: Path) -> Table:

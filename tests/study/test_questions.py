@@ -45,6 +45,11 @@ def test_a_workbook_with_a_title_and_formatted_empty_rows(tmp_path):
     assert read_questions(tmp_path / "q.xlsx") == EXPECTED
 
 
+def test_split_accents_no_break_spaces_and_exponents_read_as_usual(tmp_path):
+    text = CSV.replace("è", "e\u0300").replace(" ", "\xa0").replace("2.5", "2.50E+00")
+    assert read(tmp_path, text) == EXPECTED
+
+
 def test_one_column_needs_no_ids_or_quotes(tmp_path):
     found = read(tmp_path, "Question\nWhy, and how; when?\nWho?\n")
     assert [(q.id, q.question) for q in found] == [("q1", "Why, and how; when?"), ("q2", "Who?")]

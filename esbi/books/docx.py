@@ -162,7 +162,9 @@ class _Reader:
             while page < end:
                 number, page = number + 1, page + 1
                 yield (
-                    roman(number) if _attribute(numbering, "fmt").endswith("Roman") else str(number)
+                    roman(number)
+                    if _attribute(numbering, "fmt").endswith("Roman") and 0 < number < 100
+                    else str(number)
                 )
 
     def _row(self, paragraphs: list[etree._Element], kind: Kind) -> None:

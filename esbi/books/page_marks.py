@@ -19,6 +19,7 @@ _FOLIO = re.compile(
     rf"[-–\[ ]{{0,2}}(?i:page )?{_LABEL}[-–\] ]{{0,2}}"
     r"|(\d{1,4}) {2,}+\D.*|\D.*\S {2,}+(\d{1,4})"
 )
+_ROMAN_DIGITS = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 _SHORTEST_PAGE, _LONGEST_PAGE = 300, 20_000
 
 
@@ -77,10 +78,11 @@ def split_printed_marks(blocks: list[Block]) -> None:
             block.set_pieces(pieces)
 
 
-def roman(number: int) -> str:
-    units = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-    tens = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc")
-    return tens[number // 10] + units[number % 10] if 0 < number < 100 else str(number)
+def roman(value: int) -> str:
+    numeral = ""
+    for digits, worth in _ROMAN_DIGITS.items():
+        numeral, value = numeral + digits * (value // worth), value % worth
+    return numeral
 
 
 def split_marks(run: Run) -> list[Piece]:

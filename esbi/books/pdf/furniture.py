@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from esbi.books.page_marks import roman
 from esbi.books.pdf.lines import Line, merged, rows
 
 _NEARBY_PAGES = 6
@@ -14,17 +15,7 @@ _FOLIO = re.compile(
     rf"^[-–—\[( ]*({_NUMBER})(?=[\]) ]|[-–—]?$)"
     rf"|(?:^|(?<=[ \[(]))({_NUMBER})(?=(?: ?/ ?\d+| of \d+)?[-–—\]) ]*$)"
 )
-_ROMAN_DIGITS = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
-
-
-def _roman(value: int) -> str:
-    numeral = ""
-    for digits, worth in _ROMAN_DIGITS.items():
-        numeral, value = numeral + digits * (value // worth), value % worth
-    return numeral
-
-
-_ROMAN_VALUES = {_roman(value): value for value in range(1, 400)}
+_ROMAN_VALUES = {roman(value): value for value in range(1, 400)}
 
 
 class _Numbering(NamedTuple):
@@ -36,7 +27,7 @@ class _Numbering(NamedTuple):
         value = page + self.offset
         if self.style == "1":
             return str(value)
-        return _roman(value) if self.style == "i" else _roman(value).upper()
+        return roman(value) if self.style == "i" else roman(value).upper()
 
 
 class _Edge(NamedTuple):

@@ -24,8 +24,8 @@ from esbi.analysis.report import write_report
 from esbi.analysis.selection import Filters, select
 from esbi.analysis.tables import Reader, frame
 from esbi.core.errors import EsbiError, StudyError
-from esbi.index.query import Query
-from esbi.run.catalogue import Catalogue
+from esbi.search.finder import Catalogue
+from esbi.search.query import Query
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 from esbi.terms.listing import describe, ranked

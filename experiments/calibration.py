@@ -19,12 +19,12 @@ from esbi.analysis.stats.classical import selection_test
 from esbi.analysis.stats.preference import ChoiceModel, fit_choices
 from esbi.analysis.stats.results import Odds, Significance
 from esbi.core.events import Mode
-from esbi.index.query import Query
+from esbi.run.admission import Session
+from esbi.search.query import Query
 from esbi.simulate.subject import SCREEN_ROWS
 from esbi.simulate.taste import Taste
 from esbi.study.folder import Study
 from esbi.workflows.power import ResultLists, clicked, scored, search_clicks
-from esbi.workflows.session import Session
 from esbi.workflows.simulate import simulated_runs
 
 SOURCES = ["HUM", "HS", "TT"]

@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from esbi.books.index_table import index_as_tsv
+from esbi.books.printed_index.table import index_as_tsv
 from esbi.books.reading import BOOK_SUFFIXES, read_index
 
 

@@ -60,6 +60,13 @@ def tiny(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def tag():
+    from tests.tagged import tagged_book
+
+    return tagged_book
+
+
+@pytest.fixture(scope="session")
 def qapp():
     from esbi.gui.theme import application
 

@@ -3,12 +3,12 @@
 from contextlib import closing
 from unittest.mock import patch
 
+from esbi.books.fingerprint import book_digest, inputs_digest
 from esbi.core.events import Mode
+from esbi.run.admission import Session
 from esbi.run.clock import ManualClock
 from esbi.run.roster import read_roster
 from esbi.study.builds import load_build
-from esbi.workflows.inputs import book_digest, inputs_digest
-from esbi.workflows.session import Session
 
 
 def at_station(name):

@@ -6,9 +6,9 @@ import numpy as np
 
 from esbi.books.builder import BookBuilder
 from esbi.core.book import Kind
-from esbi.core.material import Material, Term, listing_order
+from esbi.core.build import Material, Term, listing_order
 from esbi.core.protocol import Protocol, Question
-from esbi.index.term_index import write_index
+from esbi.search.term_search import write_index
 from esbi.study.builds import publishing
 from esbi.study.folder import Study
 from esbi.study.questions import write_questions

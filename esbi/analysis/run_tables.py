@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from esbi.analysis.dictionary import JOIN, Columns, Repeated, as_columns
-from esbi.analysis.edition import Asked, Edition, RowFacts, Sources, list_id
+from esbi.analysis.episodes import Stretch, split
 from esbi.analysis.exposure import Band, Exposure
 from esbi.analysis.selection import Selection
 from esbi.analysis.stats.choices import Click
-from esbi.analysis.stretches import Stretch, split
+from esbi.analysis.version_lookup import Asked, Edition, RowFacts, Sources, list_id
+from esbi.core.build import Ints
 from esbi.core.events import Action, Event, Stage
-from esbi.core.material import Ints
 from esbi.run.roster import RosterEntry
 from esbi.study.grades import AnswerKey, consensus
 

@@ -10,10 +10,10 @@ from itertools import chain, groupby
 import pandas as pd
 
 from esbi.analysis.dictionary import TABLES, Chunk, Columns, Table, as_columns
-from esbi.analysis.edition import Edition
 from esbi.analysis.run_tables import CHOICES, RunTables
 from esbi.analysis.selection import Selection
 from esbi.analysis.stats.choices import Click, choices_frame
+from esbi.analysis.version_lookup import Edition
 from esbi.core.errors import LogError
 from esbi.core.listing import Listing
 from esbi.core.progress import Progress, silent

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from esbi.books.blocks import CELL_BORDER, Anchor, Block, Document, PageMark, Run
 from esbi.books.builder import BookBuilder
 from esbi.books.contents import strip_contents
-from esbi.books.index_section import take_indexes
 from esbi.books.line_ends import LineEnds
 from esbi.books.notes import lift_bracketed_notes
-from esbi.books.printed_index import merge_entries
+from esbi.books.paragraphs import CELL_BORDER, Anchor, Block, Document, PageMark, Run
+from esbi.books.printed_index.entries import merge_entries
+from esbi.books.printed_index.section import take_indexes
 from esbi.books.titles import BIBLIOGRAPHY, NOTES, names_a_part
 from esbi.core.book import Book, IndexEntry, Kind, Locator
 from esbi.core.words import words

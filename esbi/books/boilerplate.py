@@ -2,7 +2,7 @@
 
 import re
 
-from esbi.books.blocks import Block, Document
+from esbi.books.paragraphs import Block, Document
 from esbi.core.book import Kind
 
 _START = re.compile(r"\*\*\* ?START OF TH\w+ PROJECT GUTENBERG|\*END\*? ?THE SMALL PRINT", re.I)

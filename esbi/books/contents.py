@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from esbi.books.blocks import Block, Run
+from esbi.books.paragraphs import Block, Run
 from esbi.books.titles import CONTENTS, INDEX
 from esbi.core.book import Kind
 from esbi.core.words import words

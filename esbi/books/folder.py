@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from esbi.books.blocks import Anchor, Block, Document, PageMark, Piece, Run
+from esbi.books.paragraphs import Anchor, Block, Document, PageMark, Piece, Run
 from esbi.books.titles import INDEX
 from esbi.core.book import Book, Span
 from esbi.core.errors import BookError

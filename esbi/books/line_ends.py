@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from esbi.books.blocks import Block
+from esbi.books.paragraphs import Block
 
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)-\n *+([^\W\d_]++)")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from esbi.books.blocks import Anchor, Block, PageMark, Piece, Run
+from esbi.books.paragraphs import Anchor, Block, PageMark, Piece, Run
 from esbi.core.book import Kind
 
 CITES = "cites "

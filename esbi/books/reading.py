@@ -7,13 +7,13 @@ from pkgutil import resolve_name
 
 from esbi.books import folder
 from esbi.books.assembly import assemble
-from esbi.books.blocks import Document
 from esbi.books.boilerplate import strip_boilerplate
-from esbi.books.index_section import take_indexes, whole_file_index
-from esbi.books.index_table import TABLE_SUFFIXES, is_table, read_index_table
-from esbi.books.printed_index import merge_entries
-from esbi.books.sources import MAX_TEXT_BYTES, read_source
-from esbi.books.styles import style_sheet_files
+from esbi.books.formats.archives import MAX_TEXT_BYTES, read_source
+from esbi.books.formats.styles import style_sheet_files
+from esbi.books.paragraphs import Document
+from esbi.books.printed_index.entries import merge_entries
+from esbi.books.printed_index.section import take_indexes, whole_file_index
+from esbi.books.printed_index.table import TABLE_SUFFIXES, is_table, read_index_table
 from esbi.core.book import Book, IndexEntry
 from esbi.core.errors import BookError
 from esbi.core.progress import Progress, silent
@@ -23,19 +23,19 @@ _LATEX_SUFFIXES = tuple(".tex .ltx .sty .cls .def .cfg .bbl .ind .inc .tikz .pgf
 
 # Readers are loaded when needed. These take (path, progress) and give a Book.
 _BOOK_READERS = {
-    ".pdf": "esbi.books.pdf:read_pdf",
-    ".tex": "esbi.books.latex:read_latex",
+    ".pdf": "esbi.books.formats.pdf:read_pdf",
+    ".tex": "esbi.books.formats.latex:read_latex",
 }
 # These take (path, the name by which other files link to it) and give a Document.
 _LINKABLE_READERS = {
-    **dict.fromkeys(_HTML_SUFFIXES, "esbi.books.html:read_html"),
-    **dict.fromkeys((".md", ".markdown"), "esbi.books.markdown:read_markdown"),
+    **dict.fromkeys(_HTML_SUFFIXES, "esbi.books.formats.html:read_html"),
+    **dict.fromkeys((".md", ".markdown"), "esbi.books.formats.markdown:read_markdown"),
 }
 # These take (path) and give a Document.
 _DOCUMENT_READERS = {
-    **dict.fromkeys((".txt", ".text"), "esbi.books.plain_text:read_plain_text"),
-    ".epub": "esbi.books.epub:read_epub",
-    ".docx": "esbi.books.docx:read_docx",
+    **dict.fromkeys((".txt", ".text"), "esbi.books.formats.plain_text:read_plain_text"),
+    ".epub": "esbi.books.formats.epub:read_epub",
+    ".docx": "esbi.books.formats.docx:read_docx",
 }
 BOOK_SUFFIXES = (*_BOOK_READERS, *_LINKABLE_READERS, *_DOCUMENT_READERS)
 INDEX_SUFFIXES = (*TABLE_SUFFIXES, *BOOK_SUFFIXES)

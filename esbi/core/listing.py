@@ -10,7 +10,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from esbi.core.material import Ints, Material
+from esbi.core.build import Ints, Material
 
 
 class Listing:

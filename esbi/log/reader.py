@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from esbi.core.build import Material
 from esbi.core.errors import LogError
 from esbi.core.events import Action, Event, RunRecord, Stage, Version
-from esbi.core.material import Material
 from esbi.log.database import connect, damaged, explaining
 
 LOG_SUFFIX = ".sqlite"

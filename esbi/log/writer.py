@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
+from esbi.core.build import Material
 from esbi.core.errors import LogError
 from esbi.core.events import Event, RunRecord, Version
-from esbi.core.material import Material
 from esbi.log.database import connect, explaining
 
 

@@ -8,8 +8,8 @@ from operator import attrgetter
 from typing import TypeVar
 
 from esbi.core.book import Book, Kind, Passage, Span
+from esbi.core.build import Material
 from esbi.core.listing import Listing
-from esbi.core.material import Material
 from esbi.core.words import WORD, content_stems, stem
 
 _LONGEST_CONTEXT = 700

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from esbi.core.build import Ints
 from esbi.core.errors import LogError
 from esbi.core.events import Action, Event, Outcome, RunRecord, Stage, Version
 from esbi.core.listing import pack_rows
-from esbi.core.material import Ints
-from esbi.index.query import Query
 from esbi.run.clock import Clock
 from esbi.run.state import RunState
+from esbi.search.query import Query
 
 if TYPE_CHECKING:
     # The first screen does not wait for Whoosh.
-    from esbi.run.catalogue import Catalogue
+    from esbi.search.finder import Catalogue
 
 Sink = Callable[[Sequence[Event]], None]
 """Stores the events of one action, all or none, or raises LogError."""

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from esbi.core.build import Ints
 from esbi.core.events import Action, Block, Event, RunRecord, Stage, Version
 from esbi.core.listing import Listing, unpack_rows
-from esbi.core.material import Ints
 from esbi.core.protocol import Question
-from esbi.index.query import Query
+from esbi.search.query import Query
 
 
 def _no_rows() -> Ints:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from esbi.core.build import Material
 from esbi.core.events import Version
 from esbi.core.files import resource
-from esbi.core.material import Material
 from esbi.core.protocol import Protocol, Question
 from esbi.core.words import content_stems, stem
 

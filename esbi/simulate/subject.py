@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from esbi.core.build import Ints
 from esbi.core.events import Stage
-from esbi.core.material import Ints
 from esbi.core.protocol import Item, Question
 from esbi.core.words import WORD, content_words, fold, stem
-from esbi.index.query import Query
 from esbi.run.clock import ManualClock
 from esbi.run.run import RATINGS, Run
+from esbi.search.query import Query
 from esbi.simulate.taste import Row, Taste, blind_appeal, topics
 
 SCREEN_ROWS = 25

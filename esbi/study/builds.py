@@ -11,9 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from esbi.core.build import Material
 from esbi.core.errors import StudyError
 from esbi.core.files import write_bytes, write_text
-from esbi.core.material import Material
 from esbi.study.folder import Study
 
 _PREFIX = "terms-"

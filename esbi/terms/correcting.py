@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from esbi.core.words import fold
+from esbi.nlp.tagging import TaggedBook
 from esbi.study.corrections import Correction
 from esbi.terms.account import Account, Finding
-from esbi.terms.human.source import printed
 from esbi.terms.merging import Draft, Pool
 from esbi.terms.placing import Placer
-from esbi.terms.tagging import TaggedBook
+from esbi.terms.sources.human.source import printed
 
 
 def rewordings(tagged: TaggedBook, corrections: Iterable[Correction]) -> dict[str, str]:
@@ -48,7 +48,7 @@ def correct(
 
 def _place(draft: Draft, pages: str, placer: Placer) -> Iterator[str]:
     """Give the pages to the sources that lack a context, or else to the term's first source."""
-    from esbi.books.locators import parse_locators
+    from esbi.books.printed_index.locators import parse_locators
 
     query = placer.query(draft.wordings)
     lacking = [places for places in draft.places.values() if not places]

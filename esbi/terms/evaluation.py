@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from esbi.core.book import Book, Locator
-from esbi.core.material import Material
+from esbi.core.build import Material
 from esbi.core.words import PREPOSITIONS
-from esbi.terms.auto.keys import Key, phrase_key
 from esbi.terms.listing import ranked
+from esbi.terms.sources.auto.keys import Key, phrase_key
 
 
 class Agreement(NamedTuple):

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from esbi.core.build import Material
 from esbi.core.errors import StudyError
-from esbi.core.material import Material
 
 
 def ranked(material: Material, source: str = "") -> list[int]:

@@ -1,7 +1,5 @@
 """Joins the sources' phrases into one list, in which nothing shows where a term came from."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,25 +7,12 @@ from itertools import chain
 
 import numpy as np
 
-from esbi.core.material import Term, listing_order
-from esbi.core.progress import Progress
+from esbi.core.build import Term, listing_order
+from esbi.core.progress import Progress, reporting
 from esbi.core.words import WORD
-from esbi.terms.source import Phrase
-from esbi.terms.steps import reporting
-from esbi.terms.tagging import TaggedBook
-
-_ARTICLE = re.compile(r"^(?:[Tt]he|THE|[Aa]n|a) (?=\w)")
-_QUOTES = re.compile(r"[\"“”«»‘`]|(?<!\w)['’]|(?<![\ws])['’]|(?<=[^\Ws])['’](?!\w)")
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff]")
-_MARKUP = re.compile(r"(?<!\w)([_*]{1,2})([^\W_][^_*]*)\1(?!\w)")
-
-
-def tidy(text: str) -> str:
-    """Without the quotes, markup and leading article that only some sources would have."""
-    if not text.replace(" ", "").isalnum():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-        text = _MARKUP.sub(r"\2", _QUOTES.sub("", text)).strip().strip(",;:")
-    return _ARTICLE.sub("", " ".join(text.split()))
+from esbi.nlp.tagging import TaggedBook
+from esbi.terms.sources.interface import Phrase
+from esbi.terms.tidying import tidy
 
 
 @dataclass(slots=True)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from esbi.core.book import Kind, Span
-from esbi.core.material import Ints
-from esbi.terms.tagging import TaggedBook
+from esbi.core.build import Ints
+from esbi.nlp.tagging import TaggedBook
 
 Floats = NDArray[np.float64]
 

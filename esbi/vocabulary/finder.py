@@ -4,12 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from esbi.core.words import FUNCTION_WORDS, fold
-
-if TYPE_CHECKING:
-    from esbi.vocabulary.concepts import Concept
+from esbi.vocabulary.concept import Concept
 
 _LONGEST_ACRONYM = 5
 _MOST_WORDS = 40
@@ -44,7 +42,7 @@ def _is_acronym(word: str) -> bool:
 
 
 class Finder:
-    def __init__(self, concepts: Collection["Concept"]) -> None:
+    def __init__(self, concepts: Collection[Concept]) -> None:
         # Where every name is in capitals, they do not mark an acronym.
         self._has_case = not all(" ".join([c.label, *c.synonyms]).isupper() for c in concepts)
         self._ids: dict[str, tuple[str, ...]] = {}
@@ -98,15 +96,15 @@ class Finder:
         return at < len(self._phrases) and self._phrases[at].startswith(opening)
 
 
-def _labels(concept: "Concept") -> tuple[str, ...]:
+def _labels(concept: Concept) -> tuple[str, ...]:
     return (concept.label,)
 
 
-def _synonyms(concept: "Concept") -> tuple[str, ...]:
+def _synonyms(concept: Concept) -> tuple[str, ...]:
     return concept.synonyms
 
 
-def _unqualified(concept: "Concept") -> Iterator[str]:
+def _unqualified(concept: Concept) -> Iterator[str]:
     for name in (concept.label, *concept.synonyms):
         if (bare := _QUALIFIER.sub("", _QUALIFIER.sub("", name))) != name:
             yield bare

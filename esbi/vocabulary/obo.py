@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from esbi.core.errors import DataError
-from esbi.vocabulary.concepts import Concept
+from esbi.vocabulary.concept import Concept
 
 _SYNONYM = re.compile(r'"((?:[^"\\]|\\.)*)"\s*(\w*)')
 _DEFAULT_TYPE = "default-namespace"

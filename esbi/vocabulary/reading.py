@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from esbi.core.files import read_text
-from esbi.vocabulary.concepts import Vocabulary
+from esbi.vocabulary.hierarchy import Vocabulary
 from esbi.vocabulary.obo import read_obo
 from esbi.vocabulary.tables import has_header, read_code_paths, read_concept_table
 from esbi.vocabulary.umls import read_umls

@@ -9,7 +9,7 @@ from pathlib import Path
 from esbi.core.errors import DataError
 from esbi.core.tables import Row, Table, read_table
 from esbi.core.words import words
-from esbi.vocabulary.concepts import Concept
+from esbi.vocabulary.concept import Concept
 
 _COLUMNS = {
     "id": ("ids", "code", "concept id", "identifier", "cui"),

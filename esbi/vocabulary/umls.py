@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from esbi.core.errors import DataError
-from esbi.vocabulary.concepts import Concept, cycle_links
+from esbi.vocabulary.concept import Concept
+from esbi.vocabulary.hierarchy import cycle_links
 
 _NAMES, _TYPES, _RELATIONS = "MRCONSO.RRF", "MRSTY.RRF", "MRREL.RRF"
 _COLUMN_COUNTS = {_NAMES: 18, _TYPES: 6, _RELATIONS: 16}

@@ -4,19 +4,19 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from esbi.books.cache import cached_book, prune
+from esbi.books.fingerprint import book_digest, inputs_digest
 from esbi.books.reading import read_book
 from esbi.core.book import Book
 from esbi.core.errors import BookError
 from esbi.core.progress import Progress, silent
-from esbi.index.term_index import write_index
+from esbi.nlp.pipeline import ensure_pipeline
+from esbi.nlp.tagging import tag_book
+from esbi.search.term_search import write_index
 from esbi.study.builds import Build, publishing
 from esbi.study.corrections import read_corrections
 from esbi.study.folder import Study
-from esbi.terms.book_cache import cached_book, prune
-from esbi.terms.material import make_material
-from esbi.terms.pipeline import ensure_pipeline
-from esbi.terms.tagging import tag_book
-from esbi.workflows.inputs import book_digest, inputs_digest
+from esbi.terms.building import make_material
 
 
 def build_study(study: Study, progress: Progress = silent) -> Build:

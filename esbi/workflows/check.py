@@ -10,14 +10,14 @@ from esbi.core.events import Mode
 from esbi.core.protocol import Question
 from esbi.coverage import term_coverage
 from esbi.log.station import station_log
-from esbi.run.catalogue import Catalogue
 from esbi.run.plan import plan_blocks
+from esbi.run.readiness import REQUIREMENTS
 from esbi.run.roster import read_roster
 from esbi.run.version import make_version
+from esbi.search.finder import Catalogue
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 from esbi.study.questions import answer_pages
-from esbi.workflows.readiness import REQUIREMENTS
 
 _LEAST_COVERAGE = 0.5
 _LEAST_FREE_BYTES = 100_000_000

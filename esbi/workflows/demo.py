@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from esbi.books.fingerprint import is_current
 from esbi.core.events import Mode
 from esbi.core.files import resource, user_data_folder, write_bytes
 from esbi.core.progress import Progress, silent
 from esbi.study.folder import SETTINGS_FILE, Study
 from esbi.workflows.build import build_study
-from esbi.workflows.inputs import is_current
 
 
 def sample_study(progress: Progress = silent) -> Study:

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from esbi.books.fingerprint import book_digest
 from esbi.core.errors import StudyError
 from esbi.core.progress import Progress, silent
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 from esbi.terms.evaluation import Agreement, Evaluation, HumanIndex, evaluate_source
 from esbi.workflows.build import study_book
-from esbi.workflows.inputs import book_digest
 
 _EXAMPLES = 8
 

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from esbi.books.index_table import index_as_tsv
+from esbi.books.printed_index.table import index_as_tsv
 from esbi.books.reading import read_book
 from esbi.core.book import Book
 from esbi.core.errors import BookError
 from esbi.core.progress import Progress, silent
-from esbi.terms.auto.entries import make_entries, suitable_length
-from esbi.terms.auto.entry import Entry
-from esbi.terms.auto.model import shipped_model
-from esbi.terms.auto.printing import as_html, as_rows, as_text
-from esbi.terms.auto.ranking import Ranking, describe, rank
-from esbi.terms.pipeline import ensure_pipeline
-from esbi.terms.tagging import tag_book
+from esbi.nlp.pipeline import ensure_pipeline
+from esbi.nlp.tagging import tag_book
+from esbi.terms.sources.auto.entries import make_entries, suitable_length
+from esbi.terms.sources.auto.entry import Entry
+from esbi.terms.sources.auto.model import shipped_model
+from esbi.terms.sources.auto.printing import as_html, as_rows, as_text
+from esbi.terms.sources.auto.ranking import Ranking, describe, rank
 
 _STAGE = "Choosing the headings"
 

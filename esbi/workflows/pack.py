@@ -6,12 +6,12 @@ from pathlib import Path
 
 from esbi.core.errors import StudyError
 from esbi.core.files import write_text
+from esbi.run.readiness import require_current_build, require_questions
 from esbi.study.answer_keys import record_key
 from esbi.study.builds import load_build, publishing
 from esbi.study.folder import Study
 from esbi.study.questions import write_questions
 from esbi.study.settings import BookSettings, QuestionSettings, Settings, TermSettings
-from esbi.workflows.readiness import require_current_build, require_questions
 
 _AT_HOME = "(not in a station's copy)"
 

@@ -16,11 +16,11 @@ from esbi.analysis.stats.results import Odds, TooLittleData
 from esbi.core.errors import EsbiError, StudyError
 from esbi.core.events import Mode
 from esbi.core.progress import Progress, silent
+from esbi.run.admission import Session
 from esbi.run.plan import shown_together
 from esbi.simulate.subject import Look
 from esbi.simulate.taste import Taste, blind_appeal
 from esbi.study.folder import Study
-from esbi.workflows.session import Session
 from esbi.workflows.simulate import SimulatedRun, simulated_runs
 
 SIMULATED_SIZES = (3, 5, 7, 10, 14, 20, 28, 40)

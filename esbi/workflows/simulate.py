@@ -13,13 +13,13 @@ from esbi.core.files import replacing
 from esbi.core.progress import Progress, silent
 from esbi.log.reader import LOG_SUFFIX, log_files, read_logs
 from esbi.log.writer import LogWriter
+from esbi.run.admission import Session
 from esbi.run.clock import ManualClock
 from esbi.run.run import Run
 from esbi.simulate.subject import Look, SimulatedSubject
 from esbi.simulate.taste import Taste
 from esbi.study.folder import Study
 from esbi.study.questions import answer_pages
-from esbi.workflows.session import Session
 
 _STATION = "simulated"
 _SUBJECT = re.compile(r"SIM(\d+)")

@@ -11,15 +11,15 @@ import numpy as np
 
 from esbi.books.reading import read_book
 from esbi.core.book import Book
-from esbi.terms.auto.features import Described, heading_features
-from esbi.terms.auto.keys import Key, phrase_key
-from esbi.terms.auto.lexicon import Floats
-from esbi.terms.auto.model import as_rows
-from esbi.terms.auto.ranking import describe
-from esbi.terms.auto.text import key_code
+from esbi.nlp.pipeline import ensure_pipeline
+from esbi.nlp.tagging import tag_book
 from esbi.terms.evaluation import HumanIndex
-from esbi.terms.pipeline import ensure_pipeline
-from esbi.terms.tagging import tag_book
+from esbi.terms.sources.auto.features import Described, heading_features
+from esbi.terms.sources.auto.keys import Key, phrase_key
+from esbi.terms.sources.auto.lexicon import Floats
+from esbi.terms.sources.auto.model import as_rows
+from esbi.terms.sources.auto.ranking import describe
+from esbi.terms.sources.auto.text import key_code
 
 PLAIN = "text.txt"
 NEAR_MISS = 0.3

@@ -13,12 +13,12 @@ from pathlib import Path
 from statistics import mean
 
 from esbi.core.files import write_text
-from esbi.terms.auto.entries import make_entries, suitable_length
-from esbi.terms.auto.entry import Entry
-from esbi.terms.auto.keys import Key, phrase_key
-from esbi.terms.auto.model import Model
-from esbi.terms.auto.ranking import rank
 from esbi.terms.evaluation import HumanIndex, heading_f1
+from esbi.terms.sources.auto.entries import make_entries, suitable_length
+from esbi.terms.sources.auto.entry import Entry
+from esbi.terms.sources.auto.keys import Key, phrase_key
+from esbi.terms.sources.auto.model import Model
+from esbi.terms.sources.auto.ranking import rank
 from experiments.auto.books import TITLES, Example, load_examples
 from experiments.auto.train import fit
 

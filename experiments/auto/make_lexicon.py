@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from esbi.core.files import resource
-from esbi.terms.auto.lexicon import PERSON, SENSE_COLUMNS, entry_code, unit
+from esbi.terms.sources.auto.lexicon import PERSON, SENSE_COLUMNS, entry_code, unit
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 64

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from esbi.terms.auto.lexicon import Floats
-from esbi.terms.auto.model import LIMIT, Network
+from esbi.terms.sources.auto.lexicon import Floats
+from esbi.terms.sources.auto.model import LIMIT, Network
 
 BATCH = 256
 RATE = 0.003

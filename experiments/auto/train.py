@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from esbi.core.files import resource
-from esbi.terms.auto.locators import Visits, page_features
-from esbi.terms.auto.model import Model, Network, as_rows
+from esbi.terms.sources.auto.locators import Visits, page_features
+from esbi.terms.sources.auto.model import Model, Network, as_rows
 from experiments.auto.books import Example, load_examples
 from experiments.auto.networks import fit_network
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from esbi.books.reading import read_book
+from esbi.nlp.pipeline import ensure_pipeline
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
-from esbi.terms.pipeline import ensure_pipeline
 from esbi.workflows.new import new_study
 from experiments.benchmarks.cost import Cost, measure
 from experiments.benchmarks.tenfold import tenfold_study

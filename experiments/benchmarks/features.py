@@ -25,15 +25,15 @@ from PySide6.QtWidgets import QFileDialog, QPushButton
 from esbi import api
 from esbi.analysis.selection import Filters
 from esbi.cli.main import NEW_OBJECTS_PER_COLLECTION
-from esbi.gui.results import page as results
+from esbi.gui.studio.results import page as results
 from esbi.gui.studio.tasks import Task
 from esbi.gui.studio.window import StudioWindow
 from esbi.gui.theme import application
 from esbi.study.folder import Study
 from esbi.workflows.check import check_study
 from esbi.workflows.evaluate import evaluate_study
-from esbi.workflows.gather import import_logs
-from esbi.workflows.grading import Grading
+from esbi.workflows.grades import Grading
+from esbi.workflows.import_runs import import_logs
 from esbi.workflows.pack import pack_study
 from experiments.real_window import virtual_display
 

@@ -11,7 +11,7 @@ from time import process_time
 
 import pdfplumber
 
-from esbi.books.pdf import read_pdf
+from esbi.books.formats.pdf import read_pdf
 
 SAMPLE_PAGES = 50
 

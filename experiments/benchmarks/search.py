@@ -13,9 +13,9 @@ import numpy as np
 import whoosh.index
 from whoosh.query import Wildcard
 
-from esbi.core.material import Material
-from esbi.index.query import Query, term_words
-from esbi.index.term_index import TermIndex
+from esbi.core.build import Material
+from esbi.search.query import Query, term_words
+from esbi.search.term_search import TermIndex
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from esbi.analysis.export import export
 from esbi.analysis.selection import Filters
-from esbi.index.query import Query
-from esbi.run.catalogue import Catalogue
 from esbi.run.roster import read_roster
+from esbi.search.finder import Catalogue
+from esbi.search.query import Query
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 from esbi.study.questions import write_questions
 from esbi.workflows.build import build_study
-from esbi.workflows.gather import import_logs
+from esbi.workflows.import_runs import import_logs
 from esbi.workflows.pack import pack_study
 from esbi.workflows.simulate import simulate
 from experiments.faults.killing import killed

@@ -8,11 +8,11 @@ from esbi.analysis.selection import Filters, select
 from esbi.analysis.tables import Reader
 from esbi.cli.main import app
 from esbi.core.events import Mode, Stage
-from esbi.index.query import Query
 from esbi.log.writer import LogWriter
+from esbi.run.admission import Session
 from esbi.run.clock import ManualClock
 from esbi.run.run import Run
-from esbi.workflows.session import Session
+from esbi.search.query import Query
 
 
 class Subject:

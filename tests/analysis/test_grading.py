@@ -7,7 +7,7 @@ from esbi.core.events import Mode
 from esbi.study.decisions import Verdict, decide
 from esbi.study.grades import read_grades
 from esbi.study.questions import write_questions
-from esbi.workflows.grading import Grading, forget_run, graders, import_sheet
+from esbi.workflows.grades import Grading, forget_run, graders, import_sheet
 from tests.analysis.driving import answering, command, rows, tables
 from tests.tiny import QUESTIONS
 

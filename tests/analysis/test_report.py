@@ -15,8 +15,8 @@ from esbi.analysis.report import render
 from esbi.analysis.selection import Filters
 from esbi.core.events import Mode
 from esbi.core.protocol import Condition, Item, Question
-from esbi.index.query import Query
-from esbi.index.term_index import TermIndex
+from esbi.search.query import Query
+from esbi.search.term_search import TermIndex
 from esbi.study.decisions import Verdict, decide
 from esbi.study.grades import AnswerKey, save_marks
 from tests.analysis.driving import answering, subject

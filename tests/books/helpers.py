@@ -2,7 +2,7 @@
 
 import zipfile
 
-from esbi.books.index_table import index_as_tsv
+from esbi.books.printed_index.table import index_as_tsv
 from esbi.books.reading import read_book
 
 PROSE = (

@@ -1,6 +1,6 @@
 import pytest
 
-from esbi.books import sources
+from esbi.books.formats import archives as sources
 from esbi.books.reading import read_book
 from esbi.core.errors import BookError
 from tests.books.helpers import pages, passages, rows, targets, write_epub, write_zip

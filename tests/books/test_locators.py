@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from esbi.books.locators import link_tag, parse_locators, split_locators
+from esbi.books.printed_index.locators import link_tag, parse_locators, split_locators
 from esbi.core.book import Locator
 
 

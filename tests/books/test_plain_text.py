@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from esbi.books.assembly import assemble
-from esbi.books.blocks import Document
-from esbi.books.plain_text import text_blocks
+from esbi.books.formats.plain_text import text_blocks
+from esbi.books.paragraphs import Document
 from esbi.books.reading import read_book
 from esbi.core.book import Kind
 from tests.books.helpers import PROSE, pages, passages, rows, spans

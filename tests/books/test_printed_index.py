@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from esbi.books.printed_index import IndexLine, parse_index
+from esbi.books.printed_index.entries import IndexLine, parse_index
 from tests.books.helpers import rows
 
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from esbi.books.index_table import index_as_tsv
-from esbi.books.locators import parse_locators
+from esbi.books.printed_index.locators import parse_locators
+from esbi.books.printed_index.table import index_as_tsv
 from esbi.books.reading import book_files, read_book, read_index
 from esbi.core.book import IndexEntry
 from esbi.core.errors import BookError, EsbiError

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from esbi.books.builder import BookBuilder
+from esbi.core.build import Material
 from esbi.core.files import replacing
 from esbi.core.listing import pack_rows, unpack_rows
-from esbi.core.material import Material
 from esbi.core.tables import for_spreadsheet, from_spreadsheet
 from tests.tiny import tiny_material
 

@@ -6,15 +6,15 @@ import pytest
 
 from esbi.core.errors import LogError
 from esbi.core.events import Mode, Stage
-from esbi.index.query import Query
 from esbi.log import database
 from esbi.log.writer import LogWriter
+from esbi.run.admission import Session
 from esbi.run.clock import ManualClock
 from esbi.run.roster import read_roster
+from esbi.search.query import Query
 from esbi.study.answer_keys import with_key
 from esbi.study.decisions import Verdict, decide
 from esbi.study.questions import write_questions
-from esbi.workflows.session import Session
 from tests.tiny import QUESTIONS, TERMS, publish, tiny_material
 
 

@@ -8,12 +8,12 @@ import pytest
 
 from esbi import api
 from esbi.core.events import Mode
-from esbi.index.query import Query
+from esbi.run.admission import Session
 from esbi.run.clock import ManualClock
 from esbi.run.replay import Replay, describe
 from esbi.run.roster import read_roster
+from esbi.search.query import Query
 from esbi.study.corrections import read_corrections
-from esbi.workflows.session import Session
 
 
 @pytest.fixture

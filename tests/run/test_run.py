@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from esbi.core.errors import LogError
 from esbi.core.events import Action, Mode, Stage
 from esbi.core.protocol import Condition, Item, Question
-from esbi.index.query import Query
+from esbi.run.admission import Session
 from esbi.run.clock import ManualClock, SystemClock
 from esbi.run.run import Run
 from esbi.run.state import RunState
-from esbi.workflows.session import Session
+from esbi.search.query import Query
 from tests.tiny import tiny_study
 
 

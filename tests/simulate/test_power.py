@@ -9,10 +9,10 @@ from esbi.cli.commands.simulate import app
 from esbi.core.errors import EsbiError
 from esbi.core.events import Mode
 from esbi.core.protocol import Condition, Question
+from esbi.run.admission import Session
 from esbi.simulate.taste import Taste
 from esbi.workflows import power as workflow
 from esbi.workflows.power import ResultLists, clicked, power, scored, search_clicks
-from esbi.workflows.session import Session
 from esbi.workflows.simulate import simulated_runs
 from experiments.calibration import Calibration, estimates, liking_long_terms
 from experiments.calibration import stopping_at_the_first_good_row as first_good

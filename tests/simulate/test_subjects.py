@@ -8,10 +8,10 @@ from esbi.analysis.tables import Reader
 from esbi.core.errors import Cancelled, EsbiError
 from esbi.core.events import Action, Mode, Stage
 from esbi.core.protocol import Condition, Item, Question
+from esbi.run.admission import Session
 from esbi.run.roster import read_roster
 from esbi.simulate.taste import Taste
 from esbi.workflows.power import search_clicks
-from esbi.workflows.session import Session
 from esbi.workflows.simulate import simulate, simulated_runs
 from tests.stations import up_to_date
 from tests.tiny import tiny_study

@@ -5,8 +5,11 @@ import sys
 
 import pytest
 
+from esbi.books.cache import cached_book
+from esbi.books.fingerprint import is_current
 from esbi.books.reading import read_book
 from esbi.core.errors import Cancelled, StudyError
+from esbi.nlp import tagging
 from esbi.study.builds import load_build
 from esbi.study.corrections import (
     Correction,
@@ -16,12 +19,9 @@ from esbi.study.corrections import (
     remove_correction,
 )
 from esbi.study.folder import Study
-from esbi.terms import tagging
 from esbi.terms.account import Account, Finding
-from esbi.terms.book_cache import cached_book
 from esbi.workflows import build
 from esbi.workflows.build import build_study
-from esbi.workflows.inputs import is_current
 from esbi.workflows.new import new_study
 
 BOOK = """{1}
@@ -107,7 +107,7 @@ def test_a_changed_input_calls_for_a_build(study, change):
 
 
 def test_checking_a_study_does_not_load_spacy():
-    code = "import sys, esbi.workflows.inputs; sys.exit('spacy' in sys.modules)"
+    code = "import sys, esbi.books.fingerprint; sys.exit('spacy' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from esbi.core.book import IndexEntry, Locator
-from esbi.terms.human.natural_order import Rewriter
-from esbi.terms.human.page_map import estimate_pages
+from esbi.terms.sources.human.natural_order import Rewriter
+from esbi.terms.sources.human.page_map import estimate_pages
 
 TEXT = """{1}The eye shows negative adaptation in the dark. Each nerve cell has a long fiber.
     {2}Adaptation takes time. The law of advantage is simple. We know that Adams wrote often.

@@ -7,7 +7,7 @@ from esbi.core.errors import DataError
 from esbi.core.progress import silent
 from esbi.study.corrections import Correction
 from esbi.terms.merging import Pool
-from esbi.terms.source import Phrase
+from esbi.terms.sources.interface import Phrase
 
 TEXT = """{1}# NERVE CELLS AND VISUAL AIDS
     {1}Nerve cells are small. A nerve cell needs new food, as a nerve cell grows in New York.

@@ -8,10 +8,10 @@ from esbi.coding.model import Coder
 from esbi.core.book import Kind
 from esbi.core.errors import StudyError
 from esbi.core.files import resource
+from esbi.nlp.pipeline import ensure_pipeline
+from esbi.nlp.tagging import tag_book
 from esbi.study.settings import TermSettings
-from esbi.terms.material import make_material
-from esbi.terms.pipeline import ensure_pipeline
-from esbi.terms.tagging import tag_book
+from esbi.terms.building import make_material
 from esbi.vocabulary import Concept, Vocabulary, read_vocabulary
 
 PASSAGES = [

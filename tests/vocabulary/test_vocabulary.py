@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from esbi.core.errors import DataError
 from esbi.vocabulary import Concept, Vocabulary
-from esbi.vocabulary.concepts import cycle_links
+from esbi.vocabulary.hierarchy import cycle_links
 
 ILLS = Vocabulary(
     [

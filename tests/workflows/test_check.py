@@ -1,9 +1,9 @@
 import pytest
 
 from esbi.core.events import Mode
+from esbi.run.admission import Session
 from esbi.study.questions import write_questions
 from esbi.workflows.check import check_study
-from esbi.workflows.session import Session
 
 
 def edit_first_question(study, **changes):

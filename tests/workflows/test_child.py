@@ -4,8 +4,8 @@ import time
 
 import pytest
 
+from esbi.core.child_process import in_child
 from esbi.core.errors import Cancelled, SetupError, StudyError
-from esbi.workflows.child import in_child
 
 WORK = "tests.workflows.test_child:work"
 

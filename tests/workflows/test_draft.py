@@ -2,11 +2,11 @@ import pytest
 
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
+from esbi.study.editor import Draft, bring_file
 from esbi.study.folder import Study
 from esbi.study.questions import write_questions
+from esbi.study.recent import recent_studies, remember
 from esbi.study.settings import QuestionSettings
-from esbi.workflows.draft import Draft, bring_file
-from esbi.workflows.recent import recent_studies, remember
 from tests.tiny import QUESTIONS
 
 

@@ -13,6 +13,7 @@ from esbi.core.events import Mode
 from esbi.core.protocol import Question
 from esbi.core.tables import write_table
 from esbi.log.reader import log_files
+from esbi.run.admission import Session
 from esbi.run.roster import read_roster
 from esbi.study.answer_keys import with_key
 from esbi.study.decisions import Decision, Verdict, decide
@@ -20,10 +21,9 @@ from esbi.study.folder import Study
 from esbi.study.grades import AnswerKey, save_marks
 from esbi.study.questions import write_questions
 from esbi.workflows.check import check_study
-from esbi.workflows.gather import import_logs
-from esbi.workflows.grading import Grading
+from esbi.workflows.grades import Grading
+from esbi.workflows.import_runs import import_logs
 from esbi.workflows.pack import pack_study
-from esbi.workflows.session import Session
 from esbi.workflows.withdraw import erase_withdrawn, withdraw
 from tests.analysis.driving import answering
 from tests.stations import at_station, contents, holding, subjects, take_part, up_to_date
@@ -159,7 +159,7 @@ def test_a_cancelled_or_killed_import_leaves_the_old_state(tiny, station):
     script = (
         "import os, sys, pathlib\n"
         "from esbi.study.folder import Study\n"
-        "from esbi.workflows.gather import import_logs\n"
+        "from esbi.workflows.import_runs import import_logs\n"
         "die = lambda stage, done: done and os._exit(9)\n"
         "import_logs(Study.open(sys.argv[1]), [pathlib.Path(sys.argv[2])], die)"
     )

@@ -2,7 +2,7 @@ import pytest
 
 from esbi.core.protocol import Question
 from esbi.study.builds import load_build
-from esbi.workflows.survey import Survey, favoured
+from esbi.terms.overview import Survey, favoured
 
 
 @pytest.fixture

@@ -17,9 +17,9 @@ from esbi.analysis.stats.classical import (
 )
 from esbi.analysis.stats.results import TooLittleData
 from esbi.analysis.tables import VersionData
-from esbi.core.material import Ints, Material
-from esbi.index.lexicon import Lexicon
-from esbi.index.query import Query, term_words
+from esbi.core.build import Ints, Material
+from esbi.search.query import Query, term_words
+from esbi.search.word_array import Lexicon
 from esbi.study.grades import SCALE
 
 FORM_MEASURES = ("words", "prepositions", "content_words")

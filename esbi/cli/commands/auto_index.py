@@ -93,9 +93,9 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score each source of a built study against the book's human index."""
+    from esbi.books.fingerprint import is_current
     from esbi.study.folder import Study
     from esbi.workflows.evaluate import evaluate_study
-    from esbi.workflows.inputs import is_current
 
     opened = Study.open(study)
     with showing_progress() as progress:

@@ -38,10 +38,10 @@ def terms(
     as_json: AsJson = False,
 ) -> None:
     """List the study's terms, best first."""
+    from esbi.books.fingerprint import is_current
     from esbi.study.builds import load_build
     from esbi.study.folder import Study
     from esbi.terms.listing import describe, ranked
-    from esbi.workflows.inputs import is_current
 
     study = Study.open(folder)
     material = load_build(study).material

@@ -19,7 +19,7 @@ def read_index(
     The result is TSV with the columns heading, subheading, locators and see. It can be
     corrected in a spreadsheet and given to `esbi new --index`.
     """
-    from esbi.books.index_table import index_as_tsv
+    from esbi.books.printed_index.table import index_as_tsv
     from esbi.books.reading import read_index_with_remarks
     from esbi.cli.console import say
 

@@ -111,7 +111,7 @@ def export_grades(
     from esbi.core.errors import StudyError
     from esbi.core.words import counted
     from esbi.study.folder import Study
-    from esbi.workflows.grading import Grading
+    from esbi.workflows.grades import Grading
 
     grading = Grading(Study.open(folder), grader, _filters(include, None, question, None))
     if not grading.answers:
@@ -132,7 +132,7 @@ def import_grades(
 ) -> None:
     """Store the grades of a sheet that `esbi grades export` wrote."""
     from esbi.study.folder import Study
-    from esbi.workflows.grading import import_sheet
+    from esbi.workflows.grades import import_sheet
 
     done = import_sheet(Study.open(folder), grader, sheet)
     dropped = f" Dropped, as their subjects withdrew: {done.withdrawn}." if done.withdrawn else ""

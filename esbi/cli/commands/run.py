@@ -71,7 +71,7 @@ def setup() -> None:
     """Get what Qt needs from the system, and the spaCy model."""
 
     from esbi.gui.display import install_system_libraries
-    from esbi.terms.pipeline import ensure_pipeline
+    from esbi.nlp.pipeline import ensure_pipeline
 
     install_system_libraries()
     with showing_progress() as progress:
@@ -81,7 +81,7 @@ def setup() -> None:
 def _open_window(study: "Study", subject: str, pilot: bool, locked: bool) -> None:
     from esbi.core.events import Mode
     from esbi.gui.display import require_display
-    from esbi.workflows.readiness import REQUIREMENTS
+    from esbi.run.readiness import REQUIREMENTS
 
     for require in REQUIREMENTS:
         require(study)

@@ -32,9 +32,9 @@ def simulate(
     sd: Spread = 0,
 ) -> None:
     """Run simulated subjects. They are blind to source unless --prefer is given."""
+    from esbi.run.readiness import require_current_build
     from esbi.study.folder import Study
     from esbi.workflows import simulate as workflow
-    from esbi.workflows.readiness import require_current_build
 
     require_current_build(study := Study.open(folder))
     with showing_progress() as progress:
@@ -70,9 +70,9 @@ def power(
     """Estimate how many subjects it takes to detect a preference."""
     from dataclasses import asdict
 
+    from esbi.run.readiness import require_current_build
     from esbi.study.folder import Study
     from esbi.workflows import power as workflow
-    from esbi.workflows.readiness import require_current_build
 
     require_current_build(study := Study.open(folder))
     with showing_progress() as progress:

@@ -39,7 +39,7 @@ def import_(
 ) -> None:
     """Bring in the runs of other stations. Importing twice changes nothing."""
     from esbi.study.folder import Study
-    from esbi.workflows.gather import import_logs
+    from esbi.workflows.import_runs import import_logs
 
     with showing_progress() as progress:
         gathered = import_logs(Study.open(folder), places, progress)

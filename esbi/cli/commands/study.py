@@ -56,8 +56,8 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Print the list that a subject would get: head rows, and their terms indented."""
-    from esbi.index.query import Query
-    from esbi.run.catalogue import Catalogue
+    from esbi.search.finder import Catalogue
+    from esbi.search.query import Query
     from esbi.study.builds import load_build
     from esbi.study.folder import Study
     from esbi.terms.listing import describe

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from esbi.gui.studio.desk import Desk
 from esbi.gui.studio.dialogs import ask_text, combo_of
-from esbi.gui.studio.parts import field
+from esbi.gui.studio.layouts import field
+from esbi.gui.studio.open_study import Desk
 from esbi.study.corrections import Correction
 
 _WHEN = "It takes effect at the next build."

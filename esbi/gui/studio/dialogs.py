@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPlainTextEdit, Q
 
 from esbi.core.errors import EsbiError, explain
 from esbi.gui.studio.fields import Combo
-from esbi.gui.studio.parts import field
+from esbi.gui.studio.layouts import field
 from esbi.gui.widgets import STRETCH, Part, button, column, label, row
 
 CANCEL = "Cancel"

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from esbi.books.reading import INDEX_SUFFIXES
 from esbi.core.book import Book, IndexEntry
+from esbi.core.child_process import in_child
 from esbi.gui.studio.dialogs import choose_file, choose_folder
-from esbi.gui.studio.parts import Line, Slot, card, empty_state, field, figure
+from esbi.gui.studio.layouts import Line, Slot, card, empty_state, field, figure
 from esbi.gui.studio.sources import source_option
 from esbi.gui.studio.table import Column, Table
 from esbi.gui.studio.tasks import TaskBar
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row
+from esbi.study.folder_names import free_folder
 from esbi.study.settings import TermSettings
-from esbi.workflows.child import in_child
-from esbi.workflows.naming import free_folder
 from esbi.workflows.new import new_study
 
 _SIDE_WIDTH = 430

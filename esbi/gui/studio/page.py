@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from esbi.gui.studio.desk import Desk
+from esbi.gui.studio.open_study import Desk
 from esbi.gui.widgets import Part, column, label
 
 MARGINS = 24, 16, 24, 14

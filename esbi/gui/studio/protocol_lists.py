@@ -11,9 +11,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from esbi.core.protocol import Condition, Item
-from esbi.gui.studio.desk import Desk
 from esbi.gui.studio.fields import Fields, check_box
-from esbi.gui.studio.parts import Slot, card, empty_state, field, scrolling
+from esbi.gui.studio.layouts import Slot, card, empty_state, field, scrolling
+from esbi.gui.studio.open_study import Desk
 from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
 
 Entry = dict[str, Any]

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from esbi.core.protocol import Protocol
 from esbi.core.words import counted
-from esbi.gui.studio.desk import Desk
 from esbi.gui.studio.fields import Fields
+from esbi.gui.studio.layouts import Slot, card, field, scrolling, tabs
+from esbi.gui.studio.open_study import Desk
 from esbi.gui.studio.page import Page
-from esbi.gui.studio.parts import Slot, card, field, scrolling, tabs
 from esbi.gui.studio.protocol_lists import Conditions, Questionnaire
 from esbi.gui.widgets import STRETCH, button, column, frame, label, markdown, row
 from esbi.run.version import default_text

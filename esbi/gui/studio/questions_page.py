@@ -7,7 +7,6 @@ from esbi.core.events import Mode
 from esbi.core.progress import Progress
 from esbi.core.protocol import Question
 from esbi.core.words import counted
-from esbi.gui.studio.desk import Desk
 from esbi.gui.studio.dialogs import (
     CANCEL,
     Dialog,
@@ -18,8 +17,9 @@ from esbi.gui.studio.dialogs import (
     telling,
 )
 from esbi.gui.studio.fields import Combo, Fields
+from esbi.gui.studio.layouts import Slot, card, empty_state, field, scrolling
+from esbi.gui.studio.open_study import Desk
 from esbi.gui.studio.page import Page
-from esbi.gui.studio.parts import Slot, card, empty_state, field, scrolling
 from esbi.gui.studio.reach_panel import ReachPanel, tally
 from esbi.gui.studio.table import Column, Table
 from esbi.gui.studio.tasks import Task
@@ -27,7 +27,7 @@ from esbi.gui.subject.window import SubjectWindow
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row, shortcut
 from esbi.study.folder import Study
 from esbi.study.questions import read_questions
-from esbi.workflows.survey import Reach, favoured
+from esbi.terms.overview import Reach, favoured
 
 Reaches = dict[tuple[str, str], dict[str, Reach]]
 """By a question's words and pages."""

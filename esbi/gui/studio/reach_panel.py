@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtWidgets import QFrame
 
-from esbi.core.material import Ints
+from esbi.core.build import Ints
 from esbi.core.protocol import Question
 from esbi.gui.studio.dialogs import Dialog
 from esbi.gui.studio.table import ROW_HEIGHT, Column, Table
 from esbi.gui.widgets import button, column, label, row, set_role
 from esbi.study.questions import answer_pages
-from esbi.workflows.survey import Reach, Survey, favoured
+from esbi.terms.overview import Reach, Survey, favoured
 
 _NAMED_TERMS = 40
 

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QShowEvent
 
-from esbi.gui.studio.desk import Desk
+from esbi.gui.studio.layouts import Slot
+from esbi.gui.studio.open_study import Desk
 from esbi.gui.studio.page import MARGINS, Page
-from esbi.gui.studio.parts import Slot
 from esbi.gui.widgets import column
 
 if TYPE_CHECKING:
-    from esbi.gui.results.page import ResultsPage
+    from esbi.gui.studio.results.page import ResultsPage
 
 
 class ResultsStep(Page):
@@ -27,7 +27,7 @@ class ResultsStep(Page):
         return False, "Grade, report, export"
 
     def showEvent(self, event: QShowEvent) -> None:
-        from esbi.gui.results.page import ResultsPage
+        from esbi.gui.studio.results.page import ResultsPage
 
         if self._page is None:
             self._page = ResultsPage()

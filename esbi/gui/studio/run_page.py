@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QPushButton
 
 from esbi.core.events import Mode
 from esbi.core.words import counted
-from esbi.gui.studio.desk import Desk
 from esbi.gui.studio.dialogs import confirm, tell
+from esbi.gui.studio.layouts import Slot, scrolling
+from esbi.gui.studio.open_study import Desk
 from esbi.gui.studio.page import Page
-from esbi.gui.studio.parts import Slot, scrolling
 from esbi.gui.studio.runs_panel import RunsPanel
 from esbi.gui.studio.tasks import Task
 from esbi.gui.subject.window import EXPERIMENTER_KEY, SubjectWindow

@@ -7,18 +7,18 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from esbi.core.events import Mode
 from esbi.core.words import counted
-from esbi.gui.studio.desk import Desk
 from esbi.gui.studio.dialogs import ask_text, choose_folder, combo_of, confirm, tell, telling
-from esbi.gui.studio.parts import Line, field, tooltip
+from esbi.gui.studio.layouts import Line, field, tooltip
+from esbi.gui.studio.open_study import Desk
 from esbi.gui.studio.table import Column, Table
 from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.gui.subject.window import EXPERIMENTER_KEY
 from esbi.gui.widgets import Part, button, column, label, row
 from esbi.run.roster import Roster, RosterEntry
 from esbi.study.decisions import Verdict
+from esbi.study.folder_names import free_folder
 from esbi.workflows import runs
-from esbi.workflows.gather import Gathered, import_logs
-from esbi.workflows.naming import free_folder
+from esbi.workflows.import_runs import Gathered, import_logs
 from esbi.workflows.pack import pack_study
 from esbi.workflows.withdraw import ELSEWHERE, erase_withdrawn, withdraw
 
@@ -149,7 +149,7 @@ class RunsPanel(QWidget):
         self._decide(entry, Verdict.LINK, reason, others[box.currentIndex()].stored.record.id)
 
     def _replay(self) -> None:
-        from esbi.gui.results.replay import ReplayWindow
+        from esbi.gui.studio.results.replay import ReplayWindow
 
         with telling(self, "The run cannot be replayed"):
             window = ReplayWindow(self._table.current.stored)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from esbi.gui import theme
-from esbi.gui.studio.parts import tooltip
+from esbi.gui.studio.layouts import tooltip
 from esbi.gui.widgets import column, frame
 
 Index = QModelIndex | QPersistentModelIndex

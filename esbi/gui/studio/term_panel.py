@@ -5,14 +5,14 @@ from html import escape
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from esbi.core.book import Span
-from esbi.core.material import Term
+from esbi.core.build import Term
 from esbi.core.words import content_stems, counted
 from esbi.gui import theme
 from esbi.gui.studio.corrections import Corrector
-from esbi.gui.studio.parts import Line
+from esbi.gui.studio.layouts import Line
 from esbi.gui.widgets import STRETCH, button, column, label, row
 from esbi.run.passages import highlights, marked_html
-from esbi.workflows.survey import Context, Survey
+from esbi.terms.overview import Context, Survey
 
 _MOST_CONTEXTS = 60
 _MOST_ENTRIES = 4

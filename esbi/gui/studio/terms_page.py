@@ -2,21 +2,21 @@
 
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
+from esbi.core.build import Term
 from esbi.core.errors import EsbiError, explain
-from esbi.core.material import Term
 from esbi.core.words import counted
 from esbi.gui.studio.corrections import Corrector
-from esbi.gui.studio.desk import Desk
 from esbi.gui.studio.fields import Combo
+from esbi.gui.studio.layouts import Slot, empty_state, tabs
+from esbi.gui.studio.open_study import Desk
 from esbi.gui.studio.page import Page
-from esbi.gui.studio.parts import Slot, empty_state, tabs
 from esbi.gui.studio.table import Column, Table
 from esbi.gui.studio.term_panel import TermPanel
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row
 from esbi.study.builds import is_built
 from esbi.study.corrections import Correction, read_corrections
 from esbi.terms.account import Finding
-from esbi.workflows.survey import Survey
+from esbi.terms.overview import Survey
 
 Group = tuple[str, ...]
 

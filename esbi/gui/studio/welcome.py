@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from esbi.core.files import resource
 from esbi.gui.studio.dialogs import choose_file, choose_folder
-from esbi.gui.studio.parts import Line, card, empty_state, tile
+from esbi.gui.studio.layouts import Line, card, empty_state, tile
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row
-from esbi.workflows.recent import recent_studies
+from esbi.study.recent import recent_studies
 
 _WIDTH = 960
 

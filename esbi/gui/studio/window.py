@@ -15,17 +15,17 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 from esbi.core.errors import EsbiError, explain
 from esbi.core.progress import Progress
 from esbi.gui.studio.dialogs import Dialog, tell
-from esbi.gui.studio.parts import Slot, empty_state, style_sheet
+from esbi.gui.studio.layouts import Slot, empty_state, style_sheet
 from esbi.gui.studio.tasks import Task
 from esbi.gui.studio.welcome import Welcome
 from esbi.gui.theme import application
 from esbi.gui.widgets import button
-from esbi.workflows.recent import remember
+from esbi.study.recent import remember
 
 if TYPE_CHECKING:
-    from esbi.gui.studio.workbench import Workbench
+    from esbi.gui.studio.study_view import Workbench
     from esbi.gui.subject.window import SubjectWindow
-    from esbi.workflows.draft import Draft
+    from esbi.study.editor import Draft
 
 _SIZE = QSize(1320, 800)
 
@@ -45,11 +45,11 @@ def open_studio(folder: Path | None = None) -> None:
 
 
 def _read_study(folder: Path, progress: Progress) -> "Draft":
-    from esbi.workflows.draft import Draft
+    from esbi.study.editor import Draft
 
     draft = Draft(folder.resolve())
     # The slow part of the pages' imports, which would otherwise hold the window up.
-    for module in ("esbi.workflows.check", "esbi.workflows.gather", "markdown_it"):
+    for module in ("esbi.workflows.check", "esbi.workflows.import_runs", "markdown_it"):
         import_module(module)
     return draft
 
@@ -100,7 +100,7 @@ class StudioWindow(Slot):
         self._opening.start(partial(_read_study, folder), partial(self._take_study, build))
 
     def _take_study(self, build: bool, draft: "Draft") -> None:
-        from esbi.gui.studio.workbench import Workbench
+        from esbi.gui.studio.study_view import Workbench
 
         self.setWindowTitle(f"{draft.study.title} – ESBI")
         self.workbench = Workbench(draft, self.welcome)

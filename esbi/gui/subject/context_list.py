@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 )
 
 from esbi.core.book import Span
-from esbi.core.material import Ints, Material
+from esbi.core.build import Ints, Material
 from esbi.gui import theme
 from esbi.gui.subject.choice_list import ChoiceList
 from esbi.run.passages import context_text, highlights

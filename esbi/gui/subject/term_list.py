@@ -16,8 +16,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from esbi.core.build import Ints
 from esbi.core.listing import Listing
-from esbi.core.material import Ints
 from esbi.core.words import fold
 from esbi.gui import theme
 from esbi.gui.subject.choice_list import ChoiceList

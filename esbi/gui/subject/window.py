@@ -19,7 +19,7 @@ from esbi.run.run import Run
 from esbi.study.folder import Study
 
 if TYPE_CHECKING:
-    from esbi.workflows.session import Session
+    from esbi.run.admission import Session
 
 EXPERIMENTER_KEY = "Ctrl+Shift+E"
 
@@ -27,7 +27,7 @@ _TICK_MS = 100
 
 
 def _load(study: Study, mode: Mode, questions: Sequence[Question] | None) -> "Session":
-    from esbi.workflows.session import Session
+    from esbi.run.admission import Session
 
     return Session(study, mode, questions)
 

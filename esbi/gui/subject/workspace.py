@@ -7,8 +7,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from esbi.core.events import Action, Stage
-from esbi.gui.subject.index_panel import IndexPanel
 from esbi.gui.subject.question_bar import QuestionBar
+from esbi.gui.subject.search_panel import IndexPanel
 from esbi.gui.subject.text_panel import TextPanel
 from esbi.gui.widgets import column, frame, label, row, shortcut
 from esbi.run.state import RunState

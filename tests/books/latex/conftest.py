@@ -1,6 +1,6 @@
 import pytest
 
-from esbi.books.latex import read_latex
+from esbi.books.formats.latex import read_latex
 
 
 @pytest.fixture

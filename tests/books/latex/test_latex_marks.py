@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from esbi.books.latex import read_latex
+from esbi.books.formats.latex import read_latex
 from esbi.core.words import words
 
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from esbi.books.latex import read_latex, source
+from esbi.books.formats.latex import input as source
+from esbi.books.formats.latex import read_latex
 from esbi.core.errors import BookError
 
 

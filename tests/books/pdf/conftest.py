@@ -1,7 +1,7 @@
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from esbi.books.pdf import read_pdf
+from esbi.books.formats.pdf import read_pdf
 
 
 class Sheet:

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from esbi.books.pdf import read_pdf
+from esbi.books.formats.pdf import read_pdf
 from esbi.core.words import words
 
 LINES = [

@@ -1,7 +1,7 @@
 import pytest
 from PIL import Image
 
-from esbi.books.pdf import extract, read_pdf
+from esbi.books.formats.pdf import extract, read_pdf
 from esbi.core.errors import BookError
 
 

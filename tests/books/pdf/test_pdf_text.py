@@ -6,8 +6,8 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
-from esbi.books.pdf import read_pdf
-from esbi.books.pdf.hyphens import Hyphens
+from esbi.books.formats.pdf import read_pdf
+from esbi.books.formats.pdf.hyphens import Hyphens
 from esbi.core.book import Kind
 
 OPENING = "A paragraph that begins near the foot of one page does not have to end"

@@ -80,7 +80,7 @@ def test_the_welcome_loads_nothing_heavy_and_a_study_no_spacy():
     script = (
         "import sys, esbi.gui.studio.window\n"
         "assert not {'numpy', 'pandas', 'pydantic'} & set(sys.modules)\n"
-        "import esbi.gui.studio.workbench, esbi.gui.studio.new_study\n"
+        "import esbi.gui.studio.study_view, esbi.gui.studio.new_study\n"
         "assert 'spacy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QTextDocument, QTextDocumentFragment
 from PySide6.QtWidgets import QLabel, QTableView, QTextBrowser
 
 from esbi.core.protocol import Question
-from esbi.gui.results.replay import ReplayWindow
+from esbi.gui.studio.results.replay import ReplayWindow
 from esbi.run.roster import read_roster
 from esbi.study.corrections import read_corrections
 from tests import tiny

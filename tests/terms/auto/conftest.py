@@ -1,8 +1,8 @@
 import pytest
 
-from esbi.terms.auto.entries import make_entries
-from esbi.terms.auto.model import shipped_model
-from esbi.terms.auto.ranking import describe, rank
+from esbi.terms.sources.auto.entries import make_entries
+from esbi.terms.sources.auto.model import shipped_model
+from esbi.terms.sources.auto.ranking import describe, rank
 
 FILLER = "We went on for a while, and then we stopped, because it was late and we were tired."
 PAGES = [

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from esbi.terms.auto.keys import phrase_key
 from esbi.terms.evaluation import HumanIndex, by_key, evaluate_source, heading_f1
+from esbi.terms.sources.auto.keys import phrase_key
 
 TEXT = """{1}The neap tide is low. John Adams saw the neap tide.
     {2}A whale eats plankton in the sea.

@@ -8,17 +8,17 @@ from hypothesis import strategies as st
 
 from esbi.core.book import Book, Span
 from esbi.core.errors import StudyError
+from esbi.nlp.tagging import TaggedBook
 from esbi.study.settings import TermSettings
-from esbi.terms.auto import source
-from esbi.terms.auto.features import heading_features
-from esbi.terms.auto.keys import phrase_key
-from esbi.terms.auto.model import shipped_model
-from esbi.terms.auto.printing import as_html, as_rows, as_text
-from esbi.terms.auto.ranking import describe, rank
-from esbi.terms.auto.text import key_code
-from esbi.terms.auto.variants import abbreviates, solid
-from esbi.terms.source import Job
-from esbi.terms.tagging import TaggedBook
+from esbi.terms.sources.auto import source
+from esbi.terms.sources.auto.features import heading_features
+from esbi.terms.sources.auto.keys import phrase_key
+from esbi.terms.sources.auto.model import shipped_model
+from esbi.terms.sources.auto.printing import as_html, as_rows, as_text
+from esbi.terms.sources.auto.ranking import describe, rank
+from esbi.terms.sources.auto.text import key_code
+from esbi.terms.sources.auto.variants import abbreviates, solid
+from esbi.terms.sources.interface import Job
 
 
 def by_text(entries):

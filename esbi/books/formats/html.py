@@ -1,0 +1,282 @@
+"""HTML and XHTML: a file of its own, a chapter of an EPUB, or what Markdown becomes."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from lxml import etree
+
+from esbi.books.formats import html_roles
+from esbi.books.formats.archives import read_source
+from esbi.books.formats.html_roles import short_text
+from esbi.books.formats.page_marks import split_printed_marks
+from esbi.books.formats.plain_text import looks_like_code, text_blocks
+from esbi.books.formats.styles import StyleSheet, style_sheet_files, style_sheet_of
+from esbi.books.notes import CITES, return_footnotes
+from esbi.books.paragraphs import CELL_BORDER, Anchor, Block, Document, PageMark, Piece, Run
+from esbi.core.book import Kind
+from esbi.core.errors import BookError
+from esbi.core.files import decode
+
+MAX_NESTING = 1000
+
+_SPACES = re.compile(r"[ \t\n\r\f]+")
+_NOTE_NUMBER = re.compile(r"\[?(?:\d{1,4}|[A-Za-z*†‡])\]?")
+_WORD_END = re.compile(r"(?:[a-z]{4}|[.,;:!?”’])$")
+# The ellipsis stands for a long text.
+_ARROW = re.compile(r"[^\w…]{1,2}")
+_EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
+
+
+def read_html(path: Path, name: str) -> Document:
+    files = style_sheet_files(path, path.parents[name.count("/")])
+    sheets = {file.name: read_source(file).decode("latin-1") for file in files}
+    markup = decode(read_source(path), path)
+    document = html_document(
+        markup, name, path, lambda file: sheets.get(posixpath.basename(file), "")
+    )
+    split_printed_marks(document.blocks)
+    document.blocks = return_footnotes(document.blocks)
+    return document
+
+
+def parse_html(markup: str, path: Path) -> etree._Element:
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    root = etree.fromstring(markup.replace("\x00", "").encode("utf-8", "replace") or b" ", parser)
+    # The parser gives up in silence, and would leave us half a book.
+    if any(error.level_name == "FATAL" for error in parser.error_log):
+        raise _too_deep(path)
+    return etree.Element("html") if root is None else root
+
+
+def html_document(
+    markup: str, name: str, path: Path, style_sheet: Callable[[str], str] = lambda file: ""
+) -> Document:
+    """`name` is what links call this file; `style_sheet` gives the CSS in a file that it names."""
+    root = parse_html(markup, path)
+    hrefs = (href.partition("?")[0] for href in root.xpath("//link[@rel='stylesheet']/@href"))
+    css = [style_sheet(file) for file in dict.fromkeys(link_target(href, name) for href in hrefs)]
+    css += [style.text or "" for style in root.iter("style")]
+    main = root.xpath("//main | //*[@role='main']")
+    walk = _Walk(name, path, style_sheet_of("\n".join(css)))
+    title = " ".join((root.findtext("head/title") or "").split())
+    return Document(walk.blocks_of(main[0] if len(main) == 1 else root), title)
+
+
+def link_target(href: str, name: str) -> str:
+    """The anchor that an address in the file `name` leads to; empty if it leaves the book."""
+    if not href or _EXTERNAL.match(href):
+        return ""
+    file, _, fragment = map(unquote, href.partition("#"))
+    file = posixpath.normpath(posixpath.join(posixpath.dirname(name), file)) if file else name
+    return f"{file}#{fragment}" if fragment else file
+
+
+def _too_deep(path: Path) -> BookError:
+    problem = f"Its elements are nested over {MAX_NESTING:,} deep."
+    return BookError(problem, "Open it in a browser or word processor, and save it again.", path)
+
+
+class _State(NamedTuple):
+    """What an element hands down to those inside it."""
+
+    kind: Kind = Kind.PROSE
+    level: int = 0
+    indent: float = 0
+    in_index: bool = False
+    emphasis: bool = False
+    literal: bool = False
+    link: str = ""
+    is_block: bool = True
+
+
+class _Walk:
+    def __init__(self, name: str, path: Path, styles: StyleSheet) -> None:
+        self._name, self._path, self._styles = name, path, styles
+        self._blocks: list[Block] = []
+        self._pieces: list[Piece] = [Anchor(name)]
+        self._states = [_State()]
+        self._last = "\n"
+        """The last character of the block so far."""
+        self._has_text = False
+        self._page = ""
+
+    def blocks_of(self, root: etree._Element) -> list[Block]:
+        walk = etree.iterwalk(root, events=("start", "end"))
+        for event, element in walk:
+            if event == "end":
+                self._close(element)
+            elif self._open(element):
+                self._add(element.text)
+            else:
+                walk.skip_subtree()
+        self._end_block()
+        return [
+            *self._blocks,
+            Block([piece for piece in self._pieces if not isinstance(piece, Run)]),
+        ]
+
+    def _open(self, element: etree._Element) -> bool:
+        """Whether the element's content is to be read."""
+        if len(self._states) > MAX_NESTING:
+            raise _too_deep(self._path)
+        tag, state = element.tag, self._states[-1]
+        names = html_roles.roles(element)
+        style = self._styles.style(element.get("class", ""), element.get("style", ""))
+        is_block = tag in html_roles.BLOCK_TAGS or (tag == "td" and element.find("br") is not None)
+        if is_block:
+            self._end_block()
+            kind, level = html_roles.kind_of(element, names) or (state.kind, state.level)
+            indent = state.indent + style.indent + 2 * html_roles.indents(element)
+            in_index = state.in_index or bool(names & html_roles.INDEX)
+            self._states.append(
+                state._replace(
+                    kind=kind, level=level, indent=indent, in_index=in_index, is_block=True
+                )
+            )
+        else:
+            emphasis = state.emphasis or style.emphasis or tag in html_roles.EMPHASIS_TAGS
+            literal = (
+                state.literal or tag in html_roles.LITERAL_TAGS or bool(names & html_roles.MATH)
+            )
+            link = link_target(element.get("href", ""), self._name) or state.link
+            self._states.append(
+                state._replace(emphasis=emphasis, literal=literal, link=link, is_block=False)
+            )
+        self._mark(element, names)
+        # A page break's own text is its number, unless it wraps the whole page.
+        is_folio = bool(names & html_roles.PAGE_BREAK) and "…" not in short_text(element)
+        if (
+            is_folio
+            or style.hidden
+            or html_roles.is_skipped(element, names)
+            or self._is_apparatus(element, names)
+        ):
+            for inner in element.iterdescendants("a", "span"):
+                self._mark(inner, html_roles.roles(inner))
+            if tag in ("a", "sup") and (hrefs := element.xpath("descendant-or-self::a/@href")):
+                self._pieces.append(Anchor(CITES + link_target(hrefs[0], self._name)))
+            return False
+        if tag == "math" or tag.endswith(":math"):
+            self._formula(element)
+            return False
+        if tag == "pre" and self._is_typed_prose(element):
+            self._end_block()
+            self._blocks += [Block(self._pieces), *text_blocks("".join(element.itertext()))]
+            self._pieces = []
+            return False
+        if style.starts_line and self._last != "\n":
+            self._append(Run("\n"))
+        self._space(element, names, 0 if is_block else style.indent)
+        return True
+
+    def _close(self, element: etree._Element) -> None:
+        if self._states[-1].is_block:
+            self._end_block()
+        self._states.pop()
+        if len(self._states) > 1:
+            self._add(element.tail)
+
+    def _mark(self, element: etree._Element, names: frozenset[str]) -> None:
+        label = html_roles.page_label(element, names)
+        if label and label != self._page:
+            self._pieces.append(PageMark(label))
+            self._page = label
+        for name in {element.get("id"), element.get("name")} - {None}:
+            self._pieces.append(Anchor(f"{self._name}#{name}"))
+
+    def _space(self, element: etree._Element, names: frozenset[str], indent: float) -> None:
+        """The breaks and indents that an inline element stands for."""
+        if element.tag == "br":
+            self._append(Run("\n"))
+        elif element.tag in ("td", "th") and self._has_text:
+            self._append(CELL_BORDER)
+        elif (
+            element.tag == "td"
+            and element.getprevious() is not None
+            and not self._states[-1].is_block
+        ):
+            self._append(Run("  "))
+        elif indent > 0 and self._last == "\n":
+            self._append(Run(" " * min(max(round(indent * 2), 1), 40)))
+        elif "sectitle" in names or "title" in names:
+            self._add(" ")
+
+    def _is_apparatus(self, element: etree._Element, names: frozenset[str]) -> bool:
+        """A note's number, or an arrow that leads elsewhere in the file."""
+        if element.tag not in ("a", "sup", "span") or len(element) > 2:
+            return False
+        if "label" in names:
+            return self._states[-1].kind is Kind.NOTE
+        tags = {element.tag, *(child.tag for child in element)}
+        text = short_text(element) if tags & {"a", "sup"} else ""
+        if "a" not in tags:
+            # After a word or a stop, a raised number is no exponent.
+            last = self._pieces[-1] if self._pieces else None
+            return (
+                text.isdecimal()
+                and isinstance(last, Run)
+                and bool(_WORD_END.search(last.text[-5:]))
+            )
+        if _NOTE_NUMBER.fullmatch(text):
+            return "sup" in tags or (text.startswith("[") and self._last not in " -–")
+        is_arrow = "code" not in tags and _ARROW.fullmatch(text) is not None
+        return is_arrow and element.get("href", "").startswith("#")
+
+    @staticmethod
+    def _is_typed_prose(element: etree._Element) -> bool:
+        """Old books set their contents, their index or all of their text in a bare <pre>."""
+        if (
+            element.get("class")
+            or element.find(".//code") is not None
+            or element.find(".//a") is not None
+        ):
+            return False
+        text = "".join(element.itertext())
+        return len(text) > 200 and not looks_like_code(text)
+
+    def _formula(self, element: etree._Element) -> None:
+        etree.strip_elements(element, "annotation", "annotation-xml", with_tail=False)
+        text = " ".join("".join(element.itertext()).split()) or element.get("alttext", "")
+        shown = element.get("display") == "block"
+        if shown:
+            self._end_block()
+        self._append(Run(text, literal=True))
+        if shown:
+            self._states[-1] = self._states[-1]._replace(kind=Kind.FORMULA)
+            self._end_block()
+
+    def _add(self, text: str | None) -> None:
+        state = self._states[-1]
+        if text and state.kind is not Kind.CODE:
+            text = _SPACES.sub(" ", text)
+            text = text.lstrip(" ") if self._last in " \n\t" else text
+        if text:
+            self._append(
+                Run(text, state.emphasis, state.literal and state.kind is not Kind.CODE, state.link)
+            )
+
+    def _append(self, run: Run) -> None:
+        self._pieces.append(run)
+        self._last = run.text[-1:] or self._last
+        self._has_text = self._has_text or bool(run.text.strip())
+
+    def _end_block(self) -> None:
+        """Marks with no text yet are kept for the next block."""
+        if self._has_text:
+            state = self._states[-1]
+            self._blocks.append(
+                Block(self._pieces, state.kind, state.level, state.indent, in_index=state.in_index)
+            )
+            self._pieces = []
+        elif self._last != "\n" or (self._pieces and isinstance(self._pieces[-1], Run)):
+            self._blocks.append(
+                Block([piece for piece in self._pieces if not isinstance(piece, Run)])
+            )
+            self._pieces = []
+        self._has_text, self._last = False, "\n"

@@ -1,0 +1,140 @@
+"""Conditionals. A test that only TeX could work out counts as false."""
+
+import re
+
+from esbi.books.formats.latex.interpreter import Command, Interpreter
+from esbi.books.formats.latex.macros import NO_VALUE, Macro, command_name
+
+# Packages name commands "\if…" that take their branches in braces and have no \fi.
+_BRANCHING = re.compile(
+    r"\\(?:(?P<if>if(?!f\b|thenelse)[A-Za-z@]*+(?!\{))|(?P<else>else)|(?P<fi>fi))(?![A-Za-z@])"
+    r"|\\newif\s*\\[A-Za-z@]+|\\.|%.*"
+)
+_BRACE = re.compile(r"(?=\{)")
+_NUMBERS = re.compile(r"\s*(-?\d{1,9})\s*([<=>])\s*(-?\d{1,9}) ?")
+_BLANK = re.compile(r"[ \t]*")
+_NOT = re.compile(r"\\(?:not|NOT)\b")
+
+
+def _if(tex: Interpreter, name: str) -> None:
+    test = name.removeprefix("if")
+    if test not in tex.switches and test not in ("true", "false") and tex.source.take(_BRACE):
+        tex.unknown[name] += 1
+        tex.source.skip("{{")
+        return
+    if not _holds(tex, test):
+        _skip_branch(tex, name, to_else=True)
+    tex.source.take(_BLANK)
+
+
+def _holds(tex: Interpreter, test: str) -> bool:
+    if test == "defined":
+        return tex.knows(command_name(tex))
+    if test == "x":
+        return _meaning(tex, command_name(tex)) == _meaning(tex, command_name(tex))
+    if test == "num" and (numbers := tex.source.take(_NUMBERS)):
+        a, b = int(numbers[1]), int(numbers[3])
+        return {"<": a < b, "=": a == b, ">": a > b}[numbers[2]]
+    return tex.switches.get(test, tex.style.math if test == "mmode" else test in ("true", "pdf"))
+
+
+def _meaning(tex: Interpreter, name: str) -> object:
+    if name in ("empty", "@empty"):
+        return Macro("")
+    return tex.commands.get(name) or (name if len(name) == 1 else None)
+
+
+def _skip_branch(tex: Interpreter, name: str, to_else: bool = False) -> None:
+    depth = 0
+    start = tex.source.place()
+    while found := tex.source.until(_BRANCHING):
+        word = found[1].lastgroup
+        if not depth and (word == "fi" or (word == "else" and to_else)):
+            return
+        depth += (word == "if") - (word == "fi")
+    raise tex.source.error(f"This \\{name} has no \\fi.", "Close the conditional.", start)
+
+
+def _new_if(tex: Interpreter, _: str) -> None:
+    switch = command_name(tex).removeprefix("if")
+    tex.switches[switch] = False
+
+    def turn(tex: Interpreter, name: str) -> None:
+        tex.switches[switch] = name.endswith("true")
+
+    tex.commands[f"{switch}true"] = tex.commands[f"{switch}false"] = turn
+
+
+def _set(tex: Interpreter, name: str) -> None:
+    switch = tex.source.argument()
+    value = tex.source.argument() if name.startswith("set") else name
+    tex.switches[switch] = value.strip().endswith("true")
+
+
+def _choose(tex: Interpreter, first: bool) -> None:
+    tex.source.push(tex.source.skip("{{")[not first])
+
+
+def _if_then_else(tex: Interpreter, _: str) -> None:
+    test = tex.source.argument()
+    negated = len(_NOT.findall(test)) % 2 == 1
+    with tex.source.only(_NOT.sub("", test).strip().removeprefix("{")):
+        kind = command_name(tex)
+        if kind == "equal":
+            a, b = tex.source.skip("{{")
+            holds = a == b or (bool(a) == bool(b) and tex.plain(a) == tex.plain(b))
+        elif kind == "isempty":
+            holds = not tex.source.argument()
+        elif kind == "isundefined":
+            holds = not tex.knows(command_name(tex))
+        else:
+            holds = kind == "boolean" and tex.switches.get(tex.source.argument(), False)
+    _choose(tex, holds != negated)
+
+
+def _if_value(tex: Interpreter, name: str) -> None:
+    test, branches = re.split(r"(?=TF$|(?<!T)F$|T$)", name)
+    value = tex.source.argument().strip()
+    holds = bool(value) if test == "IfBoolean" else (value == NO_VALUE) == (test == "IfNoValue")
+    texts = {branch: tex.source.argument() for branch in branches}
+    tex.source.push(texts.get("T" if holds else "F", ""))
+
+
+def _if_next(tex: Interpreter, _: str) -> None:
+    character, yes, no = tex.source.skip("{{{")
+    tex.source.push(yes if tex.source.sees(character) else no)
+
+
+def _if_star(tex: Interpreter, _: str) -> None:
+    yes, no = tex.source.skip("{{")
+    tex.source.push(yes if tex.source.accept("*") else no)
+
+
+def _if_switch(tex: Interpreter, _: str) -> None:
+    _choose(tex, tex.switches.get(tex.source.argument(), False))
+
+
+COMMANDS: dict[str, Command] = {
+    "if": _if,
+    "else": _skip_branch,
+    "newif": _new_if,
+    "ifthenelse": _if_then_else,
+    "@ifnextchar": _if_next,
+    "@ifstar": _if_star,
+    "@ifundefined": lambda tex, _: _choose(tex, not tex.knows(tex.source.argument())),
+    "iftoggle": _if_switch,
+    "ifbool": _if_switch,
+    **dict.fromkeys(
+        ["ifstrempty", "ifblank"], lambda tex, _: _choose(tex, not tex.source.argument().strip())
+    ),
+    **dict.fromkeys(
+        """newboolean newtoggle newbool setboolean settoggle setbool toggletrue togglefalse booltrue
+        boolfalse""".split(),
+        _set,
+    ),
+    **{
+        f"If{test}{branches}": _if_value
+        for test in ("NoValue", "Value", "Boolean")
+        for branches in ("TF", "T", "F")
+    },
+}

@@ -1,0 +1,91 @@
+"""The other files of a book. Only those inside the folder of the first are read."""
+
+import re
+from pathlib import Path
+
+from esbi.books.formats.latex.input import MAX_CHARACTERS
+from esbi.books.formats.latex.interpreter import Command, Interpreter
+from esbi.core.files import read_text
+
+_BARE_NAME = re.compile(r"[^\s{}\\%]+")
+
+
+def read_file(tex: Interpreter, path: Path) -> None:
+    if path in tex.source.files:
+        raise tex.source.error(f"“{path.name}” includes itself.", "Remove this line.")
+    tex.progress("Reading the book", tex.source.share_read)
+    tex.opened.add(path)
+    tex.source.push(read_text(path, MAX_CHARACTERS), path)
+
+
+def _find(tex: Interpreter, *names: str) -> Path | None:
+    """Look beside the first file, as TeX does, and then beside the file being read."""
+    home = tex.root.parent
+    for folder in (home, *(file.parent for file in tex.source.files[-1:])):
+        for name in names:
+            if len(name) > 200 or "\0" in name:
+                continue
+            path = (folder / name).resolve()
+            if path.is_relative_to(home) and path.is_file():
+                return path
+    return None
+
+
+def _file_name(tex: Interpreter) -> str:
+    bare = None if tex.source.sees("{") else tex.source.take(_BARE_NAME)
+    name = bare[0] if bare else tex.source.argument()
+    return (tex.plain(name) if "\\" in name else name).strip('" \n')
+
+
+def _include(tex: Interpreter, command: str) -> None:
+    tex.source.accept("*")
+    folder = _file_name(tex) if command.endswith(("import", "from")) else ""
+    name = Path(folder, _file_name(tex)).as_posix()
+    path = _find(tex, f"{name}.tex", name)
+    if command != "input":
+        tex.output.end_paragraph()
+    if path:
+        read_file(tex, path)
+        return
+    inside = (tex.root.parent / name[:200].replace("\0", "")).resolve()
+    why = "is missing from" if inside.is_relative_to(tex.root.parent) else "lies outside"
+    problem = f"“{name}” {why} the book's folder, and was not read."
+    error = tex.source.error(problem, "Put the file there, or correct its name.")
+    tex.missing[name] = str(error)
+
+
+def _package(tex: Interpreter, command: str) -> None:
+    """Read the book's own packages and class for their macros."""
+    suffix = ".cls" if command.lower().endswith("class") else ".sty"
+    (names,) = tex.source.skip("[{")
+    tex.source.option()
+    paths = [_find(tex, name.strip() + suffix) for name in names.split(",")]
+    if command == "documentclass":
+        tex.open("preamble", tex.style, tex.divert(keep=False))
+    for path in reversed(paths):
+        if path and path not in tex.opened:
+            read_file(tex, path)
+
+
+def _bibliography(tex: Interpreter, _: str) -> None:
+    tex.source.argument()
+    if path := _find(tex, f"{tex.root.stem}.bbl"):
+        read_file(tex, path)
+
+
+def _if_exists(tex: Interpreter, command: str) -> None:
+    name, yes, no = tex.source.skip("{{{")
+    then = f"\\input{{{name}}}" if command.startswith("Input") else ""
+    tex.source.push(yes + then if _find(tex, f"{name}.tex", name) else no)
+
+
+COMMANDS: dict[str, Command] = {
+    **dict.fromkeys(
+        "input include subfile import subimport inputfrom includefrom".split(), _include
+    ),
+    **dict.fromkeys("documentclass LoadClass usepackage RequirePackage".split(), _package),
+    "bibliography": _bibliography,
+    "IfFileExists": _if_exists,
+    "InputIfFileExists": _if_exists,
+    "endinput": lambda tex, _: tex.source.end_file(),
+}

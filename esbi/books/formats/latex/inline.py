@@ -1,0 +1,125 @@
+"""Commands within a sentence: emphasis, accents, code, links and mathematics."""
+
+import re
+import unicodedata
+from typing import Any
+
+from esbi.books.formats.latex.interpreter import Command, Interpreter
+from esbi.books.formats.latex.symbols import ACCENTS
+
+_VERBATIM = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{((?:[^{}\n]|\{[^{}\n]*\})*)\}|(.)(.*?)\2)")
+_VERB = re.compile(r"\*?(.)(.*?)\1")
+_CODE_NUMBER = re.compile(r"(?:(\d{1,4})|`\\?(.)|'([0-7]{1,4})|\"([\dA-F]{1,3})) ?")
+_SPACE_BEFORE_WORD = re.compile(r"(?=[\w\\(`$])")
+
+
+def _styled(**changes: Any) -> Command:
+    return lambda tex, _: tex.enclose(tex.style._replace(**changes))
+
+
+def _switch(**changes: Any) -> Command:
+    def switch(tex: Interpreter, _: str) -> None:
+        tex.style = tex.style._replace(**changes)
+
+    return switch
+
+
+def _accent(tex: Interpreter, name: str) -> None:
+    letters = tex.plain(tex.source.argument()).replace("ı", "i")
+    if letters:
+        tex.write(unicodedata.normalize("NFC", letters[0] + ACCENTS[name]) + letters[1:])
+    elif not name.isalpha():
+        tex.write(name)
+
+
+def _verb(tex: Interpreter, _: str) -> None:
+    if code := tex.source.take(_VERB):
+        tex.write_code(code[2])
+
+
+def _code(tex: Interpreter, name: str) -> None:
+    if name == "mintinline":
+        tex.source.skip("[{")
+    if code := tex.source.take(_VERBATIM):
+        tex.write_code(code[1] or code[3] or "")
+
+
+def _short_verb(tex: Interpreter, _: str) -> None:
+    tex.short_verbs += tex.source.skip("*[{")[0][-1:]
+
+
+def _character(tex: Interpreter, _: str) -> None:
+    if code := tex.source.take(_CODE_NUMBER):
+        base = 8 if code[3] else 16 if code[4] else 10
+        tex.write(code[2] or chr(int(code[1] or code[3] or code[4], base)))
+
+
+def _fraction(tex: Interpreter, name: str) -> None:
+    a, b = (p if p.isalnum() or len(p) < 2 else f"({p})" for p in tex.source.skip("{{"))
+    tex.source.push(f"({a} choose {b})" if name == "binom" else f"{a}/{b}")
+
+
+def _root(tex: Interpreter, _: str) -> None:
+    degree, under = tex.source.option() or "", tex.source.argument()
+    tex.source.push(f"{degree}√{under}" if under.isalnum() else f"{degree}√({under})")
+
+
+def _template(shape: str, text: str) -> Command:
+    return lambda tex, _: tex.source.push(text.format(*tex.source.skip(shape)))
+
+
+def _link(tex: Interpreter, _: str) -> None:
+    """Pass over the address, so that the link's words are read next."""
+    tex.source.option()
+    tex.source.argument(verbatim=True)
+
+
+def _title(tex: Interpreter, _: str) -> None:
+    tex.title = tex.source.skip("[{")[0]
+
+
+def _ignore_spaces(tex: Interpreter, _: str) -> None:
+    tex.source.take(re.compile(r"[ \t]*(?:\n(?![ \t]*\n))?"))
+
+
+def _extra_space(tex: Interpreter, _: str) -> None:
+    if tex.source.take(_SPACE_BEFORE_WORD):
+        tex.write(" ")
+
+
+COMMANDS: dict[str, Command] = {
+    **dict.fromkeys(["emph", "textit", "textsl", "textbf"], _styled(emphasis=True)),
+    **dict.fromkeys("em it itshape sl slshape bf bfseries".split(), _switch(emphasis=True)),
+    **dict.fromkeys(["textrm", "textup", "textnormal", "textmd"], _styled(emphasis=False)),
+    **dict.fromkeys("rm rmfamily upshape mdseries normalfont".split(), _switch(emphasis=False)),
+    **dict.fromkeys(["MakeUppercase", "uppercase"], _styled(case="upper")),
+    **dict.fromkeys(["MakeLowercase", "lowercase"], _styled(case="lower")),
+    **dict.fromkeys(["tt", "ttfamily"], _switch(literal=True)),
+    **dict.fromkeys(ACCENTS, _accent),
+    **dict.fromkeys(["url", "nolinkurl", "path", "lstinline", "mintinline"], _code),
+    **dict.fromkeys(["MakeShortVerb", "DefineShortVerb", "lstMakeShortInline"], _short_verb),
+    **dict.fromkeys(["frac", "dfrac", "tfrac", "nicefrac", "binom"], _fraction),
+    **dict.fromkeys(["begingroup", "bgroup"], lambda tex, _: tex.open("{", tex.style)),
+    **dict.fromkeys(["endgroup", "egroup"], lambda tex, _: tex.close("{")),
+    **dict.fromkeys([")", "]"], lambda tex, _: tex.close("$")),
+    **dict.fromkeys(
+        ["(", "["], lambda tex, name: tex.open("$", tex.mathematics(displayed=name == "["))
+    ),
+    "ensuremath": lambda tex, _: tex.enclose(tex.mathematics(displayed=False)),
+    "texttt": _styled(literal=True),
+    "verb": _verb,
+    "char": _character,
+    "sqrt": _root,
+    "title": _title,
+    "xspace": _extra_space,
+    "ignorespaces": _ignore_spaces,
+    "href": _link,
+    "hyperref": _template("[{", "{0}"),
+    "texorpdfstring": _template("{{", "{0}"),
+    "enquote": _template("*{", "“{0}”"),
+    "centerline": _template("{", "\\par {{{0}}}\\par "),
+    "epigraph": _template("{{", "\\par {{{0}}}\\par {{{1}}}\\par "),
+    "hspace": _template("*{", " "),
+    "pageref": _template("*{", "…"),
+    "symbol": _template("{", "\\char {0} "),
+}

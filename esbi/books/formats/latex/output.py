@@ -1,0 +1,121 @@
+"""The passages that the source has yielded so far."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from esbi.books.paragraphs import Anchor, Block, Piece, Run
+from esbi.core.book import Kind
+
+_LONGEST_RUN = 2000
+_FIRST_WORD = re.compile(r"\S*")
+
+
+class Style(NamedTuple):
+    kind: Kind = Kind.PROSE
+    level: int = 0
+    emphasis: bool = False
+    literal: bool = False
+    math: bool = False
+    case: str = ""
+    """Empty, "upper" or "lower"."""
+
+
+class Reference(NamedTuple):
+    """Stands for the number of a label, which may be set further on."""
+
+    label: str
+
+
+@dataclass
+class Draft:
+    kind: Kind
+    level: int
+    items: list[Run | Anchor | Reference] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "".join(item.text for item in self.items if isinstance(item, Run))
+
+    def resolved(self, labels: dict[str, str]) -> Block:
+        pieces: list[Piece] = []
+        for item in self.items:
+            piece = Run(labels.get(item.label) or "?") if isinstance(item, Reference) else item
+            last = pieces[-1] if pieces else None
+            if (
+                isinstance(piece, Run)
+                and isinstance(last, Run)
+                and piece[1:] == last[1:]
+                and len(last.text) < _LONGEST_RUN
+            ):
+                pieces[-1] = last._replace(text=last.text + piece.text)
+            else:
+                pieces.append(piece)
+        return Block(pieces, self.kind, self.level)
+
+
+class Output:
+    def __init__(self) -> None:
+        self.passages: list[Draft] = []
+        self._open: Draft | None = None
+        self._notes: list[Draft] = []
+        self._anchors: list[Anchor] = []
+        self._lead: list[Run] = []
+
+    def write(self, text: str, style: Style) -> None:
+        if text[:1].isspace():
+            self.settle_anchors()
+        if not text or (self._open is None and text.isspace()):
+            return
+        if style.kind is not Kind.CODE:
+            text = text.replace("\n", " ")
+        items = self._draft(style).items
+        if self._anchors and (word := _FIRST_WORD.match(text)):
+            # A mark that touches the next word belongs with it, not with the sentence before.
+            items += [Run(word[0], style.emphasis, style.literal), *self._anchors]
+            text, self._anchors = text[word.end() :], []
+        items.append(Run(text, style.emphasis, style.literal))
+
+    def refer(self, label: str, style: Style) -> None:
+        self._draft(style).items.append(Reference(label))
+
+    def lead(self, text: str, emphasis: bool = False) -> None:
+        """Put a bullet or label before the next text, in whichever paragraph that comes."""
+        self._lead.append(Run(f"{text} ", emphasis))
+
+    def anchor(self, name: str) -> None:
+        self._anchors.append(Anchor(name))
+
+    def settle_anchors(self) -> None:
+        if self._open and self._anchors:
+            self._open.items += self._anchors
+            self._anchors = []
+
+    def end_paragraph(self) -> None:
+        self.settle_anchors()
+        self.passages += self._notes
+        self._open, self._notes = None, []
+
+    def add_notes(self, notes: "Output") -> None:
+        """Footnotes and floats wait for the end of the paragraph that holds them."""
+        (self._notes if self._open else self.passages).extend(notes.finish())
+        self._anchors += notes._anchors
+
+    def end_section(self) -> None:
+        """Marks with no text after them belong to the section that they close."""
+        self.end_paragraph()
+        if self.passages:
+            self.passages[-1].items += self._anchors
+            self._anchors = []
+
+    def finish(self) -> list[Draft]:
+        self.end_section()
+        return self.passages
+
+    def _draft(self, style: Style) -> Draft:
+        if self._open is None or self._open.kind is not style.kind:
+            self.end_paragraph()
+            self._open = Draft(style.kind, style.level, list(self._lead))
+            self.passages.append(self._open)
+            self._lead.clear()
+        return self._open

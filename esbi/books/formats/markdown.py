@@ -1,0 +1,107 @@
+"""Markdown, by way of HTML."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from esbi.books.formats.archives import read_source
+from esbi.books.formats.html import html_document
+from esbi.books.formats.page_marks import split_printed_marks
+from esbi.books.formats.plain_text import FORMULA
+from esbi.books.paragraphs import Block, Document, Piece, Run
+from esbi.core.book import Kind
+from esbi.core.errors import BookError
+from esbi.core.files import decode
+
+MAX_NESTING = 40
+"""A list counts twice: once for itself, once for its item."""
+
+_FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*\n(?:.*\n){0,200}?)(?:---|\.\.\.)\n")
+_TITLE = re.compile(r"(?m)^title: *[\"']?(.*?)[\"']?$")
+# Extensions by pandoc and its like, which CommonMark would show as text.
+_EXTENSION = re.compile(r"\[\^[^\]\s]{1,40}\]:?|\{[#.][\w-][^{}\n]{0,80}\}|(?m:^ *+:::.*)")
+_NOTE = re.compile(r"(?m)^\[\^([^\]\s]{1,40})\]: *+(.*)")
+_SPAN = re.compile(
+    r"\[((?:[^\[\]\\]|\\.|\[[^\[\]]{0,80}+\](?!\{)){0,500}+)\]\{((?:[#.]|style=)[^{}]{1,200}+)\}"
+)
+_ID = re.compile(r"\{#([\w:.-]+)")
+
+
+def read_markdown(path: Path, name: str) -> Document:
+    text = decode(read_source(path), path)
+    front = _FRONT_MATTER.match(text)
+    title = _TITLE.search(front[1]) if front else None
+    # A definition of a note would pass for that of a link, and vanish.
+    text = _NOTE.sub(r"\n[^\1]\\: \2", text[front.end() if front else 0 :])
+    for _ in range(2):  # A span may hold another.
+        text = _SPAN.sub(_as_span, text)
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2})
+    parser.enable(["table", "strikethrough"])
+    tokens = parser.parse(text)
+    if any(token.level > MAX_NESTING for token in tokens):
+        raise BookError(
+            f"Lists or quotations are nested over {MAX_NESTING} deep.", "Flatten them.", path
+        )
+    for token, inline in pairwise(tokens):
+        if token.type == "heading_open":
+            token.attrSet("id", _heading_id(inline.content))
+        elif token.type == "paragraph_open":
+            _keep_lines(inline)
+    document = html_document(parser.renderer.render(tokens, parser.options, {}), name, path)
+    document.title = title[1] if title else ""
+    document.blocks = [_extended(block) for block in document.blocks]
+    split_printed_marks(document.blocks)
+    return document
+
+
+def _heading_id(heading: str) -> str:
+    given = _ID.search(heading)
+    return given[1] if given else re.sub(r"[^\w -]", "", heading.lower()).strip().replace(" ", "-")
+
+
+def _keep_lines(inline: Token) -> None:
+    """An index is often typed an entry to a line, with spaces before a sub-entry.
+
+    Markdown would drop both. A paragraph that marks its line breaks means the others as spaces.
+    """
+    breaks = [child for child in inline.children or [] if child.type.endswith("break")]
+    marked = any(child.type == "hardbreak" for child in breaks)
+    for child, line in zip(breaks, inline.content.split("\n")[1:], strict=False):
+        if child.type == "hardbreak" or not marked:
+            child.type = "html_inline"
+            child.content = "<br>" + "&nbsp;" * (len(line) - len(line.lstrip()))
+
+
+def _as_span(span: re.Match[str]) -> str:
+    """Pandoc's [text]{#id .class style="…"}."""
+    identifier, style = _ID.search(f"{{{span[2]}"), re.search(r'style="[^"]*"', span[2])
+    classes = " ".join(re.findall(r"(?<!\S)\.([\w-]+)", span[2]))
+    named = f' id="{identifier[1]}"' if identifier else ""
+    return f'<span class="{classes}"{named} {style[0] if style else ""}>{span[1]}</span>'
+
+
+def _extended(block: Block) -> Block:
+    """With footnotes and formulas told from prose."""
+    if block.kind is Kind.CODE:
+        return block
+    kind = block.kind
+    if re.match(r"\[\^[^\]\s]+\]:", block.line):
+        kind = Kind.NOTE
+    elif block.line.startswith("$$") and block.line.endswith("$$"):
+        kind = Kind.FORMULA
+    pieces: list[Piece] = []
+    for piece in block.pieces:
+        if not isinstance(piece, Run) or piece.literal or not re.search(r"[$\[{:]", piece.text):
+            pieces.append(piece)
+            continue
+        for at, part in enumerate(re.split(f"({FORMULA})", piece.text)):
+            pieces.append(
+                piece._replace(
+                    text=part if at % 2 else _EXTENSION.sub("", part), literal=bool(at % 2)
+                )
+            )
+    return replace(block, pieces=pieces, kind=kind)

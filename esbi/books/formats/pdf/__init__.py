@@ -1,0 +1,107 @@
+"""PDF with a text layer.
+
+- Up to four columns are read in order. Running heads, page numbers, footnote marks and the labels
+  inside drawings are dropped.
+- Pages take the numbers printed on them; the file's own labels are used where they agree, or where
+  no numbers are printed. A reflowed book with marks such as "[Pg 12]" takes its pages from those.
+- Paragraphs are joined across pages. Footnotes, side notes and captions stay on their own page.
+- Headings, emphasis, code and formulas are told by their fonts.
+- A line-end hyphen is kept or dropped as the book spells the word elsewhere, or else by an English
+  word list.
+- A scan with no text and an encrypted or cut-off file are refused. Pages that are only a picture
+  are named in the remarks.
+
+The limits are in `extract`: MAX_PAGES and MAX_PAGE_CHARACTERS.
+"""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from esbi.books.assembly import assemble
+from esbi.books.boilerplate import strip_boilerplate
+from esbi.books.formats.pdf.columns import in_reading_order
+from esbi.books.formats.pdf.extract import Extract, Run, extract_text
+from esbi.books.formats.pdf.flow import join_paragraphs
+from esbi.books.formats.pdf.fonts import Font
+from esbi.books.formats.pdf.furniture import strip_furniture
+from esbi.books.formats.pdf.hyphens import Hyphens
+from esbi.books.formats.pdf.index import take_index
+from esbi.books.formats.pdf.line_groups import Body, find_blocks
+from esbi.books.formats.pdf.lines import fragments
+from esbi.books.formats.pdf.original_pages import renumber, take_page_marks
+from esbi.books.formats.pdf.wording import Writer
+from esbi.books.paragraphs import Document
+from esbi.core.book import Book
+from esbi.core.errors import BookError
+from esbi.core.progress import Progress, silent
+
+_OCR = "Run it through OCR (for example with OCRmyPDF), or use the book in another format."
+_FILE_NAME = re.compile(r"(?i)\.[a-z]{3,4}$|^\(?(?:untitled|anonymous)\)?$|^about:blank$")
+_PICTURE_PAGES_NAMED = 20
+
+
+def read_pdf(path: Path, progress: Progress = silent) -> Book:
+    content = extract_text(path, progress)
+    _refuse_unreadable(content, path)
+    page_runs = _without_drawings(content.pages)
+    font, size = _body_type(page_runs)
+    pages = [fragments(runs, number) for number, runs in enumerate(page_runs)]
+    labels = strip_furniture(pages, content.labels, size)
+    turns = take_page_marks(pages)
+    lines = in_reading_order(pages, size)
+    body, hyphens = Body(lines, font, size), Hyphens([line.text for line in lines])
+    lines, entries, remarks = take_index(lines, body, hyphens)
+    remarks += _picture_remarks(content, labels)
+    paragraphs = join_paragraphs(find_blocks(lines, body))
+    if turns:
+        labels = renumber([line for block in paragraphs for line in block.lines], turns)
+    blocks = Writer(labels, body, hyphens).write(paragraphs)
+    title = "" if _FILE_NAME.search(content.title) else content.title.strip()
+    document = Document(blocks, title, entries, remarks)
+    strip_boilerplate(document)
+    return assemble(document)
+
+
+def _refuse_unreadable(content: Extract, path: Path) -> None:
+    text = "".join(run.text for runs in content.pages for run in runs)
+    if len(content.pictures) > len(content.pages) / 2:
+        raise BookError("The PDF is a scan: its pages are pictures, with no text.", _OCR, path)
+    if not text.strip():
+        raise BookError("The PDF has no text.", f"If it is a scan: {_OCR}", path)
+    sample = text[:: 1 + len(text) // 20_000]
+    unknown = len(re.findall("[\ue000-\uf8ff\ufffd]", sample))
+    if unknown > len(sample) / 3:
+        raise BookError("The PDF's fonts do not say which letters they draw.", _OCR, path)
+
+
+def _picture_remarks(content: Extract, labels: list[str]) -> list[str]:
+    if not content.pictures:
+        return []
+    names = ", ".join(labels[page] for page in content.pictures[:_PICTURE_PAGES_NAMED])
+    more = len(content.pictures) - _PICTURE_PAGES_NAMED
+    return [f"These pages are pictures with no text: {names}{f' and {more} more' * (more > 0)}."]
+
+
+def _without_drawings(pages: list[list[Run]]) -> list[list[Run]]:
+    """Drop the labels in drawings. A whole page that was placed as a drawing is kept."""
+
+    def is_text(runs: list[Run]) -> bool:
+        placed = sum(len(run.text) for run in runs if run.embedded)
+        return placed > 10 * sum(len(run.text) for run in runs if not run.embedded) + 500
+
+    if sum(map(is_text, pages)) > len(pages) / 3 or all(r.embedded for p in pages for r in p):
+        return pages
+    return [runs if is_text(runs) else [r for r in runs if not r.embedded] for runs in pages]
+
+
+def _body_type(pages: list[list[Run]]) -> tuple[Font, float]:
+    """The font and size of most of the text. In a typescript, fixed pitch does not mean code."""
+    letters: Counter[tuple[Font, float]] = Counter()
+    for runs in pages:
+        for run in runs:
+            letters[run.font, run.size] += len(run.text)
+    if sum(count for (font, _), count in letters.items() if font.fixed) > 0.8 * letters.total():
+        for font, _ in letters:
+            font.fixed = False
+    return max(letters, key=lambda found: (not found[0].fixed, letters[found]))

@@ -1,0 +1,69 @@
+"""Paragraphs joined across columns and pages, with notes moved out of their way."""
+
+from itertools import pairwise
+
+from esbi.books.formats.pdf.line_groups import (
+    Block,
+    ends_in_hyphen,
+    ends_sentence,
+    is_full,
+    runs_on,
+    starts_item,
+)
+from esbi.core.book import Kind
+
+_MOST_BLOCKS_BETWEEN = 300
+_MOST_PAGES_BETWEEN = 4
+
+
+def join_paragraphs(blocks: list[Block]) -> list[Block]:
+    """Each paragraph takes in its continuations, and is followed by what interrupted it."""
+    indents = _indents_paragraphs(blocks)
+    taken: set[Block] = set()
+    for at, block in enumerate(blocks):
+        if block not in taken and block.is_running_text:
+            while rest := _continuation(block, blocks, at, indents):
+                taken.add(blocks[at := rest])
+                block.lines += blocks[at].lines
+    return [block for block in blocks if block not in taken]
+
+
+def _indents_paragraphs(blocks: list[Block]) -> bool:
+    long = [block for block in blocks if block.kind is Kind.PROSE and len(block.lines) > 2]
+    indented = sum(b.lines[0].indent > b.lines[1].indent + 0.6 for b in long)
+    return indented > len(long) / 4
+
+
+def _continuation(paragraph: Block, blocks: list[Block], at: int, indents: bool) -> int | None:
+    """The position of the block that goes on with the paragraph, past footnotes and figures."""
+    last = paragraph.lines[-1]
+    passed_caption = False
+    for position in range(at + 1, min(at + _MOST_BLOCKS_BETWEEN, len(blocks))):
+        block = blocks[position]
+        first = block.lines[0]
+        if first.page - last.page > _MOST_PAGES_BETWEEN:
+            break
+        # Half a word shows that what follows is a figure, though it has no caption.
+        if not block.aside and (
+            block.is_running_text or not ends_in_hyphen(last) or first.text[:1].islower()
+        ):
+            parted = passed_caption or first.column != last.column or runs_on(last, first)
+            return position if parted and _goes_on(paragraph, block, indents) else None
+        passed_caption |= block.caption
+    return None
+
+
+def _goes_on(paragraph: Block, block: Block, indents: bool) -> bool:
+    last, first = paragraph.lines[-1], block.lines[0]
+    if block.kind is not Kind.PROSE:
+        # A last line that is all mathematics or an address.
+        short = len(block.lines) == 1 and block.kind is not Kind.HEADING and first.indent < 0.5
+        return short and is_full(last, first) and not ends_sentence(last) and ends_sentence(first)
+    if abs(last.size / first.size - 1) > 0.15 or starts_item(first, last) or last.tabular:
+        return False
+    if not is_full(last, first):
+        return len(paragraph.lines) > 1 and runs_on(last, first) and last.code_share == 0
+    if not ends_sentence(last):
+        return True
+    hangs = any(abs(a.indent - b.indent) > 0.6 for a, b in pairwise(block.lines[:2]))
+    return indents and not hangs and abs(first.indent - last.indent) < 0.6

@@ -1,0 +1,179 @@
+"""Runs of text joined into lines."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from esbi.books.formats.pdf.extract import Run
+
+_SPACE = 0.15
+_APART = 1.2
+"""A gap, in ems, that may be the one between two columns."""
+_CELLS_APART = 2.5
+_NOTE_MARK = re.compile(r"[\d,]{1,7}|[*∗†‡§¶]{1,3}")
+_MARKED_WORD = re.compile(r"(?:[^\W\d]{3}|\D[.,;:?!”’\"]|[^\W\d]{3}\)|\d{4}[.,])$")
+_RAISED = str.maketrans("0123456789+−-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+
+
+@dataclass(eq=False)
+class Line:
+    runs: list[Run]
+    page: int
+    left: float
+    right: float
+    y: float
+    size: float
+    beside: bool = False
+    """It is in a note beside the text."""
+    column: int = 0
+    """Counted through the book."""
+    margin: float = 0
+    limit: float = 0
+    """The column's left and right edges."""
+
+    @cached_property
+    def pieces(self) -> list[tuple[str, Run]]:
+        """Each run's text with the space before it. Footnote marks are left out."""
+        pieces: list[tuple[str, Run]] = []
+        right = self.left
+        runs = self.runs[self.starts_with_mark :]
+        for run, following in zip(runs, [*runs[1:], None], strict=True):
+            text, gap = run.text, (run.left - right) / self.size
+            right = max(right, run.right)
+            if self._is_raised(run) and not (following and _is_fraction(run, following)):
+                follows_word = pieces and not pieces[-1][1].font.math and gap < 0.5
+                if follows_word and _NOTE_MARK.fullmatch(text) and _ends_word(pieces):
+                    continue
+                text = text.translate(_RAISED)
+            if not pieces:
+                pieces.append((text, run))
+            elif _is_fraction(pieces[-1][1], run):
+                pieces.append(("/" + text, run))
+            elif gap > _CELLS_APART and run.font.fixed and pieces[-1][1].font.fixed:
+                pieces.append((" " * min(round(gap / 0.55), 80) + text, run))
+            elif gap > _SPACE or (run.spaced and gap > -1) or self._is_under(run, pieces[-1][1]):
+                pieces.append((" " + text, run))
+            else:
+                pieces.append((text, run))
+        return pieces
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(text for text, _ in self.pieces)
+
+    @cached_property
+    def starts_with_mark(self) -> bool:
+        first = self.runs[0]
+        marked = len(self.runs) > 1 and _NOTE_MARK.fullmatch(first.text)
+        return bool(marked) and self._is_raised(first) and not self.runs[1].font.math
+
+    @cached_property
+    def code_share(self) -> float:
+        code = sum(len(run.text) for run in self.runs if run.font.fixed)
+        return code and code / sum(len(run.text) for run in self.runs)
+
+    @cached_property
+    def bold(self) -> bool:
+        fonts = [run.font for run in self.runs if not (run.font.math or run.font.fixed)]
+        return bool(fonts) and all(font.bold for font in fonts)
+
+    @cached_property
+    def tabular(self) -> bool:
+        """It has cells, and not only a gap after a number or label."""
+        gaps = [(b.left - a.right) / self.size for a, b in pairwise(self.runs)]
+        return any(gap > _CELLS_APART * (1 if at else 2) for at, gap in enumerate(gaps))
+
+    @property
+    def indent(self) -> float:
+        """In ems."""
+        return (self.left - self.margin) / self.size
+
+    def _is_raised(self, run: Run) -> bool:
+        return run.size < 0.87 * self.size and run.y < self.y - 0.2 * self.size
+
+    def _is_under(self, run: Run, above: Run) -> bool:
+        return run.y > above.y + 0.4 * self.size and run.left < above.right - 0.2 * self.size
+
+
+def _is_fraction(above: Run, below: Run) -> bool:
+    centred = abs(above.left + above.right - below.left - below.right) < 0.2 * below.size
+    short = len(above.text) < 6 and len(below.text) < 6
+    return short and centred and 0.75 < (below.y - above.y) / below.size < 1.5
+
+
+def _ends_word(pieces: list[tuple[str, Run]]) -> bool:
+    return bool(_MARKED_WORD.search("".join(text for text, _ in pieces[-2:])[-5:]))
+
+
+def fragments(runs: Iterable[Run], page: int) -> list[Line]:
+    """Lines in the file's order, cut wherever the gap could be one between columns."""
+    lines: list[Line] = []
+    weight = 0.0
+    for run in runs:
+        line = lines[-1] if lines else None
+        if line and _is_drop_capital(line, run):
+            line.runs[0].y, line.runs[0].size, line.runs[0].right = run.y, run.size, run.left
+            line.y, line.size, run.spaced = run.y, run.size, False
+        if line and _extends(line, run):
+            line.runs.append(run)
+            line.right = max(line.right, run.right)
+        else:
+            lines.append(line := Line([run], page, run.left, run.right, run.y, run.size))
+            weight = 0
+        # The line takes its baseline and size from its chief run, not from an index or a sign.
+        if (own := run.size**3 * min(len(run.text), 8) / (20 if run.font.math else 1)) > weight:
+            line.y, line.size, weight = run.y, run.size, own
+    return lines
+
+
+def _extends(line: Line, run: Run) -> bool:
+    if len(line.runs) == 1 and run.y - line.y < 1.05 * run.size and _is_fraction(line.runs[0], run):
+        return True
+    em = max(line.size, run.size)
+    apart = _APART if run.size > 0.9 * line.size else _APART / 2
+    reach = 1.0 if run.font.math or line.runs[-1].font.math else 0.72
+    return (
+        abs(run.y - line.y) < reach * em
+        and line.left - 0.5 * em < run.left
+        and -4 * em < run.left - line.right < apart * em
+    )
+
+
+def _is_drop_capital(line: Line, run: Run) -> bool:
+    return (
+        line.size > 1.8 * run.size
+        and len(line.runs) == 1
+        and line.runs[0].text.lstrip('“‘"').isupper()
+        and len(line.runs[0].text) <= 2
+        and -run.size < run.left - line.right < run.size
+        and 0 <= line.y - run.y < 1.2 * line.size
+    )
+
+
+def level(a: Line, b: Line) -> bool:
+    """Whether the two stand on one row."""
+    return abs(a.y - b.y) < 0.5 * min(a.size, b.size)
+
+
+def merged(row: list[Line]) -> Line:
+    """One line from the fragments of a row."""
+    if len(row) == 1:
+        return row[0]
+    row = sorted(row, key=lambda line: line.left)
+    chief = max(row, key=lambda line: line.right - line.left)
+    runs = [run for line in row for run in line.runs]
+    right = max(line.right for line in row)
+    return Line(runs, chief.page, row[0].left, right, chief.y, chief.size, chief.beside)
+
+
+def rows(lines: Iterable[Line]) -> list[list[Line]]:
+    """Group neighbours that stand on one row."""
+    groups: list[list[Line]] = []
+    for line in lines:
+        if groups and level(groups[-1][0], line):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups

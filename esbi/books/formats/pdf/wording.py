@@ -1,0 +1,149 @@
+"""Blocks of lines written out as running text, with the pages marked."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, takewhile
+
+from esbi.books import paragraphs as flowing
+from esbi.books.formats.pdf.hyphens import Hyphens
+from esbi.books.formats.pdf.line_groups import Block, Body
+from esbi.books.formats.pdf.lines import Line
+from esbi.books.paragraphs import PageMark, Run
+from esbi.core.book import Kind
+
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}[.?!]) (?=[A-Z“])|(?<=[a-z][.?!][”)]) (?=[A-Z“])")
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
+_PAGE_NUMBER = re.compile(r"(?:(?: ?\.){3,} ?| )(\d{1,4}|[ivxl]{1,7})$")
+_ADDRESS = re.compile(r"(?:https?:|www\.)\S*[/._=-]$|https?:$")
+_MATHEMATICS = re.compile(r"(?:[\d ()\[\]+=/]|log|ln|exp|sin|cos|tan|min|max|lim|mod)+")
+_CODE_LETTER_WIDTH = 0.55
+
+_Part = tuple[int, list[Run]]
+"""A page, and the text of one paragraph on it."""
+
+
+class Writer:
+    def __init__(self, labels: list[str], body: Body, hyphens: Hyphens) -> None:
+        self._labels, self._body, self._hyphens = labels, body, hyphens
+        self._page = -1
+
+    def write(self, blocks: list[Block]) -> list[flowing.Block]:
+        written: list[flowing.Block] = []
+        waiting = deque(blocks)
+        while waiting:
+            written += self._with_interruptions(waiting.popleft(), waiting)
+        return written
+
+    def _with_interruptions(self, block: Block, waiting: deque[Block]) -> Iterator[flowing.Block]:
+        """The notes and figures that fall within a paragraph go before it, or between two of its
+        sentences, so as to stay on their own pages."""
+        whole = self._parts(block)
+        parts: list[_Part] = []
+        for (page, runs), (next_page, _) in pairwise(whole):
+            notes = _before_page(next_page, waiting)
+            on_own_pages = any(note.lines[0].page > page for note in notes)
+            if notes and (parts or on_own_pages):
+                sentences, runs = _at_last_sentence(runs)
+                if sentences:
+                    yield self._block(block, [*parts, (page, sentences)])
+                    parts = []
+            if notes and not parts:
+                for _ in notes:
+                    note = waiting.popleft()
+                    yield self._block(note, self._parts(note))
+                page = next_page if on_own_pages else page
+            parts.append((page, runs))
+        yield self._block(block, [*parts, whole[-1]])
+
+    def _block(self, block: Block, parts: list[_Part]) -> flowing.Block:
+        pieces: list[flowing.Piece] = []
+        for page, runs in parts:
+            pieces += [PageMark(label) for label in self._labels[self._page + 1 : page + 1]]
+            pieces += runs
+            self._page = max(self._page, page)
+        return flowing.Block(pieces, block.kind, block.level, guessed=True)
+
+    def _parts(self, block: Block) -> list[_Part]:
+        if block.kind is Kind.CODE:
+            return [(block.lines[0].page, [Run("\n".join(_listing(block.lines)))])]
+        parts: list[_Part] = []
+        texts: list[list[str]] = []
+        styles: list[tuple[int, bool, bool]] = []
+        for line, following in zip(block.lines, [*block.lines[1:], None], strict=True):
+            for (text, run), literal in zip(line.pieces, _literals(line), strict=True):
+                font = run.font
+                stressed = (font.italic and not self._body.font.italic) or (
+                    font.bold and not self._body.font.bold
+                )
+                style = line.page, stressed, literal
+                if not styles or style != styles[-1]:
+                    styles.append(style)
+                    texts.append([])
+                texts[-1].append(text)
+            texts[-1][-1] = self._ending(texts[-1][-1], line, following)
+        for (page, stressed, literal), pieces in zip(styles, texts, strict=True):
+            if not parts or parts[-1][0] != page:
+                parts.append((page, []))
+            parts[-1][1].append(Run(_PRIVATE_USE.sub("", "".join(pieces)), stressed, literal))
+        if block.kind is not Kind.HEADING or _PAGE_NUMBER.search(block.lines[-1].text[-12:]):
+            _set_off_page_number(parts[-1][1], block.lines[-1])
+        return parts
+
+    def _ending(self, text: str, line: Line, following: Line | None) -> str:
+        """A line's last piece of text, as it is joined to the next line."""
+        if following is None:
+            return text
+        if self._hyphens.breaks_word(line.text, following.text):
+            return text[:-1]
+        if line.text[-1:] in "-–—/" and line.text[-2:-1] != " ":
+            suspended = text.endswith("-") and following.text.startswith(("and ", "or "))
+            return text + " " * suspended
+        in_address = _ADDRESS.search(line.text[-200:]) and not following.text[:1].isupper()
+        return text if in_address else text + " "
+
+
+def _before_page(page: int, blocks: Iterable[Block]) -> list[Block]:
+    return list(takewhile(lambda block: block.lines[0].page < page, blocks))
+
+
+def _literals(line: Line) -> list[bool]:
+    """For each piece, whether it is code or mathematics. A formula sets its digits in text type."""
+    own = [run.font.fixed or (run.font.math and run.text != "•") for _, run in line.pieces]
+    if not any(own):
+        return own
+    beside = zip([False, *own], own, [*own[1:], False], line.pieces, strict=False)
+    return [
+        literal
+        or ((before or after) and run.size < 0.85 * line.size)
+        or (before and after and bool(_MATHEMATICS.fullmatch(text)))
+        for before, literal, after, (text, run) in beside
+    ]
+
+
+def _set_off_page_number(runs: list[Run], line: Line) -> None:
+    """A tab is how the contents of other formats show that a line ends in a page number."""
+    if line.limit - line.right < 2 * line.size and not line.text[-12:].isdigit():
+        last = runs[-1].text
+        runs[-1] = runs[-1]._replace(text=last[:-300] + _PAGE_NUMBER.sub(r"\t\1", last[-300:]))
+
+
+def _listing(lines: list[Line]) -> Iterator[str]:
+    left, above = min(line.left for line in lines), lines[0].y
+    for line in lines:
+        if line.y - above > 1.9 * line.size:
+            yield ""
+        yield " " * min(round((line.left - left) / line.size / _CODE_LETTER_WIDTH), 80) + line.text
+        above = line.y
+
+
+def _at_last_sentence(runs: list[Run]) -> tuple[list[Run], list[Run]]:
+    """The whole sentences, and the one that is left unfinished."""
+    for at in range(len(runs) - 1, -1, -1):
+        run = runs[at]
+        if ends := [match.start() for match in _SENTENCE_BREAK.finditer(run.text)]:
+            head, tail = (
+                run._replace(text=t) for t in (run.text[: ends[-1]], run.text[ends[-1] :])
+            )
+            return [*runs[:at], head], [tail, *runs[at + 1 :]]
+    return [], runs

@@ -1,0 +1,1 @@
+"""Finding a printed index, and reading its lines into entries."""

@@ -1,0 +1,136 @@
+"""An index as a table, with the columns heading, subheading, locators and see."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from esbi.books.printed_index.cross_references import split_targets
+from esbi.books.printed_index.entries import IndexLine, merge_entries, parse_index
+from esbi.books.printed_index.lines import SEE
+from esbi.books.printed_index.locators import parse_locators
+from esbi.core.book import IndexEntry
+from esbi.core.errors import BookError
+from esbi.core.files import read_text
+from esbi.core.tables import Row, for_spreadsheet, from_spreadsheet, read_table
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+
+_HEADER = ("heading", "subheading", "locators", "see")
+_COLUMNS = {
+    "heading": (
+        *("headings", "main heading", "term", "terms", "index term", "entry", "main entry"),
+        *("index entry", "subject", "topic", "keyword", "headword", "level 1"),
+    ),
+    "subheading": ("subheadings", "subentry", "subterm", "subtopic", "level 2"),
+    "subsubheading": ("subsubentry", "level 3"),
+    "locators": ("locator", "page", "pages", "page number", "page numbers", "page no", "pp"),
+    "see": ("cross reference", "cross references", "xref"),
+    "see also": ("also",),
+}
+_SAVED_AS_TEXT = re.compile(rb"\W{0,3}(?:heading|term|entry)\t[a-z]", re.IGNORECASE)
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\b\d{1,2}-[A-Z][a-z]{2}\b|\b[A-Z][a-z]{2}-\d\d\b|\d+/\d+/\d+")
+
+
+def is_table(path: Path) -> bool:
+    """By its name, or by the header of a table that was saved as text."""
+    if path.suffix.lower() == ".txt" and path.is_file():
+        with path.open("rb") as file:
+            return bool(_SAVED_AS_TEXT.match(file.read(100).replace(b"\0", b"")))
+    return path.suffix.lower() in TABLE_SUFFIXES
+
+
+def read_index_table(path: Path) -> tuple[list[IndexEntry], list[str]]:
+    rows = _own_rows(path)
+    if not rows:
+        table = read_table(path, _COLUMNS, ["heading"])
+        rows = table.rows
+        if table.columns == ["heading"]:
+            return parse_index(IndexLine(row["heading"]) for row in rows)
+    entries: list[IndexEntry] = []
+    remarks: list[str] = []
+    if _ends_in_a_total(rows):
+        remarks.append(f"Line {rows.pop().line} is the table's total, and is no entry.")
+    heading = ""
+    for row in rows:
+        # People leave the heading out of the rows that repeat it.
+        heading = " ".join(row["heading"].split()) or heading
+        if not heading:
+            raise BookError("The first entry has no heading.", "Give it one.", path, row.line)
+        if date := _DATE.search(row["locators"]):
+            problem = f"A spreadsheet has turned a range of pages into the date “{date[0]}”."
+            remedy = "Format the column as text, and type the pages again."
+            raise BookError(problem, remedy, path, row.line)
+        entries.append(_entry(heading, row))
+        remarks += [
+            f"Line {row.line}: the locator “{locator.text}” of “{heading}” names no page."
+            for locator in entries[-1].locators
+            if not locator.first
+        ]
+    parents = {entry.heading for entry in entries if entry.subheading}
+    kept = (e for e in entries if e != IndexEntry(e.heading) or e.heading not in parents)
+    return split_targets(merge_entries(kept)), remarks
+
+
+def _ends_in_a_total(rows: list[Row]) -> bool:
+    """An index may end in an entry "Total", but its page is not the sum of the others."""
+    if len(rows) < 3 or rows[-1]["heading"].lower().rstrip("s:") != "total" or rows[-1]["see"]:
+        return False
+    *pages, last = (row["locators"] for row in rows)
+    return last in ("", str(sum(int(page) for page in pages if re.fullmatch(r"\d{1,5}", page))))
+
+
+def index_as_tsv(entries: Iterable[IndexEntry]) -> str:
+    rows = [_HEADER]
+    for entry in entries:
+        locators = ", ".join(locator.text for locator in entry.locators if locator.text)
+        also = f"also {_listed(entry.see_also)}" if entry.see_also else ""
+        see = "; ".join(filter(None, (_listed(entry.see), also)))
+        rows.append((entry.heading, entry.subheading, locators, see))
+    return "".join(
+        "\t".join(for_spreadsheet(" ".join(cell.split())) for cell in row) + "\n" for row in rows
+    )
+
+
+def _listed(targets: tuple[str, ...]) -> str:
+    return ("; " if any("," in target for target in targets) else ", ").join(targets)
+
+
+def _own_rows(path: Path) -> list[Row]:
+    """The rows of a file as `index_as_tsv` writes it, in which a quotation mark is only text."""
+    lines = read_text(path).split("\n") if path.suffix.lower() in (".tsv", ".txt") else [""]
+    header, *rows = (line.split("\t") for line in lines)
+    if tuple(header) != _HEADER or any(len(row) > len(header) for row in rows):
+        return []
+    # A spreadsheet that saves it again puts quotes round the cells with commas or quotes.
+    delicate = [cell for row in rows for cell in row if '"' in cell]
+    if delicate and all(
+        _QUOTED.fullmatch(cell) and re.search('[,"]', cell[1:-1]) for cell in delicate
+    ):
+        return []
+    return [
+        Row(number, dict(zip(_HEADER, map(from_spreadsheet, map(str.strip, row)), strict=False)))
+        for number, row in enumerate(rows, 2)
+        if "".join(row).strip()
+    ]
+
+
+def _entry(heading: str, row: Row) -> IndexEntry:
+    subheading = " ".join(
+        ", ".join(filter(None, (row["subheading"], row["subsubheading"]))).split()
+    )
+    listed, references = row["locators"].replace("\n", ", "), row["see"]
+    if see := SEE.search(listed):
+        listed, references = (
+            listed[: see.start()].rstrip(". ("),
+            f"{listed[see.start() :]};{references}",
+        )
+    locators = parse_locators(listed)
+    targets: tuple[list[str], list[str]] = ([], [])
+    also = False
+    for reference in f"{references};also {row['see also']}".split(";"):
+        cue = re.match(r"\s*(?:see\b\s*)?(?:(also\b|cf\.)\s*)?", reference, re.IGNORECASE)
+        also = also or bool(cue and cue[1])
+        if target := reference[cue.end() if cue else 0 :].strip():
+            targets[also].append(target)
+    return IndexEntry(heading, subheading, locators, tuple(targets[0]), tuple(targets[1]))

@@ -1,0 +1,301 @@
+"""The studio's last page: report, export, grading and replay."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QFrame,
+    QGridLayout,
+    QLineEdit,
+    QScrollArea,
+    QWidget,
+)
+
+from esbi.core.progress import Progress
+from esbi.core.words import counted
+from esbi.gui.studio.tasks import Task, TaskBar
+from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
+from esbi.study.folder import Study
+
+if TYPE_CHECKING:
+    # The analysis loads pandas, which the studio's start does not wait for.
+    from esbi.analysis.export import Written
+    from esbi.analysis.selection import Filters, Selection
+    from esbi.workflows.grades import Grading
+
+_INCLUDABLE = ("pilot", "simulated", "excluded", "training")
+_FORMATS = {"CSV": "csv", "Excel": "xlsx", "JSON Lines": "jsonl", "SQLite": "sqlite"}
+_SHEETS = "Spreadsheets (*.xlsx *.csv *.tsv)"
+
+
+def _card(title: str, purpose: str, *controls: Part) -> QFrame:
+    return frame(
+        column(label(title, "heading"), label(purpose, "muted"), STRETCH, *controls, margin=16)
+    )
+
+
+def _field(name: str, placeholder: str) -> QLineEdit:
+    field = QLineEdit(placeholderText=placeholder)
+    field.setAccessibleName(name)
+    return field
+
+
+class ResultsPage(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.bar, self._counting = TaskBar(), Task(self)
+        self._counting.failed.connect(self._show_no_runs)
+        self.outcome, self.summary = label(), label(role="muted")
+        self.opened: QWidget | None = None
+        """The grading or replay window."""
+
+        self.include = {kind: QCheckBox(kind.capitalize()) for kind in _INCLUDABLE}
+        self.only = [
+            _field(name, f"All {name}") for name in ("subjects", "questions", "conditions")
+        ]
+        self.version = _field("version", "Any version")
+        for box in self.include.values():
+            box.toggled.connect(self._count)
+        for field in (*self.only, self.version):
+            field.editingFinished.connect(self._count)
+        choice = _card(
+            "Which data",
+            "Real subjects’ questions count by default. To narrow them, type ids with commas.",
+            row(label("Also count:", wrap=False), *self.include.values(), STRETCH, spacing=18),
+            row(*self.only, self.version),
+            self.summary,
+        )
+
+        self.format, self.runs = QComboBox(), QComboBox(minimumContentsLength=12)
+        self.format.addItems(list(_FORMATS))
+        self.format.setAccessibleName("Format")
+        self.runs.setAccessibleName("Run")
+        self.runs.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.grader = _field("Grader", "Your initials")
+        self._needing_runs = [
+            report := button("Open the report", self._open_report, "primary"),
+            save := button("Save as…", self._save_report),
+            export := button("Export…", self._export),
+            grade := button("Grade", lambda: self._with_grading(self._open_grading)),
+            sheet_out := button("To a spreadsheet…", self._write_sheet, "quiet"),
+            sheet_in := button("From one…", self._read_sheet, "quiet"),
+            replay := button("Replay", self._replay),
+        ]
+        cards = [
+            _card(
+                "Report",
+                "Which terms subjects chose: tables, plots and tests.",
+                row(report, save, STRETCH),
+            ),
+            _card(
+                "Tables",
+                "Every search, click and answer, with a data dictionary.",
+                row((self.format, 1), export),
+            ),
+            _card(
+                "Grading",
+                "Mark answers 1 to 3, blind to subject and source.",
+                row((self.grader, 1), grade),
+                row(sheet_out, sheet_in, STRETCH),
+            ),
+            _card(
+                "Replay",
+                "Watch a run as its subject saw it.",
+                row((self.runs, 1), replay),
+                row(button("Add 25 simulated runs", self._simulate, "quiet"), STRETCH),
+            ),
+        ]
+        grid = QGridLayout()
+        grid.setSpacing(12)
+        for at, card in enumerate(cards):
+            grid.addWidget(card, *divmod(at, 2))
+            grid.setColumnStretch(at % 2, 1)
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setWidget(frame(column(choice, grid, STRETCH, spacing=12), ""))
+        self.setLayout(
+            column(label("Results", "title"), (area, 1), self.outcome, self.bar, spacing=12)
+        )
+
+    def set_study(self, study: Study) -> None:
+        self._study = study
+        self.outcome.clear()
+        self._count()
+
+    def _filters(self) -> "Callable[[], Filters]":
+        """The widgets are read now; the filters are made in the worker, which does the import."""
+        include = [kind for kind, box in self.include.items() if box.isChecked()]
+        subjects, questions, conditions = ([field.text()] for field in self.only)
+        version = self.version.text()
+
+        def made() -> "Filters":
+            from esbi.analysis.selection import Filters
+
+            return Filters(include, subjects, questions, conditions, version)
+
+        return made
+
+    def _start(
+        self,
+        stage: str,
+        work: "Callable[[Study, Filters, Progress], Any]",
+        done: Callable[[Any], object],
+    ) -> None:
+        study, filters = self._study, self._filters()
+        self.outcome.clear()
+        self.bar.start(stage, lambda progress: work(study, filters(), progress), done)
+
+    def _count(self) -> None:
+        study, filters = self._study, self._filters()
+
+        def select(progress: Progress) -> "Selection":
+            from esbi.analysis.selection import select
+
+            return select(study, filters())
+
+        self._counting.start(select, self._show_selection)
+
+    def _show_selection(self, selection: "Selection") -> None:
+        count = len(selection.runs)
+        chosen = [f"{counted(count, 'run')} chosen."] * bool(count)
+        self._show_no_runs(" ".join(chosen + [_in_page_terms(n) for n in selection.notices]))
+        for entry in selection.runs:
+            record = entry.stored.record
+            self.runs.addItem(f"{record.subject} · {record.started[:10]} · {entry.mode}")
+        self._stored = [entry.stored for entry in selection.runs]
+        for control in self._needing_runs:
+            control.setEnabled(bool(count))
+
+    def _show_no_runs(self, message: str) -> None:
+        self.summary.setText(message)
+        self.runs.clear()
+        for control in self._needing_runs:
+            control.setEnabled(False)
+
+    def _open_report(self) -> None:
+        self._report(self._study.folder / "report.html", show=True)
+
+    def _save_report(self) -> None:
+        start, kinds = self._study.folder / "report.html", "Web page (*.html);;Figures (*.json)"
+        if name := QFileDialog.getSaveFileName(self, "Save the report", str(start), kinds)[0]:
+            self._report(Path(name), show=False)
+
+    def _report(self, path: Path, show: bool) -> None:
+        def write(study: Study, filters: "Filters", progress: Progress) -> "Written":
+            from esbi.analysis.report import write_report
+
+            return write_report(study, path, filters, progress)
+
+        def done(written: "Written") -> None:
+            self._tell(path, written)
+            if show:
+                QDesktopServices.openUrl(QUrl.fromLocalFile(path.resolve()))
+
+        self._start("Writing the report", write, done)
+
+    def _export(self) -> None:
+        name = QFileDialog.getExistingDirectory(self, "Export into", str(self._study.folder))
+        if not name:
+            return
+        # The study's own folder has a questions.csv, which an export must not replace.
+        folder = Path(name, "export") if Path(name).samefile(self._study.folder) else Path(name)
+        format = _FORMATS[self.format.currentText()]
+
+        def write(study: Study, filters: "Filters", progress: Progress) -> "Written":
+            from esbi.analysis.export import export
+
+            return export(study, folder, format, filters, progress, two_processes=True)
+
+        self._start("Exporting", write, lambda written: self._tell(folder, written))
+
+    def _tell(self, place: Path, written: "Written") -> None:
+        notices = [_in_page_terms(notice) for notice in written.notices]
+        news = [notice for notice in notices if notice not in self.summary.text()]
+        self.outcome.setText(" ".join([f"Saved in {place}.", *news]))
+
+    def _simulate(self) -> None:
+        def add(study: Study, filters: "Filters", progress: Progress) -> None:
+            from esbi.run.readiness import require_current_build
+            from esbi.workflows.simulate import simulate
+
+            require_current_build(study)
+            simulate(study, progress=progress)
+
+        def done(_: None) -> None:
+            self.include["simulated"].setChecked(True)
+            self._count()
+
+        self._start("Simulating subjects", add, done)
+
+    def _replay(self) -> None:
+        from esbi.gui.studio.results.replay import ReplayWindow
+
+        self._open(ReplayWindow(self._stored[self.runs.currentIndex()]))
+
+    def _open(self, window: QWidget) -> None:
+        if self.opened:
+            self.opened.close()
+        self.opened = window
+        window.show()
+
+    def _with_grading(self, use: "Callable[[Grading], object]") -> None:
+        grader = self.grader.text()
+
+        def load(study: Study, filters: "Filters", progress: Progress) -> "Grading":
+            from esbi.workflows.grades import Grading
+
+            return Grading(study, grader, filters)
+
+        def done(grading: "Grading") -> None:
+            if grading.answers:
+                use(grading)
+            else:
+                self.outcome.setText("These runs have no answers to grade.")
+
+        self._start("Collecting the answers", load, done)
+
+    def _open_grading(self, grading: "Grading") -> None:
+        from esbi.gui.studio.results.grading import GradingWindow, progress_of
+
+        window = GradingWindow(grading)
+        window.closed.connect(lambda: self.outcome.setText(progress_of(grading)))
+        self._open(window)
+
+    def _write_sheet(self) -> None:
+        start = str(self._study.folder / "answers to grade.xlsx")
+        if name := QFileDialog.getSaveFileName(self, "Save the answers", start, _SHEETS)[0]:
+            self._with_grading(
+                lambda grading: self._start(
+                    "Writing the answers",
+                    lambda *_: grading.write_sheet(Path(name)),
+                    lambda _: self.outcome.setText(f"Saved in {name}."),
+                )
+            )
+
+    def _read_sheet(self) -> None:
+        grader, start = self.grader.text(), str(self._study.folder)
+        name = QFileDialog.getOpenFileName(self, "Open graded answers", start, _SHEETS)[0]
+
+        def read(study: Study, filters: "Filters", progress: Progress) -> str:
+            from esbi.gui.studio.results.grading import progress_of
+            from esbi.workflows.grades import Grading, import_sheet
+
+            done = import_sheet(study, grader, Path(name))
+            news = f"{done.added:,} new marks, {done.changed:,} changed."
+            return f"{news} {progress_of(Grading(study, grader, filters))}"
+
+        if name:
+            self._start("Reading the grades", read, self.outcome.setText)
+
+
+def _in_page_terms(notice: str) -> str:
+    """A notice without its advice about the command line's options."""
+    return notice.partition(" To count such runs")[0]

@@ -1,0 +1,1 @@
+"""Tags, sentences, word forms, spelling and a concordance for one book."""

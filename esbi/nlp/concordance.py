@@ -1,0 +1,110 @@
+"""Finds phrases and words in a book."""
+
+from bisect import bisect_left
+from functools import cached_property
+
+import numpy as np
+
+from esbi.core.build import Ints
+from esbi.core.words import content_stems, stem, unaccented
+from esbi.nlp.stream import PIECE, WordStream
+from esbi.nlp.wording import Wording
+
+_NOWHERE: Ints = np.zeros(0, np.int64)
+_SHARED_LETTERS = 5
+
+
+class _Postings:
+    """Where in the stream each name is."""
+
+    def __init__(self, numbers: dict[str, int], ids: Ints) -> None:
+        self.numbers, self.ids = numbers, ids
+        self._order = np.argsort(ids.astype(np.min_scalar_type(len(numbers))), kind="stable")
+        self._bounds = [0, *np.bincount(ids, minlength=len(numbers)).cumsum().tolist()]
+
+    def __getitem__(self, name: str) -> Ints:
+        number = self.numbers.get(name)
+        if number is None:
+            return _NOWHERE
+        return self._order[self._bounds[number] : self._bounds[number + 1]]
+
+
+class Concordance:
+    """Results are positions in the stream, in order."""
+
+    def __init__(self, stream: WordStream, wording: Wording) -> None:
+        self._stream, self._wording = stream, wording
+        pieces = self._stream.pieces
+        numbers, ids = self._stream.numbered(list(map(self._key, pieces)))
+        for at in self._wording.speller.seeming_acronyms.tolist():
+            ids[at] = numbers.get(self._key(pieces[self._stream.ids[at]].lower()), ids[at])
+        self._words = _Postings(numbers, ids)
+
+    def _key(self, piece: str) -> str:
+        return unaccented(self._wording.word_key(piece))
+
+    def find(self, phrase: str) -> Ints:
+        """Where the phrase starts, whatever its case, number, quotes and hyphens."""
+        keys = [self._key(piece) for piece in PIECE.findall(phrase)]
+        postings = [self._words[key] for key in keys]
+        if not keys or not all(map(len, postings)):
+            return _NOWHERE
+        rarest = min(range(len(keys)), key=lambda at: len(postings[at]))
+        starts = postings[rarest] - rarest
+        if len(keys) == 1:
+            return starts
+        ids, sentences = self._words.ids, self._stream.sentences
+        for at, key in enumerate(keys):
+            if at != rarest:
+                starts = starts[ids.take(starts + at, mode="clip") == self._words.numbers[key]]
+                if not len(starts):
+                    return _NOWHERE
+        starts = starts[(starts >= 0) & (starts + len(keys) <= len(ids))]
+        return starts[sentences[starts] == sentences[starts + len(keys) - 1]]
+
+    @cached_property
+    def _stems(self) -> _Postings:
+        singular = self._wording.lexicon.singular
+        stems = [stem(singular(piece.lower()).rstrip("+#")) for piece in self._stream.pieces]
+        return _Postings(*self._stream.numbered(stems))
+
+    @cached_property
+    def _sorted_stems(self) -> list[str]:
+        return sorted(self._stems.numbers)
+
+    def stems(self, phrase: str) -> list[str]:
+        """The distinct stems of the phrase's content words."""
+        singulars = map(self._wording.lexicon.singular, PIECE.findall(phrase.lower()))
+        return list(dict.fromkeys(content_stems(" ".join(singulars))))
+
+    def with_stem(self, word_stem: str) -> Ints:
+        return self._stems[word_stem]
+
+    def with_kindred_stem(self, word_stem: str) -> Ints:
+        """Words that only begin alike: "memory" for "memorizing"."""
+        start = word_stem[: max(_SHARED_LETTERS, len(word_stem) - 2)]
+        if len(start) < _SHARED_LETTERS - 1:
+            return _NOWHERE
+        first, end = (bisect_left(self._sorted_stems, start + last) for last in ("", "\uffff"))
+        kin = [self._stems[other] for other in self._sorted_stems[first:end] if other != word_stem]
+        return np.sort(np.concatenate(kin)) if kin else _NOWHERE
+
+    def places(self, phrases: list[str]) -> list[int]:
+        """The common rule for contexts, given a term's forms.
+
+        These are the offsets of the phrase or, if the book never has it, of the sentences that
+        hold all its content words.
+        """
+        found = np.concatenate([self.find(phrase) for phrase in phrases])
+        if not len(found):
+            found = np.concatenate([self._scattered(phrase) for phrase in phrases])
+        return self._stream.offsets[found].tolist()
+
+    def _scattered(self, phrase: str) -> Ints:
+        postings = sorted(map(self.with_stem, self.stems(phrase)), key=len)
+        if len(postings) < 2:
+            return _NOWHERE
+        found, sentences = postings[0], self._stream.sentences
+        for others in postings[1:]:
+            found = found[np.isin(sentences[found], sentences[others])]
+        return found

@@ -1,0 +1,35 @@
+"""What must hold before a subject sits down. Quick, since the window waits for it."""
+
+import tempfile
+
+from esbi.books.fingerprint import is_current
+from esbi.core.errors import StudyError
+from esbi.core.protocol import Question
+from esbi.study.builds import load_build
+from esbi.study.folder import Study
+
+
+def require_current_build(study: Study) -> None:
+    load_build(study)
+    if not is_current(study):
+        study.require_build_inputs()
+        problem = "The book, the term settings or the corrections have changed since the build."
+        raise StudyError(problem, f'Run `esbi build "{study.folder}"`.', study.folder)
+
+
+def require_questions(study: Study) -> list[Question]:
+    if not (questions := study.questions()):
+        raise StudyError("There are no questions.", "Add some.", study.questions_file)
+    return questions
+
+
+def _require_writable_logs(study: Study) -> None:
+    folder = study.logs_folder if study.logs_folder.exists() else study.folder
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        remedy = "Copy the study to a folder that you may write to."
+        raise StudyError("Logs cannot be written here.", remedy, folder) from error
+
+
+REQUIREMENTS = (require_current_build, require_questions, _require_writable_logs)

@@ -1,0 +1,1 @@
+"""The term sources: a module or a package each."""

@@ -1,0 +1,38 @@
+"""AUTO as a term source: the headings, sub-entries and *see* references of our own index."""
+
+from esbi.core.errors import StudyError
+from esbi.terms.sources.auto.entries import make_entries, suitable_length
+from esbi.terms.sources.auto.entry import Entry, Range
+from esbi.terms.sources.auto.model import shipped_model
+from esbi.terms.sources.auto.ranking import describe, rank
+from esbi.terms.sources.interface import Job, Phrase
+
+_ENGLISH = "the of and to is that"
+"""About a fifth of English prose."""
+
+
+def phrases(job: Job) -> list[Phrase]:
+    model, described = shipped_model(), describe(job.tagged)
+    text = described.found.text
+    prose = text.readable & text.spelled(str.isalpha)
+    if prose.sum() > 100 and text.is_any(_ENGLISH)[prose].mean() < 0.03:
+        problem = "AUTO indexes English only, and the book is in another language."
+        raise StudyError(problem, "Take AUTO out of terms.sources.", job.folder / "study.toml")
+    ranking = rank(described, model.headings)
+    job.progress(f"Finding the {job.name} terms", 0.7)
+    length = job.settings.auto.headings or suitable_length(job.tagged.book)
+    entries = make_entries(ranking, model, length, literals=False)
+    headings = [phrase for entry in entries for phrase in _heading_phrases(entry)]
+    subentries = [sub for entry in entries for sub in entry.subentries]
+    return headings + [Phrase(sub.phrase, _places(sub.ranges)) for sub in subentries]
+
+
+def _heading_phrases(entry: Entry) -> list[Phrase]:
+    places = _places(entry.all_ranges)
+    names = entry.phrase.split() if entry.surname else []
+    heading = Phrase(entry.phrase, places, entry.spellings, entry.surname, names)
+    return [heading, *(Phrase(alias, places) for alias in entry.aliases)]
+
+
+def _places(ranges: list[Range]) -> list[int]:
+    return [place for found in ranges for place in found.places]

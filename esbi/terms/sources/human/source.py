@@ -1,0 +1,79 @@
+"""HUM: a phrase for each entry of the book's index."""
+
+from collections import Counter
+
+from esbi.core.book import IndexEntry
+from esbi.core.progress import reporting
+from esbi.core.words import WORD
+from esbi.terms.account import Finding, Kind
+from esbi.terms.placing import Placer, Query
+from esbi.terms.sources.human.locating import Locating
+from esbi.terms.sources.human.natural_order import Natural, Rewriter
+from esbi.terms.sources.human.references import References, targets
+from esbi.terms.sources.interface import Job, Phrase
+
+
+def printed(entry: IndexEntry) -> str:
+    """How the account and the corrections name an entry."""
+    return f"{entry.heading}: {entry.subheading}" if entry.subheading else entry.heading
+
+
+def phrases(job: Job) -> list[Phrase]:
+    """An index has no ranking, so the entries that it cites most come first."""
+    tagged, entries = job.tagged, job.tagged.book.index
+    placer = Placer(tagged)
+    locating = Locating(tagged, placer)
+    naturals = _naturals(job, locating)
+    queries = [placer.query([natural.text, *natural.forms], natural.aside) for natural in naturals]
+    job.remarks.extend(locating.calibrate(entries, queries))
+
+    def report(kind: Kind, number: int, detail: str) -> None:
+        entry, term = printed(entries[number]), naturals[number].text
+        job.findings.append(Finding(kind, job.name, entry, term, detail))
+
+    def by_words(number: int, query: Query) -> list[int]:
+        subject = placer.query([entries[number].heading.split(",")[0]])
+        return locating.by_words(query, subject, max(1, len(entries[number].locators)))
+
+    own: list[list[int]] = []
+    for number, entry in enumerate(reporting(entries, "Placing the index", job.progress, 200)):
+        query, places = queries[number], []
+        for locator in entry.locators:
+            place, fault = locating.locate(query, locator)
+            places += [] if place is None else [place]
+            if fault:
+                report("locator", number, f"{locator.text or locator.anchor}: {fault}")
+        own.append(places or ([] if targets(entry) else by_words(number, query)))
+        if naturals[number].doubt:
+            report("doubtful", number, naturals[number].doubt)
+
+    references = References(entries, tagged.concordance.stems)
+    found = []
+    for number, (entry, natural) in enumerate(zip(entries, naturals, strict=True)):
+        places = own[number] + references.places(number, own)
+        for target in targets(entry):
+            if not references.named(target, number):
+                report("locator", number, f"see {target}: no such entry")
+        if targets(entry) and not places:
+            places = by_words(number, queries[number])
+        if not WORD.search(natural.text):
+            report("unplaced", number, "it has no letters or digits to search for")
+        text, forms, head, names, *_ = natural
+        found.append(Phrase(text, places, forms, head, names, printed(entry)))
+    cited = Counter[str]()
+    for entry, phrase in zip(entries, found, strict=True):
+        cited[phrase.text.lower()] += len(entry.locators)
+    return sorted(found, key=lambda phrase: -cited[phrase.text.lower()])
+
+
+def _naturals(job: Job, locating: Locating) -> list[Natural]:
+    entries = job.tagged.book.index
+    rewriter = Rewriter(job.tagged)
+    naturals = []
+    for entry in reporting(entries, "Rewording the index", job.progress, 200):
+        if wording := job.rewordings.get(printed(entry)):
+            naturals.append(Natural(wording, aside=printed(entry)))
+        else:
+            cited = [span for locator in entry.locators for span in locating.cited(locator)]
+            naturals.append(rewriter.rewrite(entry, cited))
+    return naturals

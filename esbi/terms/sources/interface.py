@@ -1,0 +1,66 @@
+"""What a term source is, and the ones that ESBI has."""
+
+import importlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from esbi.core.progress import Progress, silent
+from esbi.nlp.tagging import TaggedBook
+from esbi.study.settings import TermSettings
+from esbi.terms.account import Finding
+
+_MODULES = {
+    "HUM": "esbi.terms.sources.human.source",
+    "HS": "esbi.terms.sources.head_sorting",
+    "TT": "esbi.terms.sources.technical",
+    "AUTO": "esbi.terms.sources.auto.source",
+    "VOC": "esbi.terms.sources.voc",
+}
+_TERM_LISTS = "esbi.terms.sources.lists"
+
+
+class Phrase(NamedTuple):
+    """One term of one source. Its letter case and number are settled when the sets are merged."""
+
+    text: str
+    places: Sequence[int] | None = None
+    """Offsets into the book's text, in any order. None: wherever the book has the phrase."""
+    forms: Sequence[str] = ()
+    """Other wordings by which a search should find it."""
+    head: str = ""
+    """The word of `text` to list it under. Empty: found by the common rule."""
+    names: Sequence[str] = ()
+    """Words of `text` known to be someone's name, though the book has them as ordinary words."""
+    entry: str = ""
+    """The index entry or the list's line that it came from, for the build's account."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a source is given."""
+
+    name: str
+    tagged: TaggedBook
+    settings: TermSettings
+    folder: Path
+    """The study's; paths in the settings are relative to it."""
+    progress: Progress = silent
+    remarks: list[str] = field(default_factory=list)
+    """A source adds to this what the build's account should say."""
+    findings: list[Finding] = field(default_factory=list)
+    """And to this the entries that need the experimenter's eye."""
+    rewordings: Mapping[str, str] = field(default_factory=dict)
+    """The experimenter's phrase for a printed index entry."""
+
+
+class Source(Protocol):
+    """A module with this one function."""
+
+    def phrases(self, job: Job) -> Iterable[Phrase]:
+        """The source's terms, best first."""
+
+
+def load_source(name: str, settings: TermSettings) -> Source:
+    return importlib.import_module(_TERM_LISTS if name in settings.lists else _MODULES[name])

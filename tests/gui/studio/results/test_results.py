@@ -1,0 +1,94 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QPushButton
+
+from esbi.core.events import Mode
+from esbi.gui.studio.results import page as page_module
+from esbi.gui.studio.results.page import ResultsPage
+from esbi.run.admission import Session
+from esbi.run.clock import ManualClock
+from esbi.search.query import Query
+from esbi.study.grades import read_marks
+
+
+@pytest.fixture
+def page(qtbot, tiny):
+    session = Session(tiny, Mode.REAL)
+    for subject, answer in (("Ann1", "<b>no idea</b>"), ("Bob2", "It carries signals")):
+        run = session.start(subject, clock := ManualClock())
+        for step in (run.proceed, run.give_up, run.proceed):
+            step()
+        clock.advance(10)
+        run.search(Query("cell"))
+        run.show_rows(0, 3)
+        clock.advance(10)
+        run.click(2)
+        run.open_context(0)
+        for length in (3, len(answer)):
+            clock.advance(1)
+            run.write(answer[:length])
+        run.submit()
+    session.close()
+    page = ResultsPage()
+    qtbot.addWidget(page)
+    page.set_study(tiny)
+    qtbot.waitUntil(lambda: page.runs.count() == 2, timeout=60000)
+    yield page
+    if page.opened:
+        page.opened.close()
+
+
+def press(qtbot, page, text):
+    (button,) = [each for each in page.findChildren(QPushButton) if each.text() == text]
+    button.click()
+    qtbot.waitUntil(lambda: not page.bar.task.busy, timeout=60000)
+
+
+def test_grading_by_keyboard_is_ordered_by_coverage_and_saved_at_once(qtbot, page, tiny):
+    page.grader.setText("AB")
+    press(qtbot, page, "Grade")
+    window = page.opened
+    qtbot.waitUntil(window.isActiveWindow)
+    assert '<span class="covered">signals</span>' in window.answer.text()
+    qtbot.keyClick(window, "1")
+    assert list(read_marks(tiny, "AB").values()) == [1]
+    assert "&lt;b&gt;no idea" in window.answer.text()
+    qtbot.keyClick(window, "3")
+    qtbot.keyClick(window, Qt.Key.Key_Left)
+    assert window.marks[1].isChecked()
+    qtbot.keyClick(window, Qt.Key.Key_Backspace)
+    qtbot.keyClick(window, Qt.Key.Key_Escape)
+    assert list(read_marks(tiny, "AB").values()) == [3]
+    assert "1 of 2" in page.outcome.text()
+
+
+def test_replay_shows_what_the_subject_saw_at_any_time(qtbot, page):
+    page.runs.setCurrentIndex(page.runs.findText("Bob2", Qt.MatchFlag.MatchStartsWith))
+    press(qtbot, page, "Replay")
+    window, work = page.opened, page.opened.view.workspace
+    window._slider.setValue(21)
+    assert (work.bar.answer.toPlainText(), work.bar.time.text()) == ("It ", "Time left 59:39")
+    assert "long axon" in work.text.page.toPlainText()
+    window._slider.setValue(15)
+    assert (work.index.box.text(), work.index.terms.chosen_rank) == ("cell", None)
+    window.forward.click()
+    assert work.index.terms.chosen_rank == 2
+    assert window.steps.currentItem().text().endswith("Chose “nerve cell”")
+    window._speed.setCurrentText("30×")
+    window.play.click()
+    qtbot.waitUntil(lambda: window.play.text() == "Play")
+    assert window.view.card.title.startswith("How hard")
+
+
+def test_report_and_export_follow_the_filters(qtbot, page, tiny, monkeypatch):
+    opened = []
+    monkeypatch.setattr(page_module.QDesktopServices, "openUrl", opened.append)
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tiny.folder))
+    page.only[0].setText("bob2")
+    press(qtbot, page, "Export…")
+    answers = (tiny.folder / "export/answers.csv").read_text("utf-8")
+    assert "Bob2" in answers
+    assert "Ann1" not in answers
+    press(qtbot, page, "Open the report")
+    assert [url.fileName() for url in opened] == ["report.html"]
+    assert "</html>" in (tiny.folder / "report.html").read_text("utf-8")

@@ -24,7 +24,7 @@ from esbi.analysis.report import write_report
 from esbi.analysis.selection import Filters, select
 from esbi.analysis.tables import Reader, frame
 from esbi.core.errors import EsbiError, StudyError
-from esbi.search.finder import Catalogue
+from esbi.search.finder import TermFinder
 from esbi.search.query import Query
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
@@ -70,8 +70,8 @@ def build(study: StudyOrFolder) -> Study:
 
 def terms(study: StudyOrFolder, source: str = "") -> pd.DataFrame:
     """The terms of today's build, best first, as `esbi terms --json` gives them."""
-    material = load_build(open_study(study)).material
-    rows = [describe(material, term) for term in ranked(material, source)]
+    build = load_build(open_study(study)).build
+    rows = [describe(build, term) for term in ranked(build, source)]
     return pd.DataFrame(rows, columns=_TERM_COLUMNS)
 
 
@@ -79,9 +79,9 @@ def search(
     study: StudyOrFolder, text: str, substring: bool = False, case_sensitive: bool = False
 ) -> pd.DataFrame:
     """The terms that a subject's search would find in today's build."""
-    catalogue = Catalogue.of(load_build(open_study(study)))
-    found = catalogue.search(Query(text, substring, case_sensitive), catalogue.material.sources)
-    rows = [describe(catalogue.material, term) for term in found.tolist()]
+    finder = TermFinder.of(load_build(open_study(study)))
+    found = finder.search(Query(text, substring, case_sensitive), finder.build.sources)
+    rows = [describe(finder.build, term) for term in found.tolist()]
     return pd.DataFrame(rows, columns=_TERM_COLUMNS)
 
 

@@ -19,7 +19,7 @@ from esbi.analysis.stats.classical import selection_test
 from esbi.analysis.stats.preference import ChoiceModel, fit_choices
 from esbi.analysis.stats.results import Odds, Significance
 from esbi.core.events import Mode
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.search.query import Query
 from esbi.simulate.subject import SCREEN_ROWS
 from esbi.simulate.taste import Taste
@@ -62,12 +62,12 @@ def stopping_at_the_first_good_row(rows: pd.DataFrame, rng: np.random.Generator)
 
 class Calibration:
     def __init__(self, study: Study, studies: int, clicks: int, seed: int) -> None:
-        self.session = Session(study, Mode.SIMULATED)
+        self.admission = Admission(study, Mode.SIMULATED)
         self.studies, self.clicks, self.seed = studies, clicks, seed
-        runs = simulated_runs(self.session, Taste(), seed, range(1, SCOUTS + 1))
+        runs = simulated_runs(self.admission, Taste(), seed, range(1, SCOUTS + 1))
         self.lists = ResultLists(runs, SOURCES)
         self.rng = np.random.default_rng(seed)
-        terms = self.session.catalogue.material.terms
+        terms = self.admission.finder.build.terms
         self.members = np.array([[source in term.ranks for source in SOURCES] for term in terms])
 
     def fast(self, subjects: int, chooser: Chooser, whole: bool = False) -> Iterator[pd.DataFrame]:
@@ -77,7 +77,7 @@ class Calibration:
 
     def through_the_run(self, subjects: int, taste: Taste, studies: int) -> Iterator[pd.DataFrame]:
         for first in range(SCOUTS + 1, SCOUTS + 1 + subjects * studies, subjects):
-            runs = simulated_runs(self.session, taste, self.seed, range(first, first + subjects))
+            runs = simulated_runs(self.admission, taste, self.seed, range(first, first + subjects))
             clicks = (c for run in runs for c in search_clicks(run.record.subject, run.looks))
             yield choices_frame(clicks, SOURCES)
 
@@ -112,7 +112,7 @@ class Calibration:
             row(name, *(f"{rate:.1%}" for rate in rates))
 
     def _shares_matching(self, word: str) -> np.ndarray | None:
-        terms = self.session.catalogue.search(Query(word), SOURCES)
+        terms = self.admission.finder.search(Query(word), SOURCES)
         return self.members[terms].mean(0) if len(terms) else None
 
     def against_the_run(self, studies: int) -> None:

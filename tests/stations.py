@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from esbi.books.fingerprint import book_digest, inputs_digest
 from esbi.core.events import Mode
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.run.clock import ManualClock
 from esbi.run.roster import read_roster
 from esbi.study.builds import load_build
@@ -17,11 +17,11 @@ def at_station(name):
 
 def take_part(study, subject, *drafts, station="here", mode=Mode.REAL, resume=False):
     """Type the drafts in the practice question, and leave. Returns the run's id."""
-    with at_station(station), closing(Session(study, mode)) as session:
+    with at_station(station), closing(Admission(study, mode)) as admission:
         if resume:
-            run = session.resume(session.earlier_run(subject), ManualClock())
+            run = admission.resume(admission.earlier_run(subject), ManualClock())
         else:
-            run = session.start(subject, ManualClock())
+            run = admission.start(subject, ManualClock())
             run.proceed()
         for draft in drafts:
             run.write(draft)

@@ -6,7 +6,7 @@ import numpy as np
 
 from esbi.books.builder import BookBuilder
 from esbi.core.book import Kind
-from esbi.core.build import Material, Term, listing_order
+from esbi.core.build import Build, Term, listing_order
 from esbi.core.protocol import Protocol, Question
 from esbi.search.term_search import write_index
 from esbi.study.builds import publishing
@@ -41,7 +41,7 @@ QUESTIONS = [
 ]
 
 
-def tiny_material(terms=TERMS):
+def tiny_build(terms=TERMS):
     builder = BookBuilder()
     builder.title = "A Tiny Book"
     for number, text in enumerate(PAGES, 1):
@@ -55,17 +55,17 @@ def tiny_material(terms=TERMS):
             text,
             head,
             forms,
-            dict.fromkeys(places, rank),
-            {source: [book.text.index(words)] for source, words in places.items()},
+            dict.fromkeys(contexts, rank),
+            {source: [book.text.index(words)] for source, words in contexts.items()},
         )
-        for rank, (text, head, forms, places) in enumerate(terms)
+        for rank, (text, head, forms, contexts) in enumerate(terms)
     ]
-    return Material(book, sentences, ["HUM", "HS", "TT"], sorted(made, key=listing_order))
+    return Build(book, sentences, ["HUM", "HS", "TT"], sorted(made, key=listing_order))
 
 
-def publish(study, material):
-    with publishing(study, material, {}, "") as build:
-        write_index(build.index_folder, material)
+def publish(study, build):
+    with publishing(study, build, {}, "") as built:
+        write_index(built.index_folder, build)
 
 
 def tiny_study(folder, questions=QUESTIONS, terms=TERMS, **protocol):
@@ -76,5 +76,5 @@ def tiny_study(folder, questions=QUESTIONS, terms=TERMS, **protocol):
     study = Study(folder, settings).saved_with(settings)
     (folder / "book.txt").write_text("\n\n".join(PAGES), encoding="utf-8")
     write_questions(study.questions_file, questions)
-    publish(study, tiny_material(terms))
+    publish(study, tiny_build(terms))
     return study

@@ -37,7 +37,7 @@ class Column(NamedTuple):
     meaning: str
 
 
-class Table(NamedTuple):
+class TableSchema(NamedTuple):
     about: str
     columns: list[Column]
 
@@ -46,7 +46,7 @@ class Table(NamedTuple):
         return [column.name for column in self.columns]
 
 
-def _read() -> dict[str, Table]:
+def _read() -> dict[str, TableSchema]:
     content = tomllib.loads(resource("report", "dictionary.toml").read_text("utf-8"))
     tables = {}
     for name, table in content["tables"].items():
@@ -55,13 +55,13 @@ def _read() -> dict[str, Table]:
             Column(key, kind.rstrip("?"), kind.endswith("?"), meaning)
             for key, (kind, meaning) in described.items()
         ]
-        tables[name] = Table(table["about"], columns)
+        tables[name] = TableSchema(table["about"], columns)
     return tables
 
 
 TABLES = _read()
 
-DICTIONARY = Table(
+DICTIONARY = TableSchema(
     "One column of one table.",
     [Column(name, "text", False, "") for name in ("table", "row_is", "column", "type", "meaning")],
 )

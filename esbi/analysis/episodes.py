@@ -6,7 +6,7 @@ from typing import NamedTuple
 from esbi.core.events import Action, Event
 
 
-class Stretch(NamedTuple):
+class Episode(NamedTuple):
     """An event, and those that follow until the next of its kind."""
 
     first: Event
@@ -17,14 +17,14 @@ class Stretch(NamedTuple):
     def seconds(self) -> float:
         return self.end - self.first.t
 
-    def parts(self, *kinds: Action) -> list["Stretch"]:
+    def parts(self, *kinds: Action) -> list["Episode"]:
         return split(self.rest, kinds, self.end)
 
 
-def split(events: Sequence[Event], kinds: Sequence[Action], end: float) -> list[Stretch]:
-    stretches, stop = [], len(events)
+def split(events: Sequence[Event], kinds: Sequence[Action], end: float) -> list[Episode]:
+    episodes, stop = [], len(events)
     for at in range(stop - 1, -1, -1):
         if (event := events[at]).kind in kinds:
-            stretches.append(Stretch(event, events[at + 1 : stop], end))
+            episodes.append(Episode(event, events[at + 1 : stop], end))
             stop, end = at, event.t
-    return stretches[::-1]
+    return episodes[::-1]

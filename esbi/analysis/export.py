@@ -111,7 +111,7 @@ def _fill(sink: _Sink, reader: Reader, scratch: Path, shared: bool) -> None:
         sink.append(part)
     else:
         sink.write(reader.run_chunks())
-    sink.write(reader.material_chunks())
+    sink.write(reader.build_chunks())
     sink.write([("dictionary", dictionary_columns())])
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from esbi.analysis.dictionary import Columns, Repeated, Table
+from esbi.analysis.dictionary import Columns, Repeated, TableSchema
 from esbi.core.tables import for_spreadsheet
 
 _REMEMBERED = 20_000
@@ -49,7 +49,7 @@ class Lines:
         return self._end.join([*map(",".join, zip(*cells, strict=True)), ""])
 
 
-def csv_lines(table: Table) -> Lines:
+def csv_lines(table: TableSchema) -> Lines:
     spell = {c.name: _csv_text if c.type == "text" else _csv_figure for c in table.columns}
     # Without the byte-order mark Excel takes UTF-8 for the system's code page.
     return Lines(f"\ufeff{','.join(table.names)}\r\n", spell, "\r\n")
@@ -64,7 +64,7 @@ def _csv_figure(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def json_lines(table: Table) -> Lines:
+def json_lines(table: TableSchema) -> Lines:
     spell = {
         name: partial(_json_member, f'{"{" * (at == 0)}"{name}":')
         for at, name in enumerate(table.names)

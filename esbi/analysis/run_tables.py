@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from esbi.analysis.dictionary import JOIN, Columns, Repeated, as_columns
-from esbi.analysis.episodes import Stretch, split
+from esbi.analysis.episodes import Episode, split
 from esbi.analysis.exposure import Band, Exposure
 from esbi.analysis.selection import Selection
 from esbi.analysis.stats.choices import Click
-from esbi.analysis.version_lookup import Asked, Edition, RowFacts, Sources, list_id
+from esbi.analysis.version_lookup import Asked, RowFacts, Sources, VersionLookup, list_id
 from esbi.core.build import Ints
 from esbi.core.events import Action, Event, Stage
 from esbi.run.roster import RosterEntry
@@ -55,14 +55,14 @@ class RunTables:
     def __init__(
         self,
         entry: RosterEntry,
-        edition: Edition,
+        lookup: VersionLookup,
         selection: Selection,
         grades: Mapping[AnswerKey, Mapping[str, int]],
         wanted: Collection[str],
     ) -> None:
         """`wanted` names the tables to make, and perhaps CHOICES."""
         self._entry, self._record = entry, entry.stored.record
-        self._edition, self._selection, self._grades = edition, selection, grades
+        self._lookup, self._selection, self._grades = lookup, selection, grades
         self._wanted = frozenset(wanted)
         self._seen_seconds = selection.study.settings.analysis.seen_ms / 1000
         self._rows: defaultdict[str, list[Fields]] = defaultdict(list)
@@ -72,7 +72,7 @@ class RunTables:
             "run": self._record.id,
             "subject": self._record.subject,
             "mode": entry.mode.value,
-            "version": edition.number,
+            "version": lookup.number,
         }
         self.choices: list[Click] = []
         self.lists: set[str] = set()
@@ -117,15 +117,15 @@ class RunTables:
         )
 
     def _stages(self, events: list[Event]) -> None:
-        asked = self._edition.asked(self._record.answer_key)
+        asked = self._lookup.asked(self._record.answer_key)
         ratings = {e.question: e.data["value"] for e in events if e.kind is Action.RATING}
         order = 0
-        for stretch in split(events, (Action.CONSENT, Action.STAGE), events[-1].t):
-            stage, question = stretch.first.stage, stretch.first.question
-            block = self._record.blocks[stretch.first.data.get("block", 0)]
+        for episode in split(events, (Action.CONSENT, Action.STAGE), events[-1].t):
+            stage, question = episode.first.stage, episode.first.question
+            block = self._record.blocks[episode.first.data.get("block", 0)]
             order += stage is Stage.QUESTION
             if stage in (Stage.BEFORE, Stage.AFTER):
-                self._questionnaire(stretch)
+                self._questionnaire(episode)
             if not self._selection.takes(stage, question, block.condition):
                 continue
             shared = self._shared | {
@@ -133,12 +133,12 @@ class RunTables:
                 "question": question,
                 "training": stage is Stage.TRAINING,
             }
-            self._taken.append((shared, [stretch.first, *stretch.rest]))
+            self._taken.append((shared, [episode.first, *episode.rest]))
             if stage in (Stage.TRAINING, Stage.QUESTION):
                 attempt = _Attempt(shared, asked[question], tuple(block.sources))
-                for listed in stretch.parts(Action.SEARCH, Action.BROWSE):
+                for listed in episode.parts(Action.SEARCH, Action.BROWSE):
                     self._list(attempt, listed)
-                self._answer(attempt, stretch, order, ratings.get(question))
+                self._answer(attempt, episode, order, ratings.get(question))
 
     def _events(self) -> Columns:
         def details(data: Fields) -> Fields:
@@ -165,7 +165,7 @@ class RunTables:
         sizes = list(map(len, ranges))
         shown = [rows[r.start : r.stop] for rows, r in zip(lists, ranges, strict=True)]
         among = Repeated([attempt.sources for attempt in attempts], sizes)
-        facts = map(self._edition.row_facts, np.concatenate(shown).tolist(), among)
+        facts = map(self._lookup.row_facts, np.concatenate(shown).tolist(), among)
         by_band = {
             "search": searches,
             "seconds": _rounded(seconds),
@@ -179,9 +179,9 @@ class RunTables:
             "rank": list(chain.from_iterable(ranges)),
         }
 
-    def _questionnaire(self, stretch: Stretch) -> None:
-        when, protocol = stretch.first.stage, self._edition.version.protocol
-        for filled in stretch.parts(Action.QUESTIONNAIRE):
+    def _questionnaire(self, episode: Episode) -> None:
+        when, protocol = episode.first.stage, self._lookup.version.protocol
+        for filled in episode.parts(Action.QUESTIONNAIRE):
             self._rows["questionnaires"] += [
                 self._shared
                 | {"when": when.value, "item": item.id, "kind": item.kind, "text": item.text}
@@ -189,9 +189,9 @@ class RunTables:
                 for item in (protocol.before if when is Stage.BEFORE else protocol.after)
             ]
 
-    def _answer(self, attempt: _Attempt, stretch: Stretch, order: int, rating: int | None) -> None:
+    def _answer(self, attempt: _Attempt, episode: Episode, order: int, rating: int | None) -> None:
         by_kind = defaultdict(list)
-        for event in stretch.rest:
+        for event in episode.rest:
             by_kind[event.kind].append(event.data)
         last = ([{"text": ""}, *by_kind[Action.DRAFT], *by_kind[Action.ANSWER]])[-1]
         pages = [data["page"] for data in by_kind[Action.CONTEXT] + by_kind[Action.PAGE]]
@@ -206,7 +206,7 @@ class RunTables:
                 "order": order,
                 "answer": last["text"],
                 "outcome": last.get("outcome", UNFINISHED),
-                "seconds": last.get("seconds", stretch.seconds),
+                "seconds": last.get("seconds", episode.seconds),
                 "rating": rating,
                 "difficulty": question.difficulty,
                 "searches": len(by_kind[Action.SEARCH]),
@@ -219,12 +219,12 @@ class RunTables:
             }
         )
 
-    def _list(self, attempt: _Attempt, stretch: Stretch) -> None:
-        search, data = stretch.first, stretch.first.data
-        rows, exposure = self._edition.rows(data["rows"]), Exposure(self._seen_seconds)
+    def _list(self, attempt: _Attempt, episode: Episode) -> None:
+        search, data = episode.first, episode.first.data
+        rows, exposure = self._lookup.rows(data["rows"]), Exposure(self._seen_seconds)
         within = {"search": search.seq, "browse": search.kind is Action.BROWSE}
-        clicks = {click.first.seq: click for click in stretch.parts(Action.CLICK)}
-        for event in stretch.rest:
+        clicks = {click.first.seq: click for click in episode.parts(Action.CLICK)}
+        for event in episode.rest:
             if event.kind is Action.ROWS_SHOWN:
                 exposure.show(event.t, event.data["first"], event.data["last"])
             elif event.seq in clicks:
@@ -235,7 +235,7 @@ class RunTables:
                     bands = exposure.bands(event.t)
                     seen = [at for band in bands if band.seen for at in band.ranks]
                     self._choice(attempt, data.get("text", ""), rows, seen, rank, earlier)
-        bands = exposure.bands(stretch.end)
+        bands = exposure.bands(episode.end)
         self.lists.add(data["rows"])
         self._shown += [(attempt, search.seq, rows, band) for band in bands]
         self._rows["searches"].append(
@@ -249,20 +249,20 @@ class RunTables:
                 "list": list_id(data["rows"]),
                 "rows_seen": sum(len(band.ranks) for band in bands if band.seen),
                 "clicks": len(clicks),
-                "seconds": stretch.seconds,
+                "seconds": episode.seconds,
             }
         )
 
-    def _click(self, attempt: _Attempt, stretch: Stretch, within: Fields) -> None:
-        click, row = stretch.first, stretch.first.data["row"]
-        opened = stretch.parts(Action.CONTEXT)
+    def _click(self, attempt: _Attempt, episode: Episode, within: Fields) -> None:
+        click, row = episode.first, episode.first.data["row"]
+        opened = episode.parts(Action.CONTEXT)
         pages = [page for context in opened for page in self._context(attempt, context, click)]
-        offered = self._edition.context_pages(row, attempt.sources)
+        offered = self._lookup.context_pages(row, attempt.sources)
         self._rows["clicks"].append(
             attempt.shared
             | within
             | click.data
-            | self._edition.row_facts(row, attempt.sources)._asdict()
+            | self._lookup.row_facts(row, attempt.sources)._asdict()
             | {
                 "click": click.seq,
                 "t": click.t,
@@ -272,10 +272,10 @@ class RunTables:
             }
         )
 
-    def _context(self, attempt: _Attempt, stretch: Stretch, click: Event) -> list[int]:
+    def _context(self, attempt: _Attempt, episode: Episode, click: Event) -> list[int]:
         """Returns the pages that were read."""
-        context, data = stretch.first, stretch.first.data
-        sentence, sources = self._edition.context(click.data["row"], data["place"], attempt.sources)
+        context, data = episode.first, episode.first.data
+        sentence, sources = self._lookup.context(click.data["row"], data["place"], attempt.sources)
         kinds = Action.CONTEXT, Action.PAGE, Action.BACK
         pages: list[Fields] = [
             attempt.shared
@@ -288,7 +288,7 @@ class RunTables:
                 "seconds": view.seconds,
                 "answer_page": attempt.asked.on_answer_pages(view.first.data["page"]),
             }
-            for view in split([context, *stretch.rest], kinds, stretch.end)
+            for view in split([context, *episode.rest], kinds, episode.end)
             if view.first.kind is not Action.BACK
         ]
         self._rows["pages"] += pages
@@ -308,7 +308,7 @@ class RunTables:
         earlier: set[int],
     ) -> None:
         alternatives = [
-            self._edition.alternative(row, following, attempt.sources)
+            self._lookup.alternative(row, following, attempt.sources)
             for row, following in zip(
                 rows[seen].tolist(), rows.take(np.add(seen, 1), mode="clip").tolist(), strict=True
             )

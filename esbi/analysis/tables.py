@@ -9,11 +9,11 @@ from itertools import chain, groupby
 
 import pandas as pd
 
-from esbi.analysis.dictionary import TABLES, Chunk, Columns, Table, as_columns
+from esbi.analysis.dictionary import TABLES, Chunk, Columns, TableSchema, as_columns
 from esbi.analysis.run_tables import CHOICES, RunTables
 from esbi.analysis.selection import Selection
 from esbi.analysis.stats.choices import Click, choices_frame
-from esbi.analysis.version_lookup import Edition
+from esbi.analysis.version_lookup import VersionLookup
 from esbi.core.errors import LogError
 from esbi.core.listing import Listing
 from esbi.core.progress import Progress, silent
@@ -28,14 +28,14 @@ _OPTIONAL_DTYPES = _DTYPES | {"integer": "Int64", "boolean": "boolean"}
 class VersionData:
     """What the subjects of one version did."""
 
-    edition: Edition
+    lookup: VersionLookup
     tables: dict[str, pd.DataFrame]
     clicks: list[Click]
 
     def choices(self, browse: bool = False) -> pd.DataFrame:
         """The choice model's frame, of searches or of Browse."""
         clicks = (click for click in self.clicks if bool(click.query) != browse)
-        return choices_frame(clicks, self.edition.material.sources)
+        return choices_frame(clicks, self.lookup.build.sources)
 
 
 @dataclass
@@ -62,8 +62,8 @@ class Reader:
     ) -> Iterator[Chunk]:
         """The named tables' rows about what the runs did."""
         entries = self._entries[share]
-        for edition, its_entries in self._editions(entries):
-            for run in self._runs(edition, its_entries, names, len(entries)):
+        for lookup, its_entries in self._lookups(entries):
+            for run in self._runs(lookup, its_entries, names, len(entries)):
                 yield from run.columns().items()
 
     def absorb(self, tally: Tally, notices: Iterable[str]) -> None:
@@ -75,84 +75,86 @@ class Reader:
         for notice in notices:
             self.selection.notice(notice)
 
-    def material_chunks(self, names: Collection[str] = TABLES) -> Iterator[Chunk]:
+    def build_chunks(self, names: Collection[str] = TABLES) -> Iterator[Chunk]:
         """The named tables' rows about what the runs that were read met."""
-        for edition, _ in self._editions(self._entries):
-            yield from self._material(edition, names)
+        for lookup, _ in self._lookups(self._entries):
+            yield from self._build(lookup, names)
 
     def frames(self, names: Collection[str] = TABLES) -> dict[str, pd.DataFrame]:
-        return _frames(chain(self.run_chunks(names), self.material_chunks(names)), names)
+        return _frames(chain(self.run_chunks(names), self.build_chunks(names)), names)
 
     def versions(self, names: Collection[str] = ()) -> Iterator[VersionData]:
         """Each version that has runs, with the table of runs and those named."""
         names = {"runs", *names}
-        for edition, entries in self._editions(self._entries):
+        for lookup, entries in self._lookups(self._entries):
             chunks: list[Chunk] = []
             clicks: list[Click] = []
-            for run in self._runs(edition, entries, {CHOICES, *names}, len(self._entries)):
+            for run in self._runs(lookup, entries, {CHOICES, *names}, len(self._entries)):
                 chunks += run.columns().items()
                 clicks += run.choices
             if chunks:
-                chunks += self._material(edition, names)
-                yield VersionData(edition, _frames(chunks, names), clicks)
+                chunks += self._build(lookup, names)
+                yield VersionData(lookup, _frames(chunks, names), clicks)
 
     def _number(self, entry: RosterEntry) -> int:
         return self.selection.versions[entry.stored.record.version]
 
-    def _editions(self, entries: list[RosterEntry]) -> Iterator[tuple[Edition, list[RosterEntry]]]:
+    def _lookups(
+        self, entries: list[RosterEntry]
+    ) -> Iterator[tuple[VersionLookup, list[RosterEntry]]]:
         for number, group in groupby(entries, self._number):
-            # Every log has its own copy of the material, so a damaged one costs no other's runs.
+            # Every log has its own copy of the build, so a damaged one costs no other's runs.
             its_entries = list(group)
             for at, entry in enumerate(its_entries):
                 try:
                     version = entry.stored.version()
-                    if self._listing is None or self._listing.material.id != version.build:
-                        self._listing = Listing(entry.stored.material())
+                    if self._listing is None or self._listing.build.id != version.build:
+                        self._listing = Listing(entry.stored.build())
                 except LogError as error:
                     self._lost(entry, error)
                 else:
-                    edition = Edition(self.selection.study, number, version, self._listing)
-                    yield edition, its_entries[at:]
+                    lookup = VersionLookup(self.selection.study, number, version, self._listing)
+                    yield lookup, its_entries[at:]
                     break
 
     def _runs(
-        self, edition: Edition, entries: list[RosterEntry], names: Collection[str], of: int
+        self, lookup: VersionLookup, entries: list[RosterEntry], names: Collection[str], of: int
     ) -> Iterator[RunTables]:
         with _rare_collection():
             for entry in entries:
                 self._progress("Reading the logs", self.tally.runs / of)
                 try:
-                    run = RunTables(entry, edition, self.selection, self._grades, names)
+                    run = RunTables(entry, lookup, self.selection, self._grades, names)
                 except LogError as error:
                     self._lost(entry, error)
                     continue
                 self.tally.runs += 1
-                self.tally.keys[edition.number].add(entry.stored.record.answer_key)
-                self.tally.lists[edition.number] |= run.lists
+                self.tally.keys[lookup.number].add(entry.stored.record.answer_key)
+                self.tally.lists[lookup.number] |= run.lists
                 yield run
 
     def _lost(self, entry: RosterEntry, error: LogError) -> None:
         self.selection.notice(f"Not read: the run of “{entry.stored.record.subject}” in {error}")
 
-    def _material(self, edition: Edition, names: Collection[str]) -> Iterator[Chunk]:
+    def _build(self, lookup: VersionLookup, names: Collection[str]) -> Iterator[Chunk]:
         if "questions" in names:
             taken, training = self.selection.questions, "training" in self.selection.include
             questions = [
                 question.model_dump(include={"pages", "difficulty", "seconds", "set"})
-                | {"version": edition.number, "question": question.id, "answer_key": key}
+                | {"version": lookup.number, "question": question.id, "answer_key": key}
                 | {"text": question.question, "reference": question.answer}
-                for key in sorted(self.tally.keys[edition.number])
-                for question, *_ in edition.asked(key).values()
+                for key in sorted(self.tally.keys[lookup.number])
+                for question, *_ in lookup.asked(key).values()
                 if (not taken or question.id in taken) and (question.id or training)
             ]
             yield "questions", as_columns("questions", questions)
         if "terms" in names:
-            yield "terms", edition.term_columns()
+            yield "terms", lookup.term_columns()
         if "term_sources" in names:
-            yield "term_sources", as_columns("term_sources", list(edition.term_source_rows()))
+            yield "term_sources", as_columns("term_sources", list(lookup.term_source_rows()))
         if "lists" in names:
-            for packed in sorted(self.tally.lists[edition.number]):
-                yield "lists", edition.list_columns(packed)
+            for packed in sorted(self.tally.lists[lookup.number]):
+                yield "lists", lookup.list_columns(packed)
 
 
 @contextmanager
@@ -174,7 +176,7 @@ def _frames(chunks: Iterable[Chunk], names: Collection[str]) -> dict[str, pd.Dat
     return {name: frame(TABLES[name], whole.pop(name)) for name in names}
 
 
-def frame(table: Table, columns: Columns) -> pd.DataFrame:
+def frame(table: TableSchema, columns: Columns) -> pd.DataFrame:
     return pd.DataFrame(
         {
             name: pd.Series(

@@ -52,10 +52,10 @@ def list_id(packed: str) -> str:
     return "l" + hashlib.sha256(packed.encode()).hexdigest()[:12]
 
 
-class Edition:
+class VersionLookup:
     def __init__(self, study: Study, number: int, version: Version, listing: Listing) -> None:
         self.study, self.number, self.version, self.listing = study, number, version, listing
-        self.material = listing.material
+        self.build = listing.build
         self._keys: dict[str, dict[str, Asked]] = {}
         # Subjects meet the same rows again and again. The caches go with the edition.
         self.rows = lru_cache(200)(unpack_rows)
@@ -71,7 +71,7 @@ class Edition:
             self._keys[answer_key] = {
                 question.id: Asked(
                     question,
-                    frozenset(answer_pages(question, self.material.book)[0]),
+                    frozenset(answer_pages(question, self.build.book)[0]),
                     frozenset(terms(question.answer)),
                 )
                 for question in (
@@ -82,8 +82,8 @@ class Edition:
         return self._keys[answer_key]
 
     def term_sources(self, term: int, among: Sources) -> Sources:
-        ranks = self.material.terms[term].ranks
-        return tuple(name for name in self.material.sources if name in ranks and name in among)
+        ranks = self.build.terms[term].ranks
+        return tuple(name for name in self.build.sources if name in ranks and name in among)
 
     def _row_facts(self, row: int, among: Sources) -> RowFacts:
         if self.listing.is_head(row):
@@ -101,17 +101,17 @@ class Edition:
         return SeenRow(text, self.term_sources(term, among), head)
 
     def _context_pages(self, row: int, among: Sources) -> frozenset[int]:
-        places = self.material.contexts(self.listing.terms(row), among)
-        return frozenset(map(self.material.book.page_at, places.tolist()))
+        contexts = self.build.contexts(self.listing.terms(row), among)
+        return frozenset(map(self.build.book.page_at, contexts.tolist()))
 
-    def _context(self, row: int, place: int, among: Sources) -> tuple[str, str]:
+    def _context(self, row: int, offset: int, among: Sources) -> tuple[str, str]:
         """Its sentence, and the sources by which the row leads to it."""
-        start, end = self.material.sentence_at(place)
-        sources = self.material.context_sources(self.listing.terms(row), place)
-        return self.material.book.text[start:end], JOIN.join(s for s in sources if s in among)
+        start, end = self.build.sentence_at(offset)
+        sources = self.build.context_sources(self.listing.terms(row), offset)
+        return self.build.book.text[start:end], JOIN.join(s for s in sources if s in among)
 
     def term_columns(self) -> Columns:
-        terms, sources = self.material.terms, tuple(self.material.sources)
+        terms, sources = self.build.terms, tuple(self.build.sources)
         parts = [term.text.split() for term in terms]
         distinct = {part for each in parts for part in each}
         prepositions = {part for part in distinct if term_form(part)[1]}
@@ -130,10 +130,13 @@ class Edition:
         }
 
     def term_source_rows(self) -> Iterator[dict[str, object]]:
-        for number, term in enumerate(self.material.terms):
+        for number, term in enumerate(self.build.terms):
             for source, rank in term.ranks.items():
                 facts = {"term": number, "source": source, "rank": rank}
-                yield facts | {"version": self.number, "contexts": len(term.places.get(source, ()))}
+                yield facts | {
+                    "version": self.number,
+                    "contexts": len(term.contexts.get(source, ())),
+                }
 
     def list_columns(self, packed: str) -> Columns:
         rows = unpack_rows(packed)

@@ -1,4 +1,4 @@
-"""Sorts a document's blocks into the readable text and the index."""
+"""Sorts a document's paragraphs into the readable text and the index."""
 
 import re
 from dataclasses import replace
@@ -7,7 +7,7 @@ from esbi.books.builder import BookBuilder
 from esbi.books.contents import strip_contents
 from esbi.books.line_ends import LineEnds
 from esbi.books.notes import lift_bracketed_notes
-from esbi.books.paragraphs import CELL_BORDER, Anchor, Block, Document, PageMark, Run
+from esbi.books.paragraphs import CELL_BORDER, Anchor, Document, Fragment, PageMark, Paragraph
 from esbi.books.printed_index.entries import merge_entries
 from esbi.books.printed_index.section import take_indexes
 from esbi.books.titles import BIBLIOGRAPHY, NOTES, names_a_part
@@ -20,30 +20,30 @@ _CITATION = re.compile(
 
 
 def assemble(document: Document) -> Book:
-    blocks = list(document.blocks)
-    printed, remarks = take_indexes(blocks)
-    strip_contents(blocks)
-    blocks = lift_bracketed_notes(blocks)
-    _mark_sections(blocks)
+    paragraphs = list(document.paragraphs)
+    printed, remarks = take_indexes(paragraphs)
+    strip_contents(paragraphs)
+    paragraphs = lift_bracketed_notes(paragraphs)
+    _mark_sections(paragraphs)
     builder = BookBuilder()
-    builder.title = document.title or _title(blocks)
+    builder.title = document.title or _title(paragraphs)
     # An index that is printed from marks repeats them, less exactly.
     marked = set(map(_wording, document.entries))
     builder.index = merge_entries(
         [*document.entries, *(e for e in printed if _wording(e) not in marked)]
     )
     builder.remarks = document.remarks + remarks
-    line_ends = LineEnds(blocks)
-    for block in _rejoined(blocks):
-        _write(block, builder, line_ends)
+    line_ends = LineEnds(paragraphs)
+    for paragraph in _rejoined(paragraphs):
+        _write(paragraph, builder, line_ends)
     book = builder.finish()
     _trust_links(book)
     return book
 
 
-def _title(blocks: list[Block]) -> str:
+def _title(paragraphs: list[Paragraph]) -> str:
     """The first heading, unless that only names a part of the book."""
-    first = next((block.line for block in blocks if block.kind is Kind.HEADING), "")
+    first = next((paragraph.line for paragraph in paragraphs if paragraph.kind is Kind.HEADING), "")
     return "" if names_a_part(first) else first
 
 
@@ -51,91 +51,101 @@ def _wording(entry: IndexEntry) -> tuple[str, ...]:
     return tuple(words(f"{entry.heading} {entry.subheading}"))
 
 
-def _write(block: Block, builder: BookBuilder, line_ends: LineEnds) -> None:
-    builder.begin(block.kind, block.level)
+def _write(paragraph: Paragraph, builder: BookBuilder, line_ends: LineEnds) -> None:
+    builder.begin(paragraph.kind, paragraph.level)
     begun = border = False
-    for piece in block.pieces:
+    for piece in paragraph.pieces:
         if piece is CELL_BORDER:
             border = begun
-        elif isinstance(piece, Run):
+        elif isinstance(piece, Fragment):
             if piece.text.strip():
                 # Without a mark between them, two cells would read as one phrase.
                 builder.add(" · " if border else "")
                 begun, border = True, False
-            text = piece.text if block.kind is Kind.CODE else line_ends.mend(piece.text)
-            builder.add(text, piece.emphasis and block.kind is not Kind.HEADING, piece.literal)
+            text = piece.text if paragraph.kind is Kind.CODE else line_ends.mend(piece.text)
+            builder.add(text, piece.emphasis and paragraph.kind is not Kind.HEADING, piece.literal)
         elif isinstance(piece, PageMark):
             builder.page(piece.label)
         else:
             builder.anchor(piece.name)
 
 
-def _mark_sections(blocks: list[Block]) -> None:
+def _mark_sections(paragraphs: list[Paragraph]) -> None:
     """Give what stands under "References" or "Footnotes" its kind."""
-    starts = [at for at, block in enumerate(blocks) if _starts_section(block)]
-    for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
-        title = blocks[start].line
+    starts = [at for at, paragraph in enumerate(paragraphs) if _starts_section(paragraph)]
+    for start, end in zip(starts, [*starts[1:], len(paragraphs)], strict=False):
+        title = paragraphs[start].line
         section = [
-            b for b in blocks[start + 1 : end] if b.line and b.kind in (Kind.PROSE, Kind.HEADING)
+            b
+            for b in paragraphs[start + 1 : end]
+            if b.line and b.kind in (Kind.PROSE, Kind.HEADING)
         ]
         if NOTES.fullmatch(title):
             kind = Kind.NOTE
-            if not any(block.line for block in blocks[start + 1 : end]):
-                blocks[start] = blocks[start].emptied()
+            if not any(paragraph.line for paragraph in paragraphs[start + 1 : end]):
+                paragraphs[start] = paragraphs[start].emptied()
         # A chapter on C++ has "References" too.
         elif BIBLIOGRAPHY.fullmatch(title) and sum(map(_cites, section)) > len(section) / 2:
             kind = Kind.BIBLIOGRAPHY
         else:
             continue
-        for block in section:
-            block.kind, block.level = kind, 0
+        for paragraph in section:
+            paragraph.kind, paragraph.level = kind, 0
 
 
-def _starts_section(block: Block) -> bool:
-    if block.kind is Kind.HEADING:
-        return not (block.guessed and "," in block.line and _CITATION.search(block.line))
-    return block.ends_file or (len(block.line) < 60 and bool(BIBLIOGRAPHY.fullmatch(block.line)))
+def _starts_section(paragraph: Paragraph) -> bool:
+    if paragraph.kind is Kind.HEADING:
+        return not (
+            paragraph.guessed and "," in paragraph.line and _CITATION.search(paragraph.line)
+        )
+    return paragraph.ends_file or (
+        len(paragraph.line) < 60 and bool(BIBLIOGRAPHY.fullmatch(paragraph.line))
+    )
 
 
-def _cites(block: Block) -> bool:
-    titles = (piece.text for piece in block.pieces if isinstance(piece, Run) and piece.emphasis)
-    return bool(_CITATION.search(block.line)) or any(" " in t and t[0].isupper() for t in titles)
+def _cites(paragraph: Paragraph) -> bool:
+    titles = (
+        piece.text for piece in paragraph.pieces if isinstance(piece, Fragment) and piece.emphasis
+    )
+    return bool(_CITATION.search(paragraph.line)) or any(
+        " " in t and t[0].isupper() for t in titles
+    )
 
 
-def _rejoined(blocks: list[Block]) -> list[Block]:
+def _rejoined(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Mend paragraphs that a page break, a picture or a note parted in mid-sentence."""
-    joined: list[Block] = []
-    between: list[Block] = []
-    unfinished: Block | None = None
-    for block in blocks:
-        if not block.line or block.kind is Kind.NOTE:
-            between.append(block)
+    joined: list[Paragraph] = []
+    between: list[Paragraph] = []
+    unfinished: Paragraph | None = None
+    for paragraph in paragraphs:
+        if not paragraph.line or paragraph.kind is Kind.NOTE:
+            between.append(paragraph)
             continue
-        is_prose = block.kind is Kind.PROSE
-        marks = [p for b in between if not b.line for p in b.pieces if not isinstance(p, Run)]
+        is_prose = paragraph.kind is Kind.PROSE
+        marks = [p for b in between if not b.line for p in b.pieces if not isinstance(p, Fragment)]
         notes = [b for b in between if b.line]
-        parted = notes or any(isinstance(p, PageMark) for p in [*marks, *block.pieces[:2]])
-        if unfinished and is_prose and block.line[0].islower() and parted:
-            _append(unfinished, marks, block)
+        parted = notes or any(isinstance(p, PageMark) for p in [*marks, *paragraph.pieces[:2]])
+        if unfinished and is_prose and paragraph.line[0].islower() and parted:
+            _append(unfinished, marks, paragraph)
             joined += notes
         else:
-            unfinished = replace(block, pieces=list(block.pieces))
+            unfinished = replace(paragraph, pieces=list(paragraph.pieces))
             joined += [*between, unfinished]
-        if not (is_prose and (block.line[-1].isalnum() or block.line[-1] in ",;-")):
+        if not (is_prose and (paragraph.line[-1].isalnum() or paragraph.line[-1] in ",;-")):
             unfinished = None
         between = []
     return joined + between
 
 
-def _append(paragraph: Block, marks: list[PageMark | Anchor], rest: Block) -> None:
+def _append(paragraph: Paragraph, marks: list[PageMark | Anchor], rest: Paragraph) -> None:
     pieces = list(rest.pieces)
     last, first = paragraph.pieces[-1], pieces[0]
-    if isinstance(last, Run) and isinstance(first, Run) and last.text.endswith("-"):
+    if isinstance(last, Fragment) and isinstance(first, Fragment) and last.text.endswith("-"):
         # The page turned inside a word, whose second half goes back to join the first.
         half, space, others = first.text.lstrip().partition(" ")
         paragraph.pieces[-1] = last._replace(text=f"{last.text}\n{half}")
         pieces[0] = first._replace(text=space + others)
-    paragraph.pieces += [*marks, Run(" "), *pieces]
+    paragraph.pieces += [*marks, Fragment(" "), *pieces]
 
 
 def _trust_links(book: Book) -> None:

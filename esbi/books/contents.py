@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from esbi.books.paragraphs import Block, Run
+from esbi.books.paragraphs import Fragment, Paragraph
 from esbi.books.titles import CONTENTS, INDEX
 from esbi.core.book import Kind
 from esbi.core.words import words
@@ -17,55 +17,59 @@ _LONGEST_PLAIN_LIST = 60
 _LONGEST_SYNOPSIS = 3000
 
 
-def strip_contents(blocks: list[Block]) -> None:
-    headings = {_key(b.line): at for at, b in enumerate(blocks) if b.kind is Kind.HEADING}
+def strip_contents(paragraphs: list[Paragraph]) -> None:
+    headings = {_key(b.line): at for at, b in enumerate(paragraphs) if b.kind is Kind.HEADING}
     at = 0
-    while at < len(blocks):
-        end = _end(blocks, at, headings) if _is_title(blocks[at]) else at
-        blocks[at:end] = [block.emptied() for block in blocks[at:end]]
+    while at < len(paragraphs):
+        end = _end(paragraphs, at, headings) if _is_title(paragraphs[at]) else at
+        paragraphs[at:end] = [paragraph.emptied() for paragraph in paragraphs[at:end]]
         at = max(end, at + 1)
-    filled = [at for at, block in enumerate(blocks) if block.line]
-    for linked, group in groupby(filled, lambda at: _is_link(blocks[at])):
+    filled = [at for at, paragraph in enumerate(paragraphs) if paragraph.line]
+    for linked, group in groupby(filled, lambda at: _is_link(paragraphs[at])):
         if len(run := list(group)) >= 3 and linked:
             for at in run:
-                blocks[at] = blocks[at].emptied()
+                paragraphs[at] = paragraphs[at].emptied()
 
 
-def _is_title(block: Block) -> bool:
-    return len(block.line) < 80 and CONTENTS.fullmatch(block.line) is not None
+def _is_title(paragraph: Paragraph) -> bool:
+    return len(paragraph.line) < 80 and CONTENTS.fullmatch(paragraph.line) is not None
 
 
-def _end(blocks: list[Block], title: int, headings: dict[str, int]) -> int:
-    """Just past the last block that lists something, before the prose begins."""
+def _end(paragraphs: list[Paragraph], title: int, headings: dict[str, int]) -> int:
+    """Just past the last paragraph that lists something, before the prose begins."""
     # A section that is merely called "Maps" has to prove itself by page numbers.
-    declared = re.search("contents|list of|table of", blocks[title].line, re.IGNORECASE)
+    declared = re.search("contents|list of|table of", paragraphs[title].line, re.IGNORECASE)
     end, paged_lines, gap = title, 0, 0
     openings: list[str] = []
     # In a book with no long paragraph, a single sentence is already the text.
-    terse = not any(_is_prose(blocks[at]) for at in range(title, len(blocks)))
+    terse = not any(_is_prose(paragraphs[at]) for at in range(title, len(paragraphs)))
     listed: set[str] = set()
     under_listed_heading = recurs = False
     synopses = 0
-    for at in range(title + 1, len(blocks)):
-        block = blocks[at]
-        if not block.line:
+    for at in range(title + 1, len(paragraphs)):
+        paragraph = paragraphs[at]
+        if not paragraph.line:
             continue
-        key = _key(block.line)
-        paged = len(_PAGE_AT_END.findall(block.text)) or _is_link(block) or _ends_in_number(block)
+        key = _key(paragraph.line)
+        paged = (
+            len(_PAGE_AT_END.findall(paragraph.text))
+            or _is_link(paragraph)
+            or _ends_in_number(paragraph)
+        )
         # A chapter's synopsis in sentences stands alone between two of the listed headings.
-        following = _heading_after(blocks, at) if declared and recurs and not terse else 0
-        goes_on = following and (synopses or headings[_key(blocks[following].line)] > following)
-        if goes_on and paged_lines < 3 and _is_synopsis(block):
+        following = _heading_after(paragraphs, at) if declared and recurs and not terse else 0
+        goes_on = following and (synopses or headings[_key(paragraphs[following].line)] > following)
+        if goes_on and paged_lines < 3 and _is_synopsis(paragraph):
             end, gap, synopses, recurs = at + 1, 0, synopses + 1, False
             continue
-        if not paged and (_is_prose(block) or key in openings or _is_title(block)):
+        if not paged and (_is_prose(paragraph) or key in openings or _is_title(paragraph)):
             break
-        if (terse or under_listed_heading) and _is_sentence(block) and not _is_link(block):
+        if (terse or under_listed_heading) and _is_sentence(paragraph) and not _is_link(paragraph):
             break
         under_listed_heading = key in listed and not paged and headings.get(key) == at
-        listed.update(map(_key, block.text.split("\n")))
+        listed.update(map(_key, paragraph.text.split("\n")))
         recurs = headings.get(key, 0) > at
-        unpaged_entry = recurs or _is_summary(block) or INDEX.fullmatch(block.line[:90])
+        unpaged_entry = recurs or _is_summary(paragraph) or INDEX.fullmatch(paragraph.line[:90])
         if paged or (declared and paged_lines < 3 and unpaged_entry):
             end, paged_lines, gap = at + 1, paged_lines + paged, 0
         elif (gap := gap + 1) > (_LONGEST_GAP if declared else 3):
@@ -73,28 +77,28 @@ def _end(blocks: list[Block], title: int, headings: dict[str, int]) -> int:
         if recurs and not paged and len(openings) < 2:
             openings.append(key)
     if declared and end == title:
-        return _end_by_markup(blocks, title)
+        return _end_by_markup(paragraphs, title)
     return end if declared or paged_lines >= 3 else title
 
 
-def _heading_after(blocks: list[Block], at: int) -> int:
+def _heading_after(paragraphs: list[Paragraph], at: int) -> int:
     """The position of the next text if that is a heading, else 0."""
-    near = range(at + 1, min(at + _LONGEST_GAP, len(blocks)))
-    following = next((place for place in near if blocks[place].line), 0)
-    return following if blocks[following].kind is Kind.HEADING else 0
+    near = range(at + 1, min(at + _LONGEST_GAP, len(paragraphs)))
+    following = next((place for place in near if paragraphs[place].line), 0)
+    return following if paragraphs[following].kind is Kind.HEADING else 0
 
 
-def _is_synopsis(block: Block) -> bool:
-    return block.kind is not Kind.HEADING and len(block.line) < _LONGEST_SYNOPSIS
+def _is_synopsis(paragraph: Paragraph) -> bool:
+    return paragraph.kind is not Kind.HEADING and len(paragraph.line) < _LONGEST_SYNOPSIS
 
 
-def _end_by_markup(blocks: list[Block], title: int) -> int:
+def _end_by_markup(paragraphs: list[Paragraph], title: int) -> int:
     """The next heading of the title's rank, if nothing but a list stands before it."""
-    for at in range(title + 1, min(title + _LONGEST_PLAIN_LIST, len(blocks))):
-        block = blocks[at]
-        if block.is_marked_heading and block.level <= blocks[title].level:
+    for at in range(title + 1, min(title + _LONGEST_PLAIN_LIST, len(paragraphs))):
+        paragraph = paragraphs[at]
+        if paragraph.is_marked_heading and paragraph.level <= paragraphs[title].level:
             return at
-        if len(block.line) > 100 or _is_sentence(block):
+        if len(paragraph.line) > 100 or _is_sentence(paragraph):
             break
     return title
 
@@ -105,33 +109,37 @@ def _key(line: str) -> str:
     return " ".join(word for word in found if not _NUMBERING.fullmatch(word)) or " ".join(found)
 
 
-def _is_link(block: Block) -> bool:
-    runs = [piece for piece in block.pieces if isinstance(piece, Run)]
-    if block.is_marked_heading or not any(run.link for run in runs):
+def _is_link(paragraph: Paragraph) -> bool:
+    runs = [piece for piece in paragraph.pieces if isinstance(piece, Fragment)]
+    if paragraph.is_marked_heading or not any(run.link for run in runs):
         return False
     return sum(len(run.text.strip()) for run in runs if not run.link) <= min(
-        12, len(block.line) / 2
+        12, len(paragraph.line) / 2
     )
 
 
-def _ends_in_number(block: Block) -> bool:
-    listed = not block.is_marked_heading and block.kind is not Kind.CODE and len(block.line) < 200
-    return listed and _NUMBER_AT_END.search(block.line[-20:]) is not None
+def _ends_in_number(paragraph: Paragraph) -> bool:
+    listed = (
+        not paragraph.is_marked_heading
+        and paragraph.kind is not Kind.CODE
+        and len(paragraph.line) < 200
+    )
+    return listed and _NUMBER_AT_END.search(paragraph.line[-20:]) is not None
 
 
-def _is_summary(block: Block) -> bool:
+def _is_summary(paragraph: Paragraph) -> bool:
     """Topics set off by dashes, or one to a line."""
-    initials = [line.lstrip()[:1] for line in block.text.strip().split("\n")]
+    initials = [line.lstrip()[:1] for line in paragraph.text.strip().split("\n")]
     begun = sum(initial.isupper() or initial.isdigit() for initial in initials)
-    short = len(initials) > 3 or (len(initials) > 1 and len(block.line) < 45 * len(initials))
-    dashes = block.line.count("—") + block.line.count("--")
-    return (short and begun > 0.6 * len(initials)) or dashes >= max(2, len(block.line) / 130)
+    short = len(initials) > 3 or (len(initials) > 1 and len(paragraph.line) < 45 * len(initials))
+    dashes = paragraph.line.count("—") + paragraph.line.count("--")
+    return (short and begun > 0.6 * len(initials)) or dashes >= max(2, len(paragraph.line) / 130)
 
 
-def _is_prose(block: Block) -> bool:
-    return len(block.line) > 200 and not _is_summary(block)
+def _is_prose(paragraph: Paragraph) -> bool:
+    return len(paragraph.line) > 200 and not _is_summary(paragraph)
 
 
-def _is_sentence(block: Block) -> bool:
-    dashes = block.line.count("—") + block.line.count("--")
-    return dashes < 3 and _SENTENCE_END.search(block.line[-200:]) is not None
+def _is_sentence(paragraph: Paragraph) -> bool:
+    dashes = paragraph.line.count("—") + paragraph.line.count("--")
+    return dashes < 3 and _SENTENCE_END.search(paragraph.line[-200:]) is not None

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from esbi.books.paragraphs import Anchor, Block, Document, PageMark, Piece, Run
+from esbi.books.paragraphs import Anchor, Document, Fragment, PageMark, Paragraph, Piece
 from esbi.books.titles import INDEX
 from esbi.core.book import Book, Span
 from esbi.core.errors import BookError
@@ -62,7 +62,7 @@ def join_documents(parts: Iterable[tuple[str, Document]]) -> Document:
     whole = Document([])
     seen: defaultdict[str, set[int]] = defaultdict(set)
     for name, document in parts:
-        text = " ".join(block.line for block in document.blocks).split()
+        text = " ".join(paragraph.line for paragraph in document.paragraphs).split()
         shingles = {
             hash(shingle)
             for shingle in zip(*(text[at:] for at in range(_SHINGLE_WORDS)), strict=False)
@@ -77,7 +77,7 @@ def join_documents(parts: Iterable[tuple[str, Document]]) -> Document:
             continue
         seen[own] |= shingles
         whole.title = whole.title or document.title
-        whole.blocks += [*document.blocks, Block([], ends_file=True)]
+        whole.paragraphs += [*document.paragraphs, Paragraph([], ends_file=True)]
         whole.entries += document.entries
         whole.remarks += [f"{name}: {remark}" for remark in document.remarks]
     return whole
@@ -89,14 +89,14 @@ def with_own_anchors(document: Document, name: str) -> Document:
     def own(anchor: str) -> str:
         return anchor and f"{name}/{anchor}"
 
-    for block in document.blocks:
-        block.pieces = [
+    for paragraph in document.paragraphs:
+        paragraph.pieces = [
             Anchor(own(p.name))
             if isinstance(p, Anchor)
             else p._replace(link=own(p.link))
-            if isinstance(p, Run) and p.link
+            if isinstance(p, Fragment) and p.link
             else p
-            for p in block.pieces
+            for p in paragraph.pieces
         ]
     document.entries = [
         replace(
@@ -119,17 +119,17 @@ def as_document(book: Book) -> Document:
     for name, offset in book.anchors.items():
         marks.setdefault(offset, []).append(Anchor(name))
     cuts = sorted({*marks, *(edge for span in (*book.emphasis, *book.literals) for edge in span)})
-    blocks = []
+    paragraphs = []
     for passage in book.passages:
         inside = cuts[bisect_right(cuts, passage.start) : bisect_left(cuts, passage.end)]
         pieces: list[Piece] = []
         for start, end in pairwise([passage.start, *inside, passage.end]):
-            run = Run(
+            run = Fragment(
                 book.text[start:end], _within(book.emphasis, start), _within(book.literals, start)
             )
             pieces += [*marks.get(start, ()), run]
-        blocks.append(Block(pieces, passage.kind, passage.level))
-    return Document(blocks, book.title, book.index, book.remarks)
+        paragraphs.append(Paragraph(pieces, passage.kind, passage.level))
+    return Document(paragraphs, book.title, book.index, book.remarks)
 
 
 def _within(spans: list[Span], offset: int) -> bool:

@@ -3,14 +3,14 @@
 import re
 from functools import cached_property
 
-from esbi.books.paragraphs import Block
+from esbi.books.paragraphs import Paragraph
 
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)-\n *+([^\W\d_]++)")
 
 
 class LineEnds:
-    def __init__(self, blocks: list[Block]) -> None:
-        self._blocks = blocks
+    def __init__(self, paragraphs: list[Paragraph]) -> None:
+        self._paragraphs = paragraphs
 
     def mend(self, text: str) -> str:
         return (_BROKEN.sub(self._joined, text) if "-\n" in text else text).replace("—\n", "—")
@@ -25,5 +25,5 @@ class LineEnds:
 
     @cached_property
     def _words(self) -> set[str]:
-        text = _BROKEN.sub("", "\n".join(block.text for block in self._blocks).lower())
+        text = _BROKEN.sub("", "\n".join(paragraph.text for paragraph in self._paragraphs).lower())
         return set(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)?", text))

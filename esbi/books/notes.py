@@ -2,7 +2,7 @@
 
 import re
 
-from esbi.books.paragraphs import Anchor, Block, PageMark, Piece, Run
+from esbi.books.paragraphs import Anchor, Fragment, PageMark, Paragraph, Piece
 from esbi.core.book import Kind
 
 CITES = "cites "
@@ -18,31 +18,38 @@ _LONGEST_NOTE = 30
 """In paragraphs."""
 
 
-def lift_bracketed_notes(blocks: list[Block]) -> list[Block]:
+def lift_bracketed_notes(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Take "[Footnote: …]" and its like out of the sentences that they would break."""
-    lifted: list[Block] = []
+    lifted: list[Paragraph] = []
     depth = 0
-    for at, block in enumerate(blocks):
-        is_listing = block.kind is Kind.CODE and not block.guessed
-        if not depth and (is_listing or not _OPENING.search(block.text)):
-            lifted.append(block)
+    for at, paragraph in enumerate(paragraphs):
+        is_listing = paragraph.kind is Kind.CODE and not paragraph.guessed
+        if not depth and (is_listing or not _OPENING.search(paragraph.text)):
+            lifted.append(paragraph)
             continue
-        runs_on = depth > 0 or _closes(blocks[at : at + _LONGEST_NOTE])
-        body, notes, depth = _parted(block.pieces, depth)
+        runs_on = depth > 0 or _closes(paragraphs[at : at + _LONGEST_NOTE])
+        body, notes, depth = _parted(paragraph.pieces, depth)
         depth = depth if runs_on else 0
         lifted.append(
-            Block(body, block.kind, block.level, block.indent, block.tight, block.guessed)
+            Paragraph(
+                body,
+                paragraph.kind,
+                paragraph.level,
+                paragraph.indent,
+                paragraph.tight,
+                paragraph.guessed,
+            )
         )
-        lifted += [Block(note, Kind.NOTE) for note in notes]
+        lifted += [Paragraph(note, Kind.NOTE) for note in notes]
     return lifted
 
 
-def _closes(blocks: list[Block]) -> bool:
+def _closes(paragraphs: list[Paragraph]) -> bool:
     """Whether a later paragraph closes the bracket that the first leaves open."""
-    for block in blocks[1:]:
-        if _OPENING.search(block.text):
+    for paragraph in paragraphs[1:]:
+        if _OPENING.search(paragraph.text):
             return False
-        if block.text.count("]") > block.text.count("["):
+        if paragraph.text.count("]") > paragraph.text.count("["):
             return True
     return False
 
@@ -52,7 +59,7 @@ def _parted(pieces: list[Piece], depth: int) -> tuple[list[Piece], list[list[Pie
     body: list[Piece] = []
     notes: list[list[Piece]] = [[]] if depth else []
     for piece in pieces:
-        if not isinstance(piece, Run):
+        if not isinstance(piece, Fragment):
             body.append(piece)
             continue
         start = 0
@@ -69,24 +76,28 @@ def _parted(pieces: list[Piece], depth: int) -> tuple[list[Piece], list[list[Pie
     return body, notes, depth
 
 
-def return_footnotes(blocks: list[Block]) -> list[Block]:
+def return_footnotes(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Footnotes that were gathered at the end of a file go back to their own pages."""
-    if not any(isinstance(piece, PageMark) for block in blocks for piece in block.pieces):
-        return blocks
-    groups: list[list[Block]] = []
-    citing: dict[str, list[Block]] = {}
-    home: list[Block] | None = None
-    for block in blocks:
-        names = [piece.name for piece in block.pieces if isinstance(piece, Anchor)]
-        continued = home if block.kind is Kind.NOTE and not names else None
+    if not any(
+        isinstance(piece, PageMark) for paragraph in paragraphs for piece in paragraph.pieces
+    ):
+        return paragraphs
+    groups: list[list[Paragraph]] = []
+    citing: dict[str, list[Paragraph]] = {}
+    home: list[Paragraph] | None = None
+    for paragraph in paragraphs:
+        names = [piece.name for piece in paragraph.pieces if isinstance(piece, Anchor)]
+        continued = home if paragraph.kind is Kind.NOTE and not names else None
         home = next((citing.pop(name) for name in names if name in citing), continued)
-        if home is not None and block.kind is not Kind.HEADING:
-            home.append(Block([p for p in block.pieces if not isinstance(p, PageMark)], Kind.NOTE))
+        if home is not None and paragraph.kind is not Kind.HEADING:
+            home.append(
+                Paragraph([p for p in paragraph.pieces if not isinstance(p, PageMark)], Kind.NOTE)
+            )
             # Only a page that opens just before the note is one of the text's own.
-            groups.append([Block([p for p in block.pieces[:1] if isinstance(p, PageMark)])])
+            groups.append([Paragraph([p for p in paragraph.pieces[:1] if isinstance(p, PageMark)])])
             continue
-        groups.append([block])
+        groups.append([paragraph])
         for name in names:
             if name.startswith(CITES) and _FOOTNOTE.search(name):
                 citing[name.removeprefix(CITES)] = groups[-1]
-    return [block for group in groups for block in group]
+    return [paragraph for group in groups for paragraph in group]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from esbi.core.book import IndexEntry, Kind
 
 
-class Run(NamedTuple):
+class Fragment(NamedTuple):
     text: str
     """A line break in it is one that the file shows, and spaces after that are an indent."""
     emphasis: bool = False
@@ -24,21 +24,21 @@ class Anchor(NamedTuple):
     name: str
 
 
-Piece = Run | PageMark | Anchor
+Piece = Fragment | PageMark | Anchor
 
-CELL_BORDER = Run(" \t")
+CELL_BORDER = Fragment(" \t")
 """Between the cells of a table's row."""
 
 
 @dataclass(eq=False)
-class Block:
+class Paragraph:
     pieces: list[Piece]
     kind: Kind = Kind.PROSE
     level: int = 0
     indent: float = 0
     """In characters or ems."""
     tight: bool = False
-    """No blank line parts it from the block before."""
+    """No blank line parts it from the paragraph before."""
     guessed: bool = False
     """Its kind comes from its looks, not from markup."""
     in_index: bool = False
@@ -47,7 +47,7 @@ class Block:
 
     @cached_property
     def text(self) -> str:
-        return "".join(piece.text for piece in self.pieces if isinstance(piece, Run))
+        return "".join(piece.text for piece in self.pieces if isinstance(piece, Fragment))
 
     @cached_property
     def line(self) -> str:
@@ -64,14 +64,14 @@ class Block:
         self.__dict__.pop("text", None)
         self.__dict__.pop("line", None)
 
-    def emptied(self) -> "Block":
+    def emptied(self) -> "Paragraph":
         """Without its text, but still turning the page."""
-        return Block([piece for piece in self.pieces if isinstance(piece, PageMark)])
+        return Paragraph([piece for piece in self.pieces if isinstance(piece, PageMark)])
 
 
 @dataclass
 class Document:
-    blocks: list[Block]
+    paragraphs: list[Paragraph]
     title: str = ""
     entries: list[IndexEntry] = field(default_factory=list)
     """From index marks in the text."""

@@ -84,10 +84,10 @@ def read_index_with_remarks(path: Path) -> tuple[list[IndexEntry], list[str]]:
 
 def _index_of(document: Document) -> tuple[list[IndexEntry], list[str]]:
     """As printed, if it is; else from the marks; else the whole file, if that is an index."""
-    entries, remarks = take_indexes(list(document.blocks))
+    entries, remarks = take_indexes(list(document.paragraphs))
     if entries or document.entries:
         return merge_entries(entries or document.entries), remarks
-    return whole_file_index(document.blocks)
+    return whole_file_index(document.paragraphs)
 
 
 def book_files(path: Path) -> list[Path]:
@@ -164,11 +164,11 @@ def _parts(files: list[Path], root: Path, progress: Progress) -> Iterator[tuple[
         progress(_STAGE, number / len(files))
         name = file.relative_to(root).as_posix()
         document = _document(file, name)
-        size += sum(len(block.text) for block in document.blocks)
+        size += sum(len(paragraph.text) for paragraph in document.paragraphs)
         if size > MAX_TEXT_BYTES:
             problem = f"The folder's text is over the limit of {MAX_TEXT_BYTES // 10**6} MB."
             raise BookError(problem, "Put the book in a folder of its own.", root)
-        for block in document.blocks if folder.is_named_index(file) else ():
-            block.in_index = True
+        for paragraph in document.paragraphs if folder.is_named_index(file) else ():
+            paragraph.in_index = True
         linkable = file.suffix.lower() in _LINKABLE_READERS
         yield name, document if linkable else folder.with_own_anchors(document, name)

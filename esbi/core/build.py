@@ -26,7 +26,7 @@ class Term(NamedTuple):
     """Its other spellings and numbers, by which a search finds it too."""
     ranks: dict[str, int]
     """Each of its sources, with its rank there (0 is best)."""
-    places: dict[str, list[int]]
+    contexts: dict[str, list[int]]
     """For each source, the offsets that it points to, in book order, one a sentence at most."""
 
     @property
@@ -40,7 +40,7 @@ def listing_order(term: Term) -> tuple[str, str, bool, str, str]:
 
 
 @dataclass
-class Material:
+class Build:
     book: Book
     sentences: Ints
     """Start and end of each sentence, in order, shaped (n, 2). Every place lies in one."""
@@ -50,40 +50,40 @@ class Material:
 
     def contexts(self, terms: Iterable[int], sources: Collection[str] | None = None) -> Ints:
         """The terms' places in book order, the first of each sentence."""
-        places = (
+        contexts = (
             offsets
             for term in terms
-            for source, offsets in self.terms[term].places.items()
+            for source, offsets in self.terms[term].contexts.items()
             if sources is None or source in sources
         )
-        offsets = np.sort(np.fromiter(chain.from_iterable(places), np.int64))
+        offsets = np.sort(np.fromiter(chain.from_iterable(contexts), np.int64))
         _, firsts = np.unique(self._sentence_numbers(offsets), return_index=True)
         return offsets[firsts]
 
-    def context_sources(self, terms: Iterable[int], place: int) -> list[str]:
-        """The sources by which any of the terms leads to the sentence at `place`."""
-        start, end = self.sentence_at(place)
+    def context_sources(self, terms: Iterable[int], offset: int) -> list[str]:
+        """The sources by which any of the terms leads to the sentence at `offset`."""
+        start, end = self.sentence_at(offset)
         found = {
             source
             for term in terms
-            for source, offsets in self.terms[term].places.items()
-            if any(start <= offset < end for offset in offsets)
+            for source, offsets in self.terms[term].contexts.items()
+            if any(start <= each < end for each in offsets)
         }
         return [source for source in self.sources if source in found]
 
     def pages(self, term: int) -> list[str]:
-        places = sorted(chain.from_iterable(self.terms[term].places.values()))
-        return list(dict.fromkeys(map(self.book.label_at, places)))
+        contexts = sorted(chain.from_iterable(self.terms[term].contexts.values()))
+        return list(dict.fromkeys(map(self.book.label_at, contexts)))
 
-    def sentence_at(self, place: int) -> Span:
-        return Span(*self.sentences[self._sentence_numbers(place)].tolist())
+    def sentence_at(self, offset: int) -> Span:
+        return Span(*self.sentences[self._sentence_numbers(offset)].tolist())
 
     @cached_property
     def _sentence_starts(self) -> Ints:
         return np.ascontiguousarray(self.sentences[:, 0])
 
-    def _sentence_numbers(self, places: Ints | int) -> Ints:
-        return np.asarray(np.searchsorted(self._sentence_starts, places, side="right") - 1)
+    def _sentence_numbers(self, contexts: Ints | int) -> Ints:
+        return np.asarray(np.searchsorted(self._sentence_starts, contexts, side="right") - 1)
 
     @cached_property
     def _json(self) -> bytes:
@@ -112,7 +112,7 @@ class Material:
         return zlib.compress(self._json, 1)
 
     @classmethod
-    def unpack(cls, packed: bytes) -> "Material":
+    def unpack(cls, packed: bytes) -> "Build":
         data = zlib.decompress(packed)
         content = json.loads(data)
         pages = [Page(*page) for page in content["pages"]]
@@ -125,6 +125,6 @@ class Material:
         )
         book.pages = pages
         sentences = np.array(content["sentences"], np.int64).reshape(-1, 2)
-        material = cls(book, sentences, content["sources"], list(map(Term._make, content["terms"])))
-        material.packed, material.id = packed, hashlib.sha256(data).hexdigest()[:16]
-        return material
+        build = cls(book, sentences, content["sources"], list(map(Term._make, content["terms"])))
+        build.packed, build.id = packed, hashlib.sha256(data).hexdigest()[:16]
+        return build

@@ -75,10 +75,10 @@ class Event(NamedTuple):
 
 
 class Version(Model):
-    """All that subjects met, besides the material. Answers and their pages are not in it."""
+    """All that subjects met, besides the build. Answers and their pages are not in it."""
 
     build: str
-    """The material's id."""
+    """The build's id."""
     protocol: Protocol
     """With ESBI's own texts filled in."""
     questions: list[Question]

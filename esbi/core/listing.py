@@ -10,13 +10,13 @@ from collections.abc import Collection
 
 import numpy as np
 
-from esbi.core.build import Ints, Material
+from esbi.core.build import Build, Ints
 
 
 class Listing:
-    def __init__(self, material: Material) -> None:
-        self.material = material
-        heads = [term.head for term in material.terms]
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        heads = [term.head for term in build.terms]
         opens = np.array([a != b for a, b in zip(heads, [None, *heads], strict=False)], bool)
         group = np.cumsum(opens) - 1
         self.term_row: Ints = np.arange(len(heads)) + group + 1
@@ -35,8 +35,8 @@ class Listing:
 
     def text(self, row: int) -> str:
         if self.is_head(row):
-            return self.material.terms[self.row_term[row + 1]].head
-        return self.material.terms[self.row_term[row]].text
+            return self.build.terms[self.row_term[row + 1]].head
+        return self.build.terms[self.row_term[row]].text
 
     def terms(self, row: int) -> range:
         """A term row's term, or every term of a head."""
@@ -46,7 +46,7 @@ class Listing:
 
     def terms_of(self, sources: Collection[str]) -> Ints:
         """The terms to which any of the sources gives a context."""
-        return np.flatnonzero([any(map(term.places.get, sources)) for term in self.material.terms])
+        return np.flatnonzero([any(map(term.contexts.get, sources)) for term in self.build.terms])
 
     def rows(self, terms: Ints) -> Ints:
         """The list that shows these terms, each under its head row."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 FULL, IDEAL, RANDOM = "full", "ideal", "random"
 
 
-class Source(NamedTuple):
+class SourceDocument(NamedTuple):
     text: str
     summary: str = ""
     """A person's summary of this document alone."""
@@ -20,7 +20,7 @@ class Record:
     reference: str
     file: Path
     line: int | None
-    sources: list[Source] = field(default_factory=list)
+    sources: list[SourceDocument] = field(default_factory=list)
     summaries: dict[str, str] = field(default_factory=dict)
     """The given kinds of text, by name."""
     grade: float | None = None

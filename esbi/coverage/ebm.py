@@ -7,7 +7,7 @@ from lxml import etree
 
 from esbi.core.errors import DataError
 from esbi.core.files import read_bytes
-from esbi.coverage.corpus import Corpus, Record, Source
+from esbi.coverage.corpus import Corpus, Record, SourceDocument
 from esbi.coverage.terms import terms
 
 JUSTIFICATIONS = "justifications"
@@ -44,7 +44,7 @@ def read_ebm(path: Path, corpus: Corpus, abstracts: Path | None = None) -> None:
             record = Record(id, reference, path, answer.sourceline)
             record.summaries[JUSTIFICATIONS] = "\n\n".join(justifications.values())
             record.sources = [
-                Source(abstract(name), summary)
+                SourceDocument(abstract(name), summary)
                 for name, summary in summaries.items()
                 if abstract(name)
             ]

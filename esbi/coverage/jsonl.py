@@ -8,7 +8,7 @@ from typing import Any
 
 from esbi.core.errors import DataError
 from esbi.core.files import read_text
-from esbi.coverage.corpus import FULL, IDEAL, RANDOM, Corpus, Record, Source
+from esbi.coverage.corpus import FULL, IDEAL, RANDOM, Corpus, Record, SourceDocument
 
 _REFERENCE_FIELDS = ("reference", "abstractive")
 _SUMMARY_FIELDS = ("summary", "extractive", "answer", "text")
@@ -99,18 +99,22 @@ def _text(value: object, name: str) -> str:
     return _LINE_BREAK.sub("\n", "\n\n".join(map(str, pieces)))
 
 
-def _sources(value: object) -> list[Source]:
+def _sources(value: object) -> list[SourceDocument]:
     sources = []
     for item in [] if value is None else value if isinstance(value, list) else [value]:
         fields = _lowered(item) if isinstance(item, dict) else {"text": item}
         if not isinstance(fields.get("text"), str):
             remedy = 'Write each source as a string, or as {"text": …}.'
             raise _Malformed("One of the “sources” has no text.", remedy)
-        sources.append(Source(*(_text(fields.get(name), name) for name in Source._fields)))
+        sources.append(
+            SourceDocument(*(_text(fields.get(name), name) for name in SourceDocument._fields))
+        )
     return sources
 
 
-def _summaries(fields: dict[str, Any], names: list[str], sources: list[Source]) -> dict[str, str]:
+def _summaries(
+    fields: dict[str, Any], names: list[str], sources: list[SourceDocument]
+) -> dict[str, str]:
     named = fields.get("summaries") or {}
     if not isinstance(named, dict):
         raise _Malformed("“summaries” is not an object.", 'Write it as {"name": "text", …}.')

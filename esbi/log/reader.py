@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from esbi.core.build import Material
+from esbi.core.build import Build
 from esbi.core.errors import LogError
 from esbi.core.events import Action, Event, RunRecord, Stage, Version
 from esbi.log.database import connect, damaged, explaining
@@ -61,11 +61,11 @@ class StoredRun:
             found = log.execute("SELECT content FROM versions WHERE id = ?", [self.record.version])
             return Version.model_validate_json(found.fetchone()[0])
 
-    def material(self) -> Material:
+    def build(self) -> Build:
         """Slow for a large book: keep it by `version().build`."""
         query = "SELECT material FROM builds JOIN versions v ON builds.id = v.build WHERE v.id = ?"
         with _reading(self.file) as log:
-            return Material.unpack(log.execute(query, [self.record.version]).fetchone()[0])
+            return Build.unpack(log.execute(query, [self.record.version]).fetchone()[0])
 
 
 def log_files(folder: Path) -> list[Path]:

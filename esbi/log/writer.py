@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from esbi.core.build import Material
+from esbi.core.build import Build
 from esbi.core.errors import LogError
 from esbi.core.events import Event, RunRecord, Version
 from esbi.log.database import connect, explaining
@@ -23,15 +23,13 @@ class LogWriter:
             self._db = connect(path, writing=True)
 
     def add_run(
-        self, record: RunRecord, version: Version, material: Material, events: Sequence[Event]
+        self, record: RunRecord, version: Version, build: Build, events: Sequence[Event]
     ) -> None:
         """Store a run with all that it met. What the log already holds of it is left as it is."""
         fields = record.model_dump(mode="json")
         fields["blocks"] = json.dumps(fields["blocks"], ensure_ascii=False)
         with self._transaction() as log:
-            log.execute(
-                "INSERT OR IGNORE INTO builds VALUES (?, ?)", (material.id, material.packed)
-            )
+            log.execute("INSERT OR IGNORE INTO builds VALUES (?, ?)", (build.id, build.packed))
             log.execute(
                 "INSERT OR IGNORE INTO versions VALUES (?, ?, ?)",
                 (record.version, version.build, version.model_dump_json()),

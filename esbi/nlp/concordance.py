@@ -64,7 +64,7 @@ class Concordance:
 
     @cached_property
     def _stems(self) -> _Postings:
-        singular = self._wording.lexicon.singular
+        singular = self._wording.word_forms.singular
         stems = [stem(singular(piece.lower()).rstrip("+#")) for piece in self._stream.pieces]
         return _Postings(*self._stream.numbered(stems))
 
@@ -74,7 +74,7 @@ class Concordance:
 
     def stems(self, phrase: str) -> list[str]:
         """The distinct stems of the phrase's content words."""
-        singulars = map(self._wording.lexicon.singular, PIECE.findall(phrase.lower()))
+        singulars = map(self._wording.word_forms.singular, PIECE.findall(phrase.lower()))
         return list(dict.fromkeys(content_stems(" ".join(singulars))))
 
     def with_stem(self, word_stem: str) -> Ints:
@@ -89,7 +89,7 @@ class Concordance:
         kin = [self._stems[other] for other in self._sorted_stems[first:end] if other != word_stem]
         return np.sort(np.concatenate(kin)) if kin else _NOWHERE
 
-    def places(self, phrases: list[str]) -> list[int]:
+    def contexts(self, phrases: list[str]) -> list[int]:
         """The common rule for contexts, given a term's forms.
 
         These are the offsets of the phrase or, if the book never has it, of the sentences that

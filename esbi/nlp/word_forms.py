@@ -47,7 +47,7 @@ class Usage(NamedTuple):
     before_of: int = 0
 
 
-class Lexicon:
+class WordForms:
     def __init__(self, tagged: TaggedSentences) -> None:
         noun = tagged.has_tag("NN", "NNS", "NNP", "NNPS")
         of = tagged.per_token(spelling == "of" for spelling in tagged.spellings)

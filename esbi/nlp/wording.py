@@ -6,7 +6,7 @@ from typing import NamedTuple
 from esbi.nlp.sentences import TaggedSentences
 from esbi.nlp.spelling import Speller
 from esbi.nlp.stream import WordStream
-from esbi.nlp.word_forms import Lexicon
+from esbi.nlp.word_forms import WordForms
 
 
 class Analysis(NamedTuple):
@@ -19,7 +19,7 @@ class Analysis(NamedTuple):
 
 class Wording:
     def __init__(self, tagged: TaggedSentences, stream: WordStream) -> None:
-        self.lexicon = Lexicon(tagged)
+        self.word_forms = WordForms(tagged)
         self.speller = Speller(tagged, stream)
         self.word_key = cache(self._word_key)
         self.analyse = cache(self._analyse)
@@ -28,11 +28,11 @@ class Wording:
         word = self.speller.caseless(word.rstrip(","))
         if word.rpartition("-")[2][:2].isupper():
             return word.removesuffix("s")
-        return self.lexicon.singular(word)
+        return self.word_forms.singular(word)
 
     def _analyse(self, phrase: str) -> Analysis:
         words = phrase.split()
-        head = self.lexicon.head(phrase.lower().split()) if len(words) > 1 else 0
+        head = self.word_forms.head(phrase.lower().split()) if len(words) > 1 else 0
         keys = list(map(self.speller.caseless, words))
         keys[head] = self.word_key(words[head])
         return Analysis(" ".join(keys), keys[head], head)

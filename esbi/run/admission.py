@@ -14,14 +14,14 @@ from esbi.run.readiness import require_questions
 from esbi.run.roster import read_roster
 from esbi.run.run import Run
 from esbi.run.version import make_version
-from esbi.search.finder import Catalogue
-from esbi.search.term_search import TermIndex
+from esbi.search.finder import TermFinder
+from esbi.search.term_search import TermSearch
 from esbi.study.answer_keys import record_key
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 
 
-class Session:
+class Admission:
     """A study made ready for subjects. Nothing is stored until a run starts."""
 
     def __init__(
@@ -30,11 +30,11 @@ class Session:
         """`questions` replaces the study's own, for trying some out."""
         self.study, self.mode = study, mode
         self._questions = questions or require_questions(study)
-        self.catalogue = _warmed(Catalogue.of(load_build(study)))
-        protocol, material = study.settings.protocol, self.catalogue.material
-        for sources in [material.sources, *(each.sources for each in protocol.conditions)]:
-            self.catalogue.offered(sources)
-        self.version = make_version(protocol, self._questions, material)
+        self.finder = _warmed(TermFinder.of(load_build(study)))
+        protocol, build = study.settings.protocol, self.finder.build
+        for sources in [build.sources, *(each.sources for each in protocol.conditions)]:
+            self.finder.offered(sources)
+        self.version = make_version(protocol, self._questions, build)
         self._log: LogWriter | None = None
 
     def check_id(self, subject: str) -> None:
@@ -68,16 +68,16 @@ class Session:
         """Begin a run in this station's log, once the subject has consented."""
         clock = clock or SystemClock()
         record = self.new_record(subject, station_id(), clock.read().utc)
-        return self._logged(record, self.version, self.catalogue, clock, [])
+        return self._logged(record, self.version, self.finder, clock, [])
 
     def resume(self, stored: StoredRun, clock: Clock | None = None) -> Run:
         """Continue with the terms and questions that the run began with."""
-        version, catalogue = stored.version(), self.catalogue
-        if version.build != catalogue.material.id:
-            material = stored.material()
-            catalogue = _warmed(Catalogue(material, TermIndex.of(material)))
+        version, finder = stored.version(), self.finder
+        if version.build != finder.build.id:
+            build = stored.build()
+            finder = _warmed(TermFinder(build, TermSearch.of(build)))
         past = stored.events()
-        return self._logged(stored.record, version, catalogue, clock or SystemClock(), past)
+        return self._logged(stored.record, version, finder, clock or SystemClock(), past)
 
     def close(self) -> None:
         if self._log:
@@ -86,13 +86,13 @@ class Session:
 
     def _blocks(self, subject: str) -> list[Block]:
         ids = [question.id for question in self._questions]
-        return plan_blocks(self.version.protocol, ids, self.catalogue.material.sources, subject)
+        return plan_blocks(self.version.protocol, ids, self.finder.build.sources, subject)
 
     def _logged(
         self,
         record: RunRecord,
         version: Version,
-        catalogue: Catalogue,
+        finder: TermFinder,
         clock: Clock,
         past: list[Event],
     ) -> Run:
@@ -101,13 +101,13 @@ class Session:
         def sink(events: Sequence[Event]) -> None:
             if events[0].seq == len(past):
                 # A run begun on another station is copied whole, as each writes only its own log.
-                log.add_run(record, version, catalogue.material, [*past, *events])
+                log.add_run(record, version, finder.build, [*past, *events])
             else:
                 log.append(record.id, events)
 
-        return Run(record, version, catalogue, clock, sink, past)
+        return Run(record, version, finder, clock, sink, past)
 
 
-def _warmed(catalogue: Catalogue) -> Catalogue:
-    catalogue.index.warm()
-    return catalogue
+def _warmed(finder: TermFinder) -> TermFinder:
+    finder.index.warm()
+    return finder

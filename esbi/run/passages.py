@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 from esbi.core.book import Book, Kind, Passage, Span
-from esbi.core.build import Material
+from esbi.core.build import Build
 from esbi.core.listing import Listing
 from esbi.core.words import WORD, content_stems, stem
 
@@ -19,18 +19,18 @@ _Stretch = TypeVar("_Stretch", Span, Passage)
 
 def row_stems(listing: Listing, row: int) -> frozenset[str]:
     """The content words to highlight for a row."""
-    term = listing.material.terms[listing.terms(row)[0]]
+    term = listing.build.terms[listing.terms(row)[0]]
     text = listing.text(row)
     forms = term.forms if term.text == text else []
     return frozenset(content_stems(" ".join([text, *forms])))
 
 
-def context_text(material: Material, place: int) -> str:
-    """The sentence, cut to the part round `place` if it is very long."""
-    text, whole = material.book.text, material.sentence_at(place)
+def context_text(build: Build, offset: int) -> str:
+    """The sentence, cut to the part round `offset` if it is very long."""
+    text, whole = build.book.text, build.sentence_at(offset)
     start, end = whole
     if end - start > _LONGEST_CONTEXT:
-        start = max(start, text.find(" ", max(place - _LONGEST_CONTEXT // 2, 0), place) + 1)
+        start = max(start, text.find(" ", max(offset - _LONGEST_CONTEXT // 2, 0), offset) + 1)
         end = min(end, start + _LONGEST_CONTEXT)
     return f"{'… ' * (start > whole.start)}{text[start:end]}{' …' * (end < whole.end)}"
 

@@ -43,7 +43,7 @@ def describe(event: Event) -> str:
 
 class Replay:
     def __init__(self, stored: StoredRun) -> None:
-        self._start = stored.record, stored.version(), Listing(stored.material())
+        self._start = stored.record, stored.version(), Listing(stored.build())
         self.events = stored.events()
         acts = [event for event in self.events if event.kind is not Action.HEARTBEAT]
         self.steps = [

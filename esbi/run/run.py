@@ -15,7 +15,7 @@ from esbi.search.query import Query
 
 if TYPE_CHECKING:
     # The first screen does not wait for Whoosh.
-    from esbi.search.finder import Catalogue
+    from esbi.search.finder import TermFinder
 
 Sink = Callable[[Sequence[Event]], None]
 """Stores the events of one action, all or none, or raises LogError."""
@@ -42,15 +42,15 @@ class Run:
         self,
         record: RunRecord,
         version: Version,
-        catalogue: "Catalogue",
+        finder: "TermFinder",
         clock: Clock,
         sink: Sink,
         past: Sequence[Event] = (),
     ) -> None:
         """Start a run just consented to, or continue the one that `past` tells of."""
-        self.state = RunState(record, version, catalogue.listing)
+        self.state = RunState(record, version, finder.listing)
         self.halt: LogError | None = None
-        self._catalogue, self._clock, self._sink = catalogue, clock, sink
+        self._finder, self._clock, self._sink = finder, clock, sink
         for event in past:
             self.state.apply(event)
         self._reading = clock.read()
@@ -87,12 +87,12 @@ class Run:
         """`room` is how many rows fit on screen: given it, one commit also says what shows."""
         query = query._replace(text=query.text[:MAX_QUERY_CHARACTERS])
         if self._searching() and query.text.strip():
-            terms = self._catalogue.search(query, self.state.block.sources)
+            terms = self._finder.search(query, self.state.block.sources)
             self._list(Action.SEARCH, query._asdict(), terms, room)
 
     def browse(self, room: int = 0) -> None:
         if self._searching():
-            terms = np.flatnonzero(self._catalogue.offered(self.state.block.sources))
+            terms = np.flatnonzero(self._finder.offered(self.state.block.sources))
             self._list(Action.BROWSE, {}, terms, room)
 
     def jump(self, letter: str) -> None:
@@ -112,13 +112,13 @@ class Run:
             listing, row = self.state.listing, int(results.rows[rank])
             term = None if listing.is_head(row) else int(listing.row_term[row])
             data = {"rank": rank, "row": row, "text": listing.text(row), "term": term}
-            self._commit((Action.CLICK, data | {"contexts": len(self.state.places_of(row))}))
+            self._commit((Action.CLICK, data | {"contexts": len(self.state.contexts_of(row))}))
 
     def open_context(self, rank: int) -> None:
         if self._searching() and (results := self.state.results) and results.choice:
-            place = int(results.choice.places[rank])
-            page = self._page(self.state.listing.material.book.page_at(place))
-            self._commit((Action.CONTEXT, {"rank": rank, "place": place} | page))
+            offset = int(results.choice.contexts[rank])
+            page = self._page(self.state.listing.build.book.page_at(offset))
+            self._commit((Action.CONTEXT, {"rank": rank, "place": offset} | page))
 
     def turn_page(self, step: int) -> None:
         if (page := self._open_page()) is not None and page + step in self.state.readable_pages():
@@ -232,7 +232,7 @@ class Run:
         self._commit(*steps)
 
     def _page(self, page: int) -> dict[str, Any]:
-        return {"page": page, "label": self.state.listing.material.book.pages[page].label}
+        return {"page": page, "label": self.state.listing.build.book.pages[page].label}
 
     def _commit(self, *steps: _Step) -> None:
         state = self.state

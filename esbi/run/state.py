@@ -21,7 +21,7 @@ class Choice:
 
     rank: int
     row: int
-    places: Ints
+    contexts: Ints
     opened: int | None = None
     """The rank of the context opened last."""
     page: int | None = None
@@ -54,7 +54,7 @@ class RunState:
         self.practised: set[str] = set()
         """What was tried in training: kinds of action, and "head" or "term" for a click."""
         self._stage_began = self._block_used = 0.0
-        self._places: tuple[object, Ints] = None, _no_rows()
+        self._contexts: tuple[object, Ints] = None, _no_rows()
 
     @property
     def block(self) -> Block:
@@ -86,20 +86,20 @@ class RunState:
         choice = self.results.choice if self.results else None
         if choice is None or choice.opened is None:
             return range(0)
-        material, reach = self.listing.material, self.protocol.neighbour_pages
-        start, end = material.sentence_at(int(choice.places[choice.opened]))
-        book = material.book
-        page = book.page_at(int(choice.places[choice.opened]))
+        build, reach = self.listing.build, self.protocol.neighbour_pages
+        start, end = build.sentence_at(int(choice.contexts[choice.opened]))
+        book = build.book
+        page = book.page_at(int(choice.contexts[choice.opened]))
         first = min(page - reach, book.page_at(start))
         last = max(page + reach, book.page_at(end - 1))
         return range(max(first, 0), min(last + 1, len(book.pages)))
 
-    def places_of(self, row: int) -> Ints:
+    def contexts_of(self, row: int) -> Ints:
         """Kept, since a click asks twice: for its event, and when the event is applied."""
-        if self._places[0] != (key := (row, self.block_number)):
+        if self._contexts[0] != (key := (row, self.block_number)):
             terms = self.listing.terms(row)
-            self._places = key, self.listing.material.contexts(terms, self.block.sources)
-        return self._places[1]
+            self._contexts = key, self.listing.build.contexts(terms, self.block.sources)
+        return self._contexts[1]
 
     def apply(self, event: Event) -> None:
         self.length, self.t = event.seq + 1, event.t
@@ -118,7 +118,7 @@ class RunState:
             case Action.ROWS_SHOWN if results:
                 results.visible = data["first"], data["last"]
             case Action.CLICK if results:
-                results.choice = Choice(data["rank"], data["row"], self.places_of(data["row"]))
+                results.choice = Choice(data["rank"], data["row"], self.contexts_of(data["row"]))
                 if event.stage is Stage.TRAINING:
                     self.practised.add("head" if data["term"] is None else "term")
             case Action.CONTEXT if choice:

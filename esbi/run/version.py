@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from esbi.core.build import Material
+from esbi.core.build import Build
 from esbi.core.events import Version
 from esbi.core.files import resource
 from esbi.core.protocol import Protocol, Question
@@ -22,21 +22,21 @@ def protocol_text(protocol: Protocol, name: str) -> str:
     return getattr(protocol, name).strip() or default_text(name).strip()
 
 
-def make_version(protocol: Protocol, questions: Sequence[Question], material: Material) -> Version:
+def make_version(protocol: Protocol, questions: Sequence[Question], build: Build) -> Version:
     texts = {name: protocol_text(protocol, name) for name in TEXTS}
-    training = protocol.training_question.strip() or _training_question(material, questions)
+    training = protocol.training_question.strip() or _training_question(build, questions)
     return Version(
-        build=material.id,
+        build=build.id,
         protocol=protocol.model_copy(update=texts | {"training_question": training}),
         questions=[question.without_key() for question in questions],
     )
 
 
-def _training_question(material: Material, questions: Sequence[Question]) -> str:
+def _training_question(build: Build, questions: Sequence[Question]) -> str:
     """About a head that every source has terms for, and that gives no real question away."""
     asked = {word for question in questions for word in content_stems(question.question)}
-    sizes = Counter(term.head for term in material.terms)
-    pairs = {(term.head, source) for term in material.terms for source in term.ranks}
+    sizes = Counter(term.head for term in build.terms)
+    pairs = {(term.head, source) for term in build.terms for source in term.ranks}
     breadth = Counter(head for head, _ in pairs)
     head = min(
         sizes,

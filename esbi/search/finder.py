@@ -5,30 +5,30 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from esbi.core.build import Ints, Material
+from esbi.core.build import Build, Ints
 from esbi.core.listing import Listing
 from esbi.search.query import Query
-from esbi.search.term_search import TermIndex
-from esbi.study.builds import Build
+from esbi.search.term_search import TermSearch
+from esbi.study.builds import BuildFolder
 
 
-class Catalogue:
+class TermFinder:
     """Shared by any number of runs."""
 
-    def __init__(self, material: Material, index: TermIndex) -> None:
-        self.material, self.index = material, index
-        self.listing = Listing(material)
+    def __init__(self, build: Build, index: TermSearch) -> None:
+        self.build, self.index = build, index
+        self.listing = Listing(build)
         self._offered: dict[frozenset[str], NDArray[np.bool_]] = {}
 
     @classmethod
-    def of(cls, build: Build) -> "Catalogue":
-        return cls(build.material, TermIndex(build.index_folder))
+    def of(cls, built: BuildFolder) -> "TermFinder":
+        return cls(built.build, TermSearch(built.index_folder))
 
     def offered(self, sources: Collection[str]) -> NDArray[np.bool_]:
         """For each term, whether a block with these sources shows it."""
         key = frozenset(sources)
         if key not in self._offered:
-            self._offered[key] = np.zeros(len(self.material.terms), bool)
+            self._offered[key] = np.zeros(len(self.build.terms), bool)
             self._offered[key][self.listing.terms_of(key)] = True
         return self._offered[key]
 

@@ -16,15 +16,15 @@ from whoosh import analysis, fields, formats, index
 from whoosh.codec import default_codec
 from whoosh.filedb.filestore import FileStorage, copy_to_ram
 
-from esbi.core.build import Ints, Material
+from esbi.core.build import Build, Ints
 from esbi.core.errors import StudyError
 from esbi.search.query import Query, term_words
-from esbi.search.word_array import Lexicon
+from esbi.search.word_array import WordArray
 
 _FIELD = "words"
 
 
-def write_index(folder: Path, material: Material) -> None:
+def write_index(folder: Path, build: Build) -> None:
     """One document a term, so that a document's number is the term's id."""
     field = fields.FieldType(formats.Existence(), analysis.IDTokenizer())
     folder.mkdir(parents=True, exist_ok=True)
@@ -33,11 +33,11 @@ def write_index(folder: Path, material: Material) -> None:
     codec.length_stats = False
     created = index.create_in(str(folder), fields.Schema(**{_FIELD: field}))
     with created.writer(codec=codec) as writer:
-        for term in material.terms:
+        for term in build.terms:
             writer.add_document(**{_FIELD: term_words(term)})
 
 
-class TermIndex:
+class TermSearch:
     def __init__(self, folder: Path) -> None:
         try:
             # In memory, so that a rebuild can remove the files under a running window.
@@ -49,17 +49,17 @@ class TermIndex:
         except index.EmptyIndexError as error:
             raise StudyError("The search index is missing.", "Run `esbi build`.", folder) from error
         self._size = self._reader.doc_count_all()
-        self._cased = Lexicon(self._words)
-        self._lowered = Lexicon([word.lower() for word in self._words])
+        self._cased = WordArray(self._words)
+        self._lowered = WordArray([word.lower() for word in self._words])
 
     @classmethod
-    def of(cls, material: Material) -> "TermIndex":
-        """An index for material that has no build folder, such as a log's."""
+    def of(cls, build: Build) -> "TermSearch":
+        """An index for build that has no build folder, such as a log's."""
         with TemporaryDirectory() as folder:
-            write_index(Path(folder), material)
+            write_index(Path(folder), build)
             return cls(Path(folder))
 
-    def warm(self) -> "TermIndex":
+    def warm(self) -> "TermSearch":
         """Load every posting now, so that no later search waits for Whoosh."""
         _ = self._all_postings
         return self
@@ -67,11 +67,11 @@ class TermIndex:
     def search(self, query: Query) -> Ints:
         """The ids of the terms that match every word, in listing order."""
         words = query.words()
-        lexicon = self._cased if query.case_sensitive else self._lowered
+        word_array = self._cased if query.case_sensitive else self._lowered
         matches = np.full(self._size, bool(words))
         for word in words:
             holds = np.zeros(self._size, bool)
-            holds[self._terms_with(lexicon.holding(word, whole=not query.substring))] = True
+            holds[self._terms_with(word_array.holding(word, whole=not query.substring))] = True
             matches &= holds
             if not matches.any():
                 break

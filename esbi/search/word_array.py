@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-class Lexicon:
+class WordArray:
     def __init__(self, words: Sequence[str]) -> None:
         # Words hold no white space, so a match never runs from one into the next.
         text = "".join(f"\n{word}" for word in words) + "\n"

@@ -68,7 +68,7 @@ class SimulatedSubject:
         """`answer_pages` stands in for knowing an answer on sight; the keys are questions' ids."""
         self._run, self._clock, self._answer_pages, self._rng = run, clock, answer_pages, rng
         self._state = run.state
-        self._material = run.state.listing.material
+        self._build = run.state.listing.build
         self._liking = taste.log_odds(rng)
         limit = min(run.state.protocol.question_seconds or math.inf, _MOST_SECONDS_A_QUESTION)
         seconds = sum(min(b.seconds, limit * len(b.questions)) for b in run.state.record.blocks)
@@ -159,7 +159,7 @@ class SimulatedSubject:
         self._do(1, self._run.jump, word[0].upper())
 
         def head(row: int) -> str:
-            return fold(self._material.terms[listing.terms(row)[0]].head)
+            return fold(self._build.terms[listing.terms(row)[0]].head)
 
         return sorted({*opening, *self._scan(bisect_left(self._rows(), fold(word), key=head))})
 
@@ -209,21 +209,21 @@ class SimulatedSubject:
         listing = self._state.listing
         if listing.is_head(row):
             return Row(listing.text(row), (), True)
-        term, offered = self._material.terms[listing.row_term[row]], self._state.block.sources
+        term, offered = self._build.terms[listing.row_term[row]], self._state.block.sources
         return Row(term.text, tuple(s for s in term.sources if s in offered), False)
 
     def _read(self, question: Question) -> None:
         """Scan the chosen row's first contexts, and perhaps open the most promising."""
         assert self._state.results and self._state.results.choice
-        places = self._state.results.choice.places[:_CONTEXTS_SCANNED].tolist()
-        self._wait(1 + 0.7 * len(places))
-        book, asked = self._material.book, topics(question.question)
+        contexts = self._state.results.choice.contexts[:_CONTEXTS_SCANNED].tolist()
+        self._wait(1 + 0.7 * len(contexts))
+        book, asked = self._build.book, topics(question.question)
         pages = self._answer_pages.get(question.id)
         sentences = []
-        for place in places:
-            text = book.text[slice(*self._material.sentence_at(place))]
+        for offset in contexts:
+            text = book.text[slice(*self._build.sentence_at(offset))]
             shared = len(topics(text) & asked)
-            answers = book.page_at(place) in pages if pages else 2 * shared > len(asked)
+            answers = book.page_at(offset) in pages if pages else 2 * shared > len(asked)
             sentences.append((answers, shared, text))
         best = max(sentences)
         if best[0] or self._does(_OPENS_A_CONTEXT):

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from esbi.core.build import Material
+from esbi.core.build import Build
 from esbi.core.errors import StudyError
 from esbi.core.files import write_bytes, write_text
 from esbi.study.folder import Study
@@ -20,7 +20,7 @@ _PREFIX = "terms-"
 
 
 @dataclass(frozen=True)
-class Build:
+class BuildFolder:
     folder: Path
 
     @property
@@ -28,9 +28,9 @@ class Build:
         return self.folder / "index"
 
     @cached_property
-    def material(self) -> Material:
+    def build(self) -> Build:
         with self._reading():
-            return Material.unpack((self.folder / "material.json.z").read_bytes())
+            return Build.unpack((self.folder / "material.json.z").read_bytes())
 
     @cached_property
     def account(self) -> dict[str, Any]:
@@ -57,32 +57,32 @@ def is_built(study: Study) -> bool:
     return (study.build_folder / "current").is_file()
 
 
-def load_build(study: Study) -> Build:
+def load_build(study: Study) -> BuildFolder:
     """Cheap: each part is read when it is first used."""
     if not is_built(study):
         remedy = f'Run `esbi build "{study.folder}"`.'
         raise StudyError("The study has not been built.", remedy, study.folder)
     name = (study.build_folder / "current").read_text("utf-8", errors="replace").strip()
-    return Build(study.build_folder / Path(name).name)
+    return BuildFolder(study.build_folder / Path(name).name)
 
 
 @contextmanager
 def publishing(
-    study: Study, material: Material, account: Mapping[str, Any], inputs: str
-) -> Iterator[Build]:
+    study: Study, build: Build, account: Mapping[str, Any], inputs: str
+) -> Iterator[BuildFolder]:
     """Yield the new build, for its index to be written; it comes into force if that succeeds."""
     from filelock import FileLock
 
     study.build_folder.mkdir(exist_ok=True)
     with FileLock(study.build_folder / ".lock"):
-        build = Build(study.build_folder / f"{_PREFIX}{secrets.token_hex(4)}")
+        built = BuildFolder(study.build_folder / f"{_PREFIX}{secrets.token_hex(4)}")
         try:
-            write_bytes(build.folder / "material.json.z", material.packed)
-            write_text(build.folder / "account.json", json.dumps(account, ensure_ascii=False))
-            write_text(build.folder / "inputs.txt", inputs)
-            vars(build)["material"] = material
-            yield build
-            write_text(study.build_folder / "current", build.folder.name)
+            write_bytes(built.folder / "material.json.z", build.packed)
+            write_text(built.folder / "account.json", json.dumps(account, ensure_ascii=False))
+            write_text(built.folder / "inputs.txt", inputs)
+            vars(built)["build"] = build
+            yield built
+            write_text(study.build_folder / "current", built.folder.name)
         finally:
             kept = load_build(study).folder if is_built(study) else None
             for folder in study.build_folder.glob(f"{_PREFIX}*"):

@@ -23,7 +23,7 @@ _PLACES = {
 }
 
 
-class Draft:
+class StudyEditor:
     """Edit `settings` and `questions` in place. They may be invalid until they are saved."""
 
     def __init__(self, folder: Path) -> None:

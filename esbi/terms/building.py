@@ -1,9 +1,9 @@
-"""From a tagged book to the material that subjects meet."""
+"""From a tagged book to the build that subjects meet."""
 
 from dataclasses import replace
 from pathlib import Path
 
-from esbi.core.build import Material, Term
+from esbi.core.build import Build, Term
 from esbi.core.errors import StudyError
 from esbi.core.progress import Progress, reporting, silent
 from esbi.nlp.tagging import TaggedBook
@@ -15,13 +15,13 @@ from esbi.terms.merging import Pool
 from esbi.terms.sources.interface import Job, load_source
 
 
-def make_material(
+def make_build(
     tagged: TaggedBook,
     settings: TermSettings,
     folder: Path,
     corrections: list[Correction],
     progress: Progress = silent,
-) -> tuple[Material, Account]:
+) -> tuple[Build, Account]:
     book, sources = tagged.book, settings.all_sources
     account = Account(
         book.title,
@@ -49,7 +49,7 @@ def make_material(
         remedy = "Check that book.file is the whole book, and terms.sources."
         raise StudyError("No term with a context was found.", remedy, folder / "study.toml")
     _complete(account, pool, terms)
-    return Material(book, tagged.sentences, sources, terms), account
+    return Build(book, tagged.sentences, sources, terms), account
 
 
 def _complete(account: Account, pool: Pool, terms: list[Term]) -> None:
@@ -59,14 +59,14 @@ def _complete(account: Account, pool: Pool, terms: list[Term]) -> None:
             account.sources[source] += 1
     account.remarks += [f"{name} gave no terms." for name, n in account.sources.items() if not n]
     shown: dict[str, str] = {}
-    for draft in pool.drafts.values():
-        for source, places in draft.places.items():
-            entries = list(dict.fromkeys(entry for name, entry in draft.entries if name == source))
+    for pooled in pool.gathered.values():
+        for source, contexts in pooled.contexts.items():
+            entries = list(dict.fromkeys(entry for name, entry in pooled.entries if name == source))
             if source == "HUM":
-                account.printed_entries[pool.text(draft)] = entries
-                shown.update(dict.fromkeys(entries, pool.text(draft)))
-            for entry in [] if places else entries or [""]:
-                account.findings.append(Finding("unplaced", source, entry, pool.text(draft)))
+                account.printed_entries[pool.text(pooled)] = entries
+                shown.update(dict.fromkeys(entries, pool.text(pooled)))
+            for entry in [] if contexts else entries or [""]:
+                account.findings.append(Finding("unplaced", source, entry, pool.text(pooled)))
     # A source reports its own wording; the experimenter looks for the term as it is listed.
     account.findings[:] = [
         replace(finding, term=shown.get(finding.entry, finding.term))

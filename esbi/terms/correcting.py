@@ -7,7 +7,7 @@ from esbi.core.words import fold
 from esbi.nlp.tagging import TaggedBook
 from esbi.study.corrections import Correction
 from esbi.terms.account import Account, Finding
-from esbi.terms.merging import Draft, Pool
+from esbi.terms.merging import Pool, PooledTerm
 from esbi.terms.placing import Placer
 from esbi.terms.sources.human.source import printed
 
@@ -34,28 +34,28 @@ def correct(
         faults: Iterable[str] = ()
         if action == "reword":
             faults = [] if _plain(target) in reworded else ["the index has no such entry"]
-        elif (draft := pool.drafts.get(pool.key(target))) is None:
+        elif (pooled := pool.gathered.get(pool.key(target))) is None:
             faults = ["there is no such term"]
         elif action == "head":
-            draft.head = value
+            pooled.head = value
         elif action == "exclude":
-            account.excluded.append(pool.text(pool.drafts.pop(pool.key(target))))
+            account.excluded.append(pool.text(pool.gathered.pop(pool.key(target))))
         elif placer:
-            faults = _place(draft, value, placer)
+            faults = _place(pooled, value, placer)
         for fault in faults:
             account.findings.append(Finding("correction", "", target, target, f"{action}: {fault}"))
 
 
-def _place(draft: Draft, pages: str, placer: Placer) -> Iterator[str]:
+def _place(pooled: PooledTerm, pages: str, placer: Placer) -> Iterator[str]:
     """Give the pages to the sources that lack a context, or else to the term's first source."""
     from esbi.books.printed_index.locators import parse_locators
 
-    query = placer.query(draft.wordings)
-    lacking = [places for places in draft.places.values() if not places]
+    query = placer.query(pooled.wordings)
+    lacking = [contexts for contexts in pooled.contexts.values() if not contexts]
     for locator in parse_locators(pages):
         best = placer.best_in(query, placer.page_spans(locator.first or locator.text, locator.last))
         if best is None:
             yield f"the book has no page {locator.text}"
             continue
-        for places in lacking or list(draft.places.values())[:1]:
-            places.append(best[0])
+        for contexts in lacking or list(pooled.contexts.values())[:1]:
+            contexts.append(best[0])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from esbi.core.book import Book, Locator
-from esbi.core.build import Material
+from esbi.core.build import Build
 from esbi.core.words import PREPOSITIONS
 from esbi.terms.listing import ranked
 from esbi.terms.sources.auto.keys import Key, phrase_key
@@ -117,13 +117,13 @@ class Evaluation:
         }
 
 
-def evaluate_source(material: Material, source: str, index: HumanIndex) -> Evaluation:
-    terms = [material.terms[number] for number in ranked(material, source)]
+def evaluate_source(build: Build, source: str, index: HumanIndex) -> Evaluation:
+    terms = [build.terms[number] for number in ranked(build, source)]
     texts = [term.text for term in terms]
     proposed = by_key(texts)
     pages: defaultdict[Key, set[int]] = defaultdict(set)
     for term in terms:
-        pages[phrase_key(term.text)].update(map(material.book.page_at, term.places[source]))
+        pages[phrase_key(term.text)].update(map(build.book.page_at, term.contexts[source]))
     locators = index.page_agreement(pages)
     leading = list(proposed)[: len(index.headings)]
     return Evaluation(

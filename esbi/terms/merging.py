@@ -16,7 +16,7 @@ from esbi.terms.tidying import tidy
 
 
 @dataclass(slots=True)
-class Draft:
+class PooledTerm:
     """A term while its phrases are being gathered."""
 
     wordings: list[str] = field(default_factory=list)
@@ -24,7 +24,7 @@ class Draft:
     names: list[str] = field(default_factory=list)
     head: str = ""
     ranks: dict[str, int] = field(default_factory=dict)
-    places: dict[str, list[int]] = field(default_factory=dict)
+    contexts: dict[str, list[int]] = field(default_factory=dict)
     entries: list[tuple[str, str]] = field(default_factory=list)
     """The source and the wording of each index entry or list line behind it."""
 
@@ -34,7 +34,7 @@ class Pool:
 
     def __init__(self, tagged: TaggedBook) -> None:
         self._tagged, self._wording = tagged, tagged.wording
-        self.drafts: dict[str, Draft] = {}
+        self.gathered: dict[str, PooledTerm] = {}
 
     def key(self, text: str) -> str:
         return self._wording.analyse(text).key if (text := tidy(text)) else ""
@@ -46,34 +46,34 @@ class Pool:
             if not WORD.search(text):
                 continue
             key = self._wording.analyse(text).key
-            draft = self.drafts.get(key) or self.drafts.setdefault(key, Draft())
-            if source not in draft.ranks:
-                draft.ranks[source], draft.places[source] = rank, []
+            pooled = self.gathered.get(key) or self.gathered.setdefault(key, PooledTerm())
+            if source not in pooled.ranks:
+                pooled.ranks[source], pooled.contexts[source] = rank, []
                 rank += 1
-            draft.wordings.append(text)
-            draft.forms += phrase.forms
-            draft.names += phrase.names
-            draft.head = draft.head or phrase.head
+            pooled.wordings.append(text)
+            pooled.forms += phrase.forms
+            pooled.names += phrase.names
+            pooled.head = pooled.head or phrase.head
             if phrase.entry:
-                draft.entries.append((source, phrase.entry))
-            if phrase.places is None:
-                draft.places[source] += self._tagged.concordance.places([text, *phrase.forms])
+                pooled.entries.append((source, phrase.entry))
+            if phrase.contexts is None:
+                pooled.contexts[source] += self._tagged.concordance.contexts([text, *phrase.forms])
             else:
-                draft.places[source].extend(phrase.places)
+                pooled.contexts[source].extend(phrase.contexts)
 
     def place_uniformly(self, progress: Progress) -> None:
         """Give every source the contexts of the common rule, whatever it pointed to itself."""
-        for draft in reporting(self.drafts.values(), "Finding the contexts", progress):
-            places = self._tagged.concordance.places([self.text(draft)])
-            draft.places = {source: list(places) for source in draft.ranks}
+        for pooled in reporting(self.gathered.values(), "Finding the contexts", progress):
+            contexts = self._tagged.concordance.contexts([self.text(pooled)])
+            pooled.contexts = {source: list(contexts) for source in pooled.ranks}
 
-    def text(self, draft: Draft) -> str:
+    def text(self, pooled: PooledTerm) -> str:
         """The form that the book has most often; for a bare noun, the singular."""
-        return self._spellings(draft)[0]
+        return self._spellings(pooled)[0]
 
-    def _spellings(self, draft: Draft) -> list[str]:
+    def _spellings(self, pooled: PooledTerm) -> list[str]:
         spell = self._wording.speller.spell
-        spelled = list({spell(text, draft.names): 0 for text in dict.fromkeys(draft.wordings)})
+        spelled = list({spell(text, pooled.names): 0 for text in dict.fromkeys(pooled.wordings)})
         if len(spelled) > 1:
             counts = self._counts(spelled[0]) if " " in spelled[0] else Counter()
             spelled.sort(key=lambda text: (-counts[text], self._is_plural(text), text))
@@ -89,31 +89,31 @@ class Pool:
 
     def terms(self, progress: Progress) -> list[Term]:
         """The terms that have a context, in listing order."""
-        groups: defaultdict[str, list[tuple[Draft, list[str], str]]] = defaultdict(list)
-        drafts = [draft for draft in self.drafts.values() if any(draft.places.values())]
-        self._keep_one_place_a_sentence(drafts)
-        for draft in reporting(drafts, "Merging the terms", progress):
-            spellings = self._spellings(draft)
-            head = self._head(draft, spellings[0])
-            groups[self._head_key(head)].append((draft, spellings, head))
+        groups: defaultdict[str, list[tuple[PooledTerm, list[str], str]]] = defaultdict(list)
+        gathered = [pooled for pooled in self.gathered.values() if any(pooled.contexts.values())]
+        self._keep_one_place_a_sentence(gathered)
+        for pooled in reporting(gathered, "Merging the terms", progress):
+            spellings = self._spellings(pooled)
+            head = self._head(pooled, spellings[0])
+            groups[self._head_key(head)].append((pooled, spellings, head))
         terms = []
         for members in groups.values():
             head = self._head_row([(spellings[0], head) for _, spellings, head in members])
-            for draft, (text, *others), own_head in members:
+            for pooled, (text, *others), own_head in members:
                 if text == own_head != head:
                     text, others = head, [form for form in (text, *others) if form != head]
-                places = {source: found for source, found in draft.places.items() if found}
-                ranks = {source: draft.ranks[source] for source in places}
-                forms = sorted({*others, *draft.forms} - {text}) if draft.forms else others
-                terms.append(Term(text, head, forms, ranks, places))
+                contexts = {source: found for source, found in pooled.contexts.items() if found}
+                ranks = {source: pooled.ranks[source] for source in contexts}
+                forms = sorted({*others, *pooled.forms} - {text}) if pooled.forms else others
+                terms.append(Term(text, head, forms, ranks, contexts))
         return sorted(terms, key=listing_order)
 
-    def _head(self, draft: Draft, text: str) -> str:
+    def _head(self, pooled: PooledTerm, text: str) -> str:
         words = text.split()
-        if draft.head:
-            key = self._head_key(draft.head)
+        if pooled.head:
+            key = self._head_key(pooled.head)
             own = (word.rstrip(",") for word in words if self._head_key(word) == key)
-            return next(own, None) or self._wording.speller.spell(draft.head)
+            return next(own, None) or self._wording.speller.spell(pooled.head)
         return words[self._wording.analyse(text).head].rstrip(",")
 
     def _head_key(self, head: str) -> str:
@@ -129,10 +129,10 @@ class Pool:
             votes, key=lambda head: (self._is_plural(head), head not in bare, -votes[head], head)
         )
 
-    def _keep_one_place_a_sentence(self, drafts: list[Draft]) -> None:
-        lists = [places for draft in drafts for places in draft.places.values()]
+    def _keep_one_place_a_sentence(self, gathered: list[PooledTerm]) -> None:
+        lists = [contexts for pooled in gathered for contexts in pooled.contexts.values()]
         offsets = np.fromiter(chain.from_iterable(lists), np.int64)
-        owners = np.repeat(np.arange(len(lists)), [len(places) for places in lists])
+        owners = np.repeat(np.arange(len(lists)), [len(contexts) for contexts in lists])
         offsets = offsets[np.lexsort((offsets, owners))]
         starts, ends = self._tagged.sentences.T
         sentences = (np.searchsorted(starts, offsets, "right") - 1).clip(0)
@@ -140,5 +140,5 @@ class Pool:
         firsts = (np.diff(sentences, prepend=-1) != 0) | (np.diff(owners, prepend=-1) != 0)
         kept = offsets[firsts].tolist()
         bounds = np.searchsorted(owners[firsts], np.arange(len(lists) + 1)).tolist()
-        for places, first, end in zip(lists, bounds, bounds[1:], strict=False):
-            places[:] = kept[first:end]
+        for contexts, first, end in zip(lists, bounds, bounds[1:], strict=False):
+            contexts[:] = kept[first:end]

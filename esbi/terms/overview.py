@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from esbi.core.build import Ints, Material
+from esbi.core.build import Build, Ints
 from esbi.core.protocol import Question
 from esbi.core.words import FUNCTION_WORDS, fold
-from esbi.search.finder import Catalogue
+from esbi.search.finder import TermFinder
 from esbi.search.query import Query
-from esbi.study.builds import Build
+from esbi.study.builds import BuildFolder
 from esbi.study.questions import answer_pages
 from esbi.terms.account import Account
 
@@ -37,34 +37,34 @@ class Reach(NamedTuple):
         return np.intersect1d(self.by_words, self.to_pages)
 
 
-class Survey:
+class BuildOverview:
     """Slow to make, and then quick to ask."""
 
-    def __init__(self, build: Build) -> None:
-        self.folder = build.folder
-        self._catalogue = Catalogue.of(build)
-        self.material = material = build.material
-        self.account = Account.from_dict(build.account) if build.account else None
+    def __init__(self, built: BuildFolder) -> None:
+        self.folder = built.folder
+        self._finder = TermFinder.of(built)
+        self.build = build = built.build
+        self.account = Account.from_dict(built.account) if built.account else None
         """None in a station's copy."""
-        self._folded = [fold(" ".join([t.text, t.head, *t.forms])) for t in material.terms]
+        self._folded = [fold(" ".join([t.text, t.head, *t.forms])) for t in build.terms]
         groups = defaultdict(list)
-        for number, term in enumerate(material.terms):
-            groups[tuple(name for name in material.sources if name in term.ranks)].append(number)
+        for number, term in enumerate(build.terms):
+            groups[tuple(name for name in build.sources if name in term.ranks)].append(number)
         self.overlaps: dict[tuple[str, ...], list[int]] = dict(
             sorted(groups.items(), key=lambda group: (len(group[0]), -len(group[1])))
         )
         """The terms that have exactly these sources."""
-        places = {source: _places(material, source) for source in material.sources}
-        starts = [page.start for page in material.book.pages]
+        contexts = {source: _contexts(build, source) for source in build.sources}
+        starts = [page.start for page in build.book.pages]
         self._pages = {
             source: (terms, np.searchsorted(starts, offsets, "right") - 1)
-            for source, (terms, offsets) in places.items()
+            for source, (terms, offsets) in contexts.items()
         }
-        self.context_counts = _count_contexts(material, places.values())
+        self.context_counts = _count_contexts(build, contexts.values())
         self._found: dict[str, Ints] = {}
         self._searching = Lock()
-        for source in material.sources:
-            self._catalogue.offered([source])
+        for source in build.sources:
+            self._finder.offered([source])
 
     def matching(self, text: str, groups: Collection[tuple[str, ...]]) -> list[int]:
         """In listing order, the terms of these `overlaps` that hold every word of the text."""
@@ -74,27 +74,27 @@ class Survey:
         return numbers
 
     def contexts(self, term: int, most: int) -> list[Context]:
-        material, book = self.material, self.material.book
+        build, book = self.build, self.build.book
         return [
             Context(
-                book.label_at(place),
-                material.context_sources([term], place),
-                book.text[slice(*material.sentence_at(place))],
+                book.label_at(offset),
+                build.context_sources([term], offset),
+                book.text[slice(*build.sentence_at(offset))],
             )
-            for place in material.contexts([term])[:most].tolist()
+            for offset in build.contexts([term])[:most].tolist()
         ]
 
     def reach(self, question: Question) -> dict[str, Reach]:
-        found = np.zeros(len(self.material.terms), bool)
+        found = np.zeros(len(self.build.terms), bool)
         for word in Query(question.question).words():
             word = word.removesuffix("'s")
             if word not in FUNCTION_WORDS and any(map(str.isalnum, word)):
                 found[self._search(word)] = True
-        wanted = np.zeros(len(self.material.book.pages), bool)
-        wanted[answer_pages(question, self.material.book)[0]] = True
+        wanted = np.zeros(len(self.build.book.pages), bool)
+        wanted[answer_pages(question, self.build.book)[0]] = True
         return {
             source: Reach(
-                np.flatnonzero(found & self._catalogue.offered([source])),
+                np.flatnonzero(found & self._finder.offered([source])),
                 np.unique(terms[wanted[pages]]),
             )
             for source, (terms, pages) in self._pages.items()
@@ -104,7 +104,7 @@ class Survey:
         # Whoosh's reader is for one thread at a time.
         with self._searching:
             if word not in self._found:
-                self._found[word] = self._catalogue.index.search(Query(word))
+                self._found[word] = self._finder.index.search(Query(word))
             return self._found[word]
 
 
@@ -114,15 +114,15 @@ def favoured(reach: dict[str, Reach]) -> list[str]:
     return direct if len(direct) < len(reach) else []
 
 
-def _places(material: Material, source: str) -> tuple[Ints, Ints]:
+def _contexts(build: Build, source: str) -> tuple[Ints, Ints]:
     """The term and the offset of each of the source's contexts."""
-    lists = [term.places.get(source, ()) for term in material.terms]
+    lists = [term.contexts.get(source, ()) for term in build.terms]
     terms = np.repeat(np.arange(len(lists)), list(map(len, lists)))
     return terms, np.fromiter(chain.from_iterable(lists), np.int64)
 
 
-def _count_contexts(material: Material, places: Collection[tuple[Ints, Ints]]) -> Ints:
-    terms, offsets = map(np.concatenate, zip(*places, strict=True))
-    width = len(material.sentences) + 1
-    pairs = np.unique(terms * width + np.searchsorted(material.sentences[:, 0], offsets, "right"))
-    return np.bincount(pairs // width, minlength=len(material.terms))
+def _count_contexts(build: Build, contexts: Collection[tuple[Ints, Ints]]) -> Ints:
+    terms, offsets = map(np.concatenate, zip(*contexts, strict=True))
+    width = len(build.sentences) + 1
+    pairs = np.unique(terms * width + np.searchsorted(build.sentences[:, 0], offsets, "right"))
+    return np.bincount(pairs // width, minlength=len(build.terms))

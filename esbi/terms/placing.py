@@ -72,7 +72,7 @@ class Placer:
     def query(self, phrases: list[str], wording: str = "") -> Query:
         """What to look for: any of the phrases, or else the words of the first and of `wording`."""
         concordance = self._tagged.concordance
-        respell = self._tagged.wording.lexicon.hyphenated_as_in_book
+        respell = self._tagged.wording.word_forms.hyphenated_as_in_book
         phrases = [" ".join(map(respell, phrase.split())) for phrase in phrases]
         stems = concordance.stems(f"{phrases[0]} {wording}")
         telling = [stem for stem in stems if len(stem) > 1 and stem not in _TITLES]

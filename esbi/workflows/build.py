@@ -13,13 +13,13 @@ from esbi.core.progress import Progress, silent
 from esbi.nlp.pipeline import ensure_pipeline
 from esbi.nlp.tagging import tag_book
 from esbi.search.term_search import write_index
-from esbi.study.builds import Build, publishing
+from esbi.study.builds import BuildFolder, publishing
 from esbi.study.corrections import read_corrections
 from esbi.study.folder import Study
-from esbi.terms.building import make_material
+from esbi.terms.building import make_build
 
 
-def build_study(study: Study, progress: Progress = silent) -> Build:
+def build_study(study: Study, progress: Progress = silent) -> BuildFolder:
     """If this fails or is cancelled, the last good build stays in force."""
     study.require_build_inputs()
     settings = study.settings
@@ -35,15 +35,13 @@ def build_study(study: Study, progress: Progress = silent) -> Build:
         except BookError as error:
             raise BookError(error.problem, error.remedy, study.path(settings.book.file)) from error
         prune(study.cache_folder)
-        material, account = make_material(
-            tagged, settings.terms, study.folder, corrections, progress
-        )
+        build, account = make_build(tagged, settings.terms, study.folder, corrections, progress)
         del tagged
         progress("Indexing the terms", 0)
-        with publishing(study, material, account.to_dict(), inputs) as build:
-            write_index(build.index_folder, material)
+        with publishing(study, build, account.to_dict(), inputs) as built:
+            write_index(built.index_folder, build)
             progress("Indexing the terms", 1)
-    return build
+    return built
 
 
 def study_book(study: Study, digest: str, progress: Progress) -> Book:

@@ -14,7 +14,7 @@ from esbi.run.plan import plan_blocks
 from esbi.run.readiness import REQUIREMENTS
 from esbi.run.roster import read_roster
 from esbi.run.version import make_version
-from esbi.search.finder import Catalogue
+from esbi.search.finder import TermFinder
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 from esbi.study.questions import answer_pages
@@ -51,25 +51,25 @@ def _unmet(study: Study) -> list[Finding]:
 
 
 def _inspect(study: Study) -> Iterator[Finding]:
-    build, protocol, questions = load_build(study), study.settings.protocol, study.questions()
-    catalogue = Catalogue.of(build)
-    material = catalogue.material
-    plan_blocks(protocol, [question.id for question in questions], material.sources, "1")
-    for source in material.sources:
-        if not catalogue.offered([source]).any():
+    built, protocol, questions = load_build(study), study.settings.protocol, study.questions()
+    finder = TermFinder.of(built)
+    build = finder.build
+    plan_blocks(protocol, [question.id for question in questions], build.sources, "1")
+    for source in build.sources:
+        if not finder.offered([source]).any():
             yield Finding(False, f"The source {source} has no terms.")
     for condition in protocol.conditions:
-        if not catalogue.offered(condition.sources).any():
+        if not finder.offered(condition.sources).any():
             yield Finding(True, f"The condition “{condition.name}” has no terms to show.")
     if shutil.disk_usage(study.folder).free < _LEAST_FREE_BYTES:
         yield Finding(False, f"The disk has under {_LEAST_FREE_BYTES // 10**6} MB free.")
     if not study.pack_file.exists():
-        unplaced = sum(found["kind"] == "unplaced" for found in build.account.get("findings", []))
+        unplaced = sum(found["kind"] == "unplaced" for found in built.account.get("findings", []))
         if unplaced:
             problem = f"Terms with no context are kept from subjects: {unplaced:,}."
             yield Finding(False, f"{problem} Place them in the studio, under Terms.")
-        yield from (Finding(False, message) for message in _about_keys(questions, material.book))
-    yield from _about_logs(study, make_version(protocol, questions, material).id)
+        yield from (Finding(False, message) for message in _about_keys(questions, build.book))
+    yield from _about_logs(study, make_version(protocol, questions, build).id)
 
 
 def _about_keys(questions: list[Question], book: Book) -> Iterator[str]:

@@ -67,15 +67,15 @@ def _cells(found: Agreement | None) -> str:
 
 
 def evaluate_study(study: Study, progress: Progress = silent) -> Scores:
-    material = load_build(study).material
+    build = load_build(study).build
     study.require_build_inputs()
     book = study_book(study, book_digest(study), progress)
-    if book.text != material.book.text:
+    if book.text != build.book.text:
         remedy = f'Run `esbi build "{study.folder}"`.'
         raise StudyError("The book has changed since the study was built.", remedy, study.folder)
     index = HumanIndex(book)
     if not index.headings:
         remedy = "Give the index as a file, with book.index."
         raise study.mistake(["book", "file"], "has no index to score the terms against.", remedy)
-    sources = [evaluate_source(material, source, index) for source in material.sources]
+    sources = [evaluate_source(build, source, index) for source in build.sources]
     return Scores(len(index.headings), len(index.entries), sources)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from esbi.core.build import Material
+from esbi.core.build import Build
 from esbi.core.errors import EsbiError, LogError, StudyError, explain
 from esbi.core.events import Event, Version
 from esbi.core.progress import Progress, silent
@@ -37,7 +37,7 @@ _OUTCOMES = {
 
 
 @dataclass
-class Gathered:
+class Imported:
     runs: Counter[str] = field(default_factory=Counter)
     """How many were "new", "longer", "diverging", "known" or "withdrawn"."""
     remarks: list[str] = field(default_factory=list)
@@ -48,15 +48,15 @@ class Gathered:
         return "\n".join([f"Runs: {'; '.join(counts) or 'none'}.", *self.remarks])
 
 
-def import_logs(study: Study, places: Sequence[Path], progress: Progress = silent) -> Gathered:
+def import_logs(study: Study, paths: Sequence[Path], progress: Progress = silent) -> Imported:
     """Each place is a log, a station's study, or a folder with any number of either in it."""
-    files = list(dict.fromkeys(file for place in places for file in _logs_in(place)))
-    gathered = Gathered()
+    files = list(dict.fromkeys(file for place in paths for file in _logs_in(place)))
+    imported = Imported()
     stations = _stations(study, files)
-    decisions = [each for station in stations for each in _decisions_of(station, gathered)]
+    decisions = [each for station in stations for each in _decisions_of(station, imported)]
     leaving = {each.run for each in decisions if each.verdict is Verdict.WITHDRAW}
     with rearranging_logs(study):
-        merge = _Merge(study, withdrawn_runs(study) | leaving, gathered)
+        merge = _Merge(study, withdrawn_runs(study) | leaving, imported)
         try:
             for done, file in enumerate(files):
                 progress("Importing logs", done / len(files))
@@ -66,18 +66,18 @@ def import_logs(study: Study, places: Sequence[Path], progress: Progress = silen
                     # A failure of our own disk is no fault of one log.
                     if error.file != file:
                         raise
-                    gathered.failures.append(f"{file}: {error.problem} It was not imported.")
+                    imported.failures.append(f"{file}: {error.problem} It was not imported.")
             merge.publish()
         finally:
             shutil.rmtree(merge.staging, ignore_errors=True)
-    _adopt(study, decisions, gathered)
-    gathered.failures += erase_withdrawn(study)
+    _adopt(study, decisions, imported)
+    imported.failures += erase_withdrawn(study)
     shared = {entry.stored.record.subject for entry in read_roster(study).runs if entry.shares_id}
-    gathered.remarks += [
+    imported.remarks += [
         f"Two people have the id “{subject}”. They stay apart unless you link their runs."
         for subject in sorted(shared)
     ]
-    return gathered
+    return imported
 
 
 def _logs_in(place: Path) -> list[Path]:
@@ -95,15 +95,15 @@ def _stations(study: Study, files: Sequence[Path]) -> list[Path]:
     return sorted(f for f in folders - {study.folder.resolve()} if (f / SETTINGS_FILE).is_file())
 
 
-def _decisions_of(station: Path, gathered: Gathered) -> list[Decision]:
+def _decisions_of(station: Path, imported: Imported) -> list[Decision]:
     try:
         return read_decisions(Study.open(station))
     except (EsbiError, OSError) as error:
-        gathered.failures.append(f"{explain(error)} This station's notes were not imported.")
+        imported.failures.append(f"{explain(error)} This station's notes were not imported.")
         return []
 
 
-def _adopt(study: Study, decisions: Sequence[Decision], gathered: Gathered) -> None:
+def _adopt(study: Study, decisions: Sequence[Decision], imported: Imported) -> None:
     """Take over what was noted, decided or withdrawn at the stations."""
     here = {entry.stored.record.id: entry.stored.record for entry in read_roster(study).runs}
     # Counted, since a run may be excluded, included, and excluded again for the same reason.
@@ -118,7 +118,7 @@ def _adopt(study: Study, decisions: Sequence[Decision], gathered: Gathered) -> N
             gone.add(run_id)
             record_withdrawal(study, run_id)
             if record := here.pop(run_id, None):
-                gathered.remarks.append(f"“{record.subject}” withdrew at a station, and is erased.")
+                imported.remarks.append(f"“{record.subject}” withdrew at a station, and is erased.")
         elif run_id in here and met[key] > made[key]:
             decide(study, run_id, verdict, reason, value)
 
@@ -126,10 +126,10 @@ def _adopt(study: Study, decisions: Sequence[Decision], gathered: Gathered) -> N
 class _Merge:
     """Collects the runs that add something in a folder, which one rename puts into logs/."""
 
-    def __init__(self, study: Study, withdrawn: set[str], gathered: Gathered) -> None:
-        self._study, self._withdrawn, self._gathered = study, withdrawn, gathered
+    def __init__(self, study: Study, withdrawn: set[str], imported: Imported) -> None:
+        self._study, self._withdrawn, self._gathered = study, withdrawn, imported
         self.staging = study.folder / STAGING_FOLDER
-        self._materials: dict[str, Material] = {}
+        self._builds: dict[str, Build] = {}
         self._copies: dict[str, list[StoredRun]] = defaultdict(list)
         for file in log_files(study.logs_folder):
             # A damaged log here is one that an import may make good.
@@ -146,15 +146,15 @@ class _Merge:
             outcomes[outcome := self._outcome(run, events)] += 1
             if outcome not in ("known", "withdrawn"):
                 version = run.version()
-                if version.build not in self._materials:
-                    self._materials[version.build] = run.material()
+                if version.build not in self._builds:
+                    self._builds[version.build] = run.build()
                 wanted.append((run, version, events))
         if outcomes.keys() == {"new"} and not any(self._belongs(*each[:2]) for each in wanted):
             raise LogError("Its terms and questions are another study's.", "", file)
         if wanted:
             with LogWriter(self._free_name(file)) as log:
                 for run, version, events in wanted:
-                    log.add_run(run.record, version, self._materials[version.build], events)
+                    log.add_run(run.record, version, self._builds[version.build], events)
                     self._copies[run.record.id].append(run)
         self._gathered.runs += outcomes
 
@@ -179,7 +179,7 @@ class _Merge:
         return (
             any(key.stem == run.record.answer_key for key in study.records_folder.glob("*/*"))
             or any(question.question in asked for question in study.all_questions())
-            or (is_built(study) and load_build(study).material.id == version.build)
+            or (is_built(study) and load_build(study).build.id == version.build)
         )
 
     def _free_name(self, file: Path) -> Path:

@@ -19,7 +19,7 @@ _AT_HOME = "(not in a station's copy)"
 def pack_study(study: Study, out: Path) -> Study:
     """`out` is a new or empty folder. It appears whole or not at all."""
     require_current_build(study)
-    questions, build = require_questions(study), load_build(study)
+    questions, built = require_questions(study), load_build(study)
     out = out.resolve()
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         remedy = "Choose a new folder. An earlier pack may hold logs: import them first."
@@ -33,8 +33,8 @@ def pack_study(study: Study, out: Path) -> Study:
         # Written afresh, since the experimenter's comments may give answers away.
         pack = Study(aside, settings).saved_with(settings)
         write_questions(pack.questions_file, [question.without_key() for question in questions])
-        with publishing(pack, build.material, {}, "") as copy:
-            shutil.copytree(build.index_folder, copy.index_folder)
+        with publishing(pack, built.build, {}, "") as copy:
+            shutil.copytree(built.index_folder, copy.index_folder)
         write_text(pack.pack_file, record_key(study, questions))
         if out.exists():
             out.rmdir()

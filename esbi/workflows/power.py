@@ -16,7 +16,7 @@ from esbi.analysis.stats.results import Odds, TooLittleData
 from esbi.core.errors import EsbiError, StudyError
 from esbi.core.events import Mode
 from esbi.core.progress import Progress, silent
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.run.plan import shown_together
 from esbi.simulate.subject import Look
 from esbi.simulate.taste import Taste, blind_appeal
@@ -149,8 +149,8 @@ def power(
     progress: Progress = silent,
 ) -> list[PowerCurve]:
     """A curve for each pair of sources of which the first is preferred. No run is stored."""
-    session = Session(study, Mode.SIMULATED)
-    sources = session.catalogue.material.sources
+    admission = Admission(study, Mode.SIMULATED)
+    sources = admission.finder.build.sources
     taste = Taste.parse(prefer, sd, sources)
     odds = {source: taste.prefer.get(source, 1) for source in sources}
     pairs = [(a, b) for a, b in permutations(sources, 2) if odds[a] > odds[b]]
@@ -163,7 +163,7 @@ def power(
     if not 0 < wanted < 1:
         raise EsbiError(f"--power cannot be {wanted:g}.", "Give a share, such as 0.8.")
     progress("Gathering result lists", 0)
-    lists = ResultLists(simulated_runs(session, taste, seed, range(1, _SCOUTS + 1)), sources)
+    lists = ResultLists(simulated_runs(admission, taste, seed, range(1, _SCOUTS + 1)), sources)
     rng = np.random.default_rng(seed)
     found: dict[tuple[str, str], dict[int, _Estimates]] = {pair: {} for pair in pairs}
     for size in SIMULATED_SIZES:

@@ -13,7 +13,7 @@ from esbi.core.files import replacing
 from esbi.core.progress import Progress, silent
 from esbi.log.reader import LOG_SUFFIX, log_files, read_logs
 from esbi.log.writer import LogWriter
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.run.clock import ManualClock
 from esbi.run.run import Run
 from esbi.simulate.subject import Look, SimulatedSubject
@@ -51,32 +51,34 @@ def simulate(
     Subjects are numbered on from the study's last simulated one, and each one's behaviour comes
     from the seed and that number: the same seed twice never adds the same subject twice.
     """
-    session = Session(study, Mode.SIMULATED)
-    material = session.catalogue.material
-    taste = Taste.parse(prefer, sd, material.sources)
+    admission = Admission(study, Mode.SIMULATED)
+    build = admission.finder.build
+    taste = Taste.parse(prefer, sd, build.sources)
     earlier = _simulated_numbers(study)
     first = max(earlier, default=0) + 1
     path = study.logs_folder / f"{_STATION}-{secrets.token_hex(4)}{LOG_SUFFIX}"
     names: list[str] = []
     with replacing(path) as aside, LogWriter(aside) as log:
-        for run in simulated_runs(session, taste, seed, range(first, first + subjects)):
-            log.add_run(run.record, session.version, material, run.events)
+        for run in simulated_runs(admission, taste, seed, range(first, first + subjects)):
+            log.add_run(run.record, admission.version, build, run.events)
             names.append(run.record.subject)
             progress("Simulating subjects", len(names) / subjects)
     return Simulation(path, names, len(earlier))
 
 
 def simulated_runs(
-    session: Session, taste: Taste, seed: int, numbers: range
+    admission: Admission, taste: Taste, seed: int, numbers: range
 ) -> Iterator[SimulatedRun]:
     """Whole runs, held in memory."""
-    book = session.catalogue.material.book
-    pages = {question.id: answer_pages(question, book)[0] for question in session.study.questions()}
+    book = admission.finder.build.book
+    pages = {
+        question.id: answer_pages(question, book)[0] for question in admission.study.questions()
+    }
     for number in numbers:
         clock = ManualClock()
-        record = session.new_record(f"SIM{number:03}", _STATION, clock.read().utc)
+        record = admission.new_record(f"SIM{number:03}", _STATION, clock.read().utc)
         events: list[Event] = []
-        run = Run(record, session.version, session.catalogue, clock, events.extend)
+        run = Run(record, admission.version, admission.finder, clock, events.extend)
         subject = SimulatedSubject(run, clock, taste, pages, np.random.default_rng([seed, number]))
         yield SimulatedRun(record, events, subject.take_part())
 

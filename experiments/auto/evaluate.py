@@ -55,7 +55,7 @@ def locator_row(example: Example, model: Model) -> list[object]:
         phrase_key(entry.text): set(
             map(
                 book.page_at,
-                tagged.concordance.places([entry.surname or entry.phrase, *entry.aliases]),
+                tagged.concordance.contexts([entry.surname or entry.phrase, *entry.aliases]),
             )
         )
         for entry in usual

@@ -92,8 +92,8 @@ def _studio(timed: Timer, study: Study, scratch: Path) -> None:
         return lambda: settle(button.click)
 
     timed("Open the study, with its terms", lambda: settle(lambda: window.open_study(study.folder)))
-    timed("Rebuild", lambda: settle(window.workbench.desk.build))
-    settle(lambda: window.workbench.go_to("Results"))
+    timed("Rebuild", lambda: settle(window.study_view.open_study.build))
+    settle(lambda: window.study_view.go_to("Results"))
     page = window.findChild(results.ResultsPage)
     settle(page.include["simulated"].click)
     page.grader.setText("A")

@@ -13,18 +13,18 @@ import numpy as np
 import whoosh.index
 from whoosh.query import Wildcard
 
-from esbi.core.build import Material
+from esbi.core.build import Build
 from esbi.search.query import Query, term_words
-from esbi.search.term_search import TermIndex
+from esbi.search.term_search import TermSearch
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 
 
-def queries(material: Material, count: int) -> list[tuple[str, str]]:
+def queries(build: Build, count: int) -> list[tuple[str, str]]:
     """Words of random terms, each with a random part of one to six letters."""
     rng, found = random.Random(0), []
     while len(found) < count:
-        word = rng.choice(rng.choice(material.terms).text.split()).lower()
+        word = rng.choice(rng.choice(build.terms).text.split()).lower()
         if word.isascii() and word.isalpha():
             length = min(rng.randint(1, 6), len(word))
             start = rng.randint(0, len(word) - length)
@@ -33,13 +33,13 @@ def queries(material: Material, count: int) -> list[tuple[str, str]]:
 
 
 def main(folder: str) -> None:
-    build = load_build(Study.open(folder))
-    texts = [" ".join(term_words(term)) for term in build.material.terms]
-    ours = TermIndex(build.index_folder).warm()
+    built = load_build(Study.open(folder))
+    texts = [" ".join(term_words(term)) for term in built.build.terms]
+    ours = TermSearch(built.index_folder).warm()
     db = sqlite3.connect(":memory:")
     db.execute("CREATE VIRTUAL TABLE terms USING fts5(text, tokenize='trigram case_sensitive 1')")
     db.executemany("INSERT INTO terms(rowid, text) VALUES (?, ?)", enumerate(texts))
-    searcher = whoosh.index.open_dir(str(build.index_folder)).searcher()
+    searcher = whoosh.index.open_dir(str(built.index_folder)).searcher()
     rivals: dict[str, Callable[[str], Iterable[int]]] = {
         "ESBI": lambda part: ours.search(Query(part, substring=True, case_sensitive=True)),
         # GLOB uses the trigrams where it can, and also answers for one or two letters.
@@ -49,7 +49,7 @@ def main(folder: str) -> None:
         "Whoosh `Wildcard`": lambda part: list(Wildcard("words", f"*{part}*").docs(searcher)),
     }
     times: dict[str, list[float]] = {name: [] for name in rivals}
-    for _, part in queries(build.material, 100):
+    for _, part in queries(built.build, 100):
         scan = [number for number, text in enumerate(texts) if part in text]
         for name, search in rivals.items():
             start = time.perf_counter()

@@ -55,9 +55,9 @@ def latencies(study: Study) -> dict[str, list[float]]:
         left, plain = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
         timed(name, QTest.mouseClick, index.terms.viewport(), left, plain, centre)
 
-    contexts = [sum(map(len, term.places.values())) for term in listing.material.terms]
+    contexts = [sum(map(len, term.contexts.values())) for term in listing.build.terms]
     largest = np.argsort(-np.bincount(listing.head_row, contexts))[:5].tolist()
-    for word, part in queries(listing.material, _ROUNDS):
+    for word, part in queries(listing.build, _ROUNDS):
         for name, query in (("Search", word), ("Substring search", part)):
             index.substring.setChecked(query is part)
             index.box.setText(query)

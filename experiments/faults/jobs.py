@@ -11,7 +11,7 @@ from typing import NamedTuple
 from esbi.analysis.export import export
 from esbi.analysis.selection import Filters
 from esbi.run.roster import read_roster
-from esbi.search.finder import Catalogue
+from esbi.search.finder import TermFinder
 from esbi.search.query import Query
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
@@ -36,8 +36,8 @@ def _change_terms(study: Study) -> None:
 
 
 def _terms(study: Study) -> object:
-    catalogue = Catalogue.of(load_build(study))
-    return catalogue.material.id, catalogue.index.search(Query("e", substring=True)).tolist()
+    finder = TermFinder.of(load_build(study))
+    return finder.build.id, finder.index.search(Query("e", substring=True)).tolist()
 
 
 def _use_a_station(study: Study) -> None:

@@ -81,7 +81,7 @@ def kill_runs(study: Study, kills: int, seed: int = 0) -> tuple[int, int]:
         events = stored.events()
         assert events[: len(before)] == before, "The run did not resume where it was."
         assert [event.t for event in events] == sorted(event.t for event in events)
-        state = RunState(stored.record, stored.version(), Listing(stored.material()))
+        state = RunState(stored.record, stored.version(), Listing(stored.build()))
         for length, draft, rows, opened in sorted(shown, key=lambda paint: paint[0]):
             assert length <= len(events), "An action was shown but not logged."
             for event in events[state.length : length]:

@@ -9,7 +9,7 @@ from esbi.analysis.tables import Reader
 from esbi.cli.main import app
 from esbi.core.events import Mode, Stage
 from esbi.log.writer import LogWriter
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.run.clock import ManualClock
 from esbi.run.run import Run
 from esbi.search.query import Query
@@ -45,10 +45,10 @@ class Subject:
 @contextmanager
 def subject(study, name="S1", mode=Mode.REAL, training=False, log="lab"):
     """At the first question, or at the training question; stored when the block ends."""
-    with closing(Session(study, mode)) as session:
+    with closing(Admission(study, mode)) as admission:
         clock, events = ManualClock(), []
-        record = session.new_record(name, "station", clock.read().utc)
-        run = Run(record, session.version, session.catalogue, clock, events.extend)
+        record = admission.new_record(name, "station", clock.read().utc)
+        run = Run(record, admission.version, admission.finder, clock, events.extend)
         run.fill_in({"age": "3"})
         run.proceed()
         person = Subject(run, clock)
@@ -56,7 +56,7 @@ def subject(study, name="S1", mode=Mode.REAL, training=False, log="lab"):
             person.begin()
         yield person
         with LogWriter(study.logs_folder / f"{log}.sqlite") as writer:
-            writer.add_run(record, session.version, session.catalogue.material, events)
+            writer.add_run(record, admission.version, admission.finder.build, events)
 
 
 def answering(study, name, *texts, **options):

@@ -22,7 +22,7 @@ def click(s, n):
 
 def open_context(s, n):
     if (results := s.run.state.results) and results.choice:
-        s.run.open_context(n % len(results.choice.places))
+        s.run.open_context(n % len(results.choice.contexts))
 
 
 ACTIONS = [

@@ -3,7 +3,7 @@ import pytest
 from esbi import api
 from esbi.core.events import Mode
 from tests.analysis.driving import answering, subject
-from tests.tiny import TERMS, publish, tiny_material
+from tests.tiny import TERMS, publish, tiny_build
 
 
 def test_terms_and_search(tiny):
@@ -36,7 +36,7 @@ def test_nothing_is_left_out_or_pooled_silently(tiny):
     answering(tiny, "P1", "x", mode=Mode.PILOT)
     with pytest.warns(api.StudyWarning, match="1 pilot run"):
         assert api.tables(tiny)["runs"].empty
-    publish(tiny, tiny_material(TERMS[:5]))
+    publish(tiny, tiny_build(TERMS[:5]))
     answering(tiny, "S1", "x")
     with pytest.warns(api.StudyWarning, match="2 versions"):
         api.tables(tiny, include="pilot")

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from esbi.analysis import export as exporting
 from esbi.analysis import sinks
-from esbi.analysis.dictionary import TABLES, Column, Table
+from esbi.analysis.dictionary import TABLES, Column, TableSchema
 from esbi.analysis.export import FORMATS, export
 from esbi.analysis.line_formats import csv_lines, json_lines
 from esbi.analysis.report import write_report
@@ -82,7 +82,7 @@ def test_formulas_stay_text(study, tmp_path):
 
 @given(st.lists(st.tuples(st.text(st.characters(codec="utf-8")), st.none() | st.floats(0, 1e9))))
 def test_lines_read_back_with_the_standard_library(cells):
-    table = Table("", [Column("text", "text", False, ""), Column("x", "number", True, "")])
+    table = TableSchema("", [Column("text", "text", False, ""), Column("x", "number", True, "")])
     columns = {"text": [text for text, _ in cells], "x": [x for _, x in cells]}
     parsed = csv.reader(io.StringIO(csv_lines(table).of(columns), newline=""))
     assert [(from_spreadsheet(text), float(x) if x else None) for text, x in parsed] == cells

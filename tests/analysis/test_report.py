@@ -16,11 +16,11 @@ from esbi.analysis.selection import Filters
 from esbi.core.events import Mode
 from esbi.core.protocol import Condition, Item, Question
 from esbi.search.query import Query
-from esbi.search.term_search import TermIndex
+from esbi.search.term_search import TermSearch
 from esbi.study.decisions import Verdict, decide
 from esbi.study.grades import AnswerKey, save_marks
 from tests.analysis.driving import answering, subject
-from tests.tiny import QUESTIONS, TERMS, publish, tiny_material, tiny_study
+from tests.tiny import QUESTIONS, TERMS, publish, tiny_build, tiny_study
 
 HOSTILE = "<script>alert(1)</script> $x$"
 
@@ -84,9 +84,7 @@ def preferring(tmp_path_factory):
     for number in range(8):
         with subject(study, f"S{number}") as s:
             listing = s.run.state.listing
-            odds = np.array(
-                [1] + [4 if "HUM" in term.ranks else 1 for term in listing.material.terms]
-            )
+            odds = np.array([1] + [4 if "HUM" in term.ranks else 1 for term in listing.build.terms])
             for rating in range(1, 6):
                 for _ in range(8):
                     s.search("cell")
@@ -165,7 +163,7 @@ def test_figures_worked_out_from_their_definitions(tmp_path):
 
 @pytest.fixture(scope="module")
 def finders():
-    return TermFinder(tiny_material()), TermIndex.of(tiny_material())
+    return TermFinder(tiny_build()), TermSearch.of(tiny_build())
 
 
 @given(
@@ -266,9 +264,9 @@ def test_too_few_data_are_told_in_words(tiny):
 
 @pytest.mark.parametrize("sources", [["HUM"], ["HUM", "EMPTY"]])
 def test_one_source(tiny, sources):
-    material = tiny_material([term for term in TERMS if list(term[3]) == ["HUM"]])
-    material.sources = sources
-    publish(tiny, material)
+    build = tiny_build([term for term in TERMS if list(term[3]) == ["HUM"]])
+    build.sources = sources
+    publish(tiny, build)
     with subject(tiny) as s:
         s.run.browse()
         s.click("C++")
@@ -281,7 +279,7 @@ def test_one_source(tiny, sources):
 def test_versions_are_reported_apart(tiny):
     answering(tiny, "S1", "x")
     answering(tiny, "S2", "x")
-    publish(tiny, tiny_material(TERMS[:5]))
+    publish(tiny, tiny_build(TERMS[:5]))
     answering(tiny, "S3", "x")
     figures, text = report(tiny)
     both = figures, *figures["other_versions"]

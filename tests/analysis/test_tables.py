@@ -18,7 +18,7 @@ from esbi.core.protocol import Condition, Item
 from esbi.study.decisions import Verdict, decide
 from esbi.study.questions import write_questions
 from tests.analysis.driving import answering, rows, subject, tables
-from tests.tiny import QUESTIONS, TERMS, publish, tiny_material, tiny_study
+from tests.tiny import QUESTIONS, TERMS, publish, tiny_build, tiny_study
 
 CONDITIONS = [
     Condition(name="index", sources=["HUM"]),
@@ -204,7 +204,7 @@ def test_a_mistyped_filter_is_refused(tiny, name):
 
 def test_results_come_from_the_log_and_versions_stay_apart(tiny):
     for name, terms in (("S1", TERMS), ("S2", TERMS[5:])):
-        publish(tiny, tiny_material(terms))
+        publish(tiny, tiny_build(terms))
         with subject(tiny, name) as s:
             s.search("advantage")
             s.click("law of advantage")

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from esbi.books.assembly import assemble
-from esbi.books.formats.plain_text import text_blocks
+from esbi.books.formats.plain_text import text_paragraphs
 from esbi.books.paragraphs import Document
 from esbi.books.reading import read_book
 from esbi.core.book import Kind
@@ -15,7 +15,7 @@ WRAPPED = textwrap.fill(PROSE, 70)
 
 
 def read(text):
-    return assemble(Document(text_blocks(text)))
+    return assemble(Document(text_paragraphs(text)))
 
 
 GUTENBERG = f"""The Project Gutenberg EBook of Estuaries

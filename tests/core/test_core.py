@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from esbi.books.builder import BookBuilder
-from esbi.core.build import Material
+from esbi.core.build import Build
 from esbi.core.files import replacing
 from esbi.core.listing import pack_rows, unpack_rows
 from esbi.core.tables import for_spreadsheet, from_spreadsheet
-from tests.tiny import tiny_material
+from tests.tiny import tiny_build
 
 
 @given(st.sets(st.integers(0, 5000)))
@@ -22,11 +22,11 @@ def test_a_cell_is_never_a_formula_and_comes_back(text):
     assert from_spreadsheet(for_spreadsheet(text)) == text
 
 
-def test_material_comes_back_whole():
-    material = tiny_material()
-    copy = Material.unpack(material.packed)
-    assert (copy.id, copy.terms, copy.book) == (material.id, material.terms, material.book)
-    assert copy.sentences.tolist() == material.sentences.tolist()
+def test_build_comes_back_whole():
+    build = tiny_build()
+    copy = Build.unpack(build.packed)
+    assert (copy.id, copy.terms, copy.book) == (build.id, build.terms, build.book)
+    assert copy.sentences.tolist() == build.sentences.tolist()
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

@@ -6,7 +6,7 @@ from scipy import stats
 
 from esbi.core.errors import DataError
 from esbi.coverage.comparison import compare, texts_of
-from esbi.coverage.corpus import Source
+from esbi.coverage.corpus import SourceDocument
 from esbi.coverage.printing import format_comparison
 from esbi.coverage.reading import read_corpus
 from esbi.coverage.statistics import correlation, estimate, paired_test
@@ -44,7 +44,7 @@ def test_ebm_with_abstracts_and_a_system(write):
     system = write("ours.jsonl", {"id": "7/1", "text": "Rest"}, {"id": "7/1", "text": "gout"})
     corpus = read_corpus([write("ebm.xml", EBM)], summary_files=[system])
     assert [record.sources for record in corpus.records] == [
-        [Source("Rest eases it.\n\nGout hurts.", "Rest helped.\n\nGout faded.")],
+        [SourceDocument("Rest eases it.\n\nGout hurts.", "Rest helped.\n\nGout faded.")],
         [],
     ]
     assert list(corpus.omissions.values()) == [1, 1, 1]

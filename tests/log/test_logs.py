@@ -8,24 +8,24 @@ from esbi.core.errors import LogError
 from esbi.core.events import Mode, Stage
 from esbi.log import database
 from esbi.log.writer import LogWriter
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.run.clock import ManualClock
 from esbi.run.roster import read_roster
 from esbi.search.query import Query
 from esbi.study.answer_keys import with_key
 from esbi.study.decisions import Verdict, decide
 from esbi.study.questions import write_questions
-from tests.tiny import QUESTIONS, TERMS, publish, tiny_material
+from tests.tiny import QUESTIONS, TERMS, publish, tiny_build
 
 
 @pytest.fixture
-def session(tiny):
-    with closing(Session(tiny, Mode.REAL)) as session:
-        yield session
+def admission(tiny):
+    with closing(Admission(tiny, Mode.REAL)) as admission:
+        yield admission
 
 
-def begin(session, subject="S1"):
-    run = session.start(subject, ManualClock())
+def begin(admission, subject="S1"):
+    run = admission.start(subject, ManualClock())
     run.proceed()
     return run
 
@@ -35,57 +35,57 @@ def log_of(study):
     return path
 
 
-def test_nothing_is_stored_before_consent(session):
-    assert session.earlier_run("S1") is None
-    assert not session.study.logs_folder.exists()
-    assert not session.study.records_folder.exists()
+def test_nothing_is_stored_before_consent(admission):
+    assert admission.earlier_run("S1") is None
+    assert not admission.study.logs_folder.exists()
+    assert not admission.study.records_folder.exists()
 
 
-def test_a_run_resumes_with_the_terms_it_began_with_after_a_rebuild(session, tiny):
-    begin(session).write("draft")
-    publish(tiny, tiny_material(TERMS[3:]))
-    with closing(Session(tiny, Mode.REAL)) as later:
+def test_a_run_resumes_with_the_terms_it_began_with_after_a_rebuild(admission, tiny):
+    begin(admission).write("draft")
+    publish(tiny, tiny_build(TERMS[3:]))
+    with closing(Admission(tiny, Mode.REAL)) as later:
         run = later.resume(later.earlier_run(" s01"), ManualClock())
         run.search(Query("nerve"))
     assert (run.state.stage, run.state.draft) == (Stage.TRAINING, "draft")
     assert len(run.state.results.rows) == 2
 
 
-def test_an_edited_answer_changes_no_earlier_key_but_a_blank_is_filled(session, tiny):
-    record = begin(session).state.record
+def test_an_edited_answer_changes_no_earlier_key_but_a_blank_is_filled(admission, tiny):
+    record = begin(admission).state.record
     edit = {"answer": "Other", "difficulty": 2.0}
     write_questions(tiny.questions_file, [QUESTIONS[0].model_copy(update=edit)])
-    first, second, _ = with_key(tiny, record.answer_key, session.version.questions)
+    first, second, _ = with_key(tiny, record.answer_key, admission.version.questions)
     assert (first.answer, first.difficulty, second.pages) == ("Signals", 2, "3")
     assert b"Signals" not in log_of(tiny).read_bytes()
 
 
-def test_the_longer_copy_counts_and_diverging_copies_are_flagged(session, tiny, monkeypatch):
-    run = begin(session)
-    older = session.earlier_run("S1")
+def test_the_longer_copy_counts_and_diverging_copies_are_flagged(admission, tiny, monkeypatch):
+    run = begin(admission)
+    older = admission.earlier_run("S1")
     copy = shutil.copy(log_of(tiny), tiny.logs_folder / "a copy.sqlite")
     run.write("here")
     (entry,) = read_roster(tiny).runs
     assert (entry.stored.length, entry.stored.diverges) == (older.length + 1, False)
 
     monkeypatch.setenv("ESBI_DATA_DIR", str(tiny.folder / "another machine"))
-    with closing(Session(tiny, Mode.REAL)) as other:
+    with closing(Admission(tiny, Mode.REAL)) as other:
         other.resume(type(older)(**vars(older) | {"file": copy}), ManualClock()).write("there")
     (entry,) = read_roster(tiny).runs
     assert entry.stored.diverges
     assert entry.stored.events()[-1].data == {"text": "there"}
 
 
-def test_a_second_window_on_the_same_run_halts_the_first(session, tiny):
-    first = begin(session)
-    with closing(Session(tiny, Mode.REAL)) as other:
+def test_a_second_window_on_the_same_run_halts_the_first(admission, tiny):
+    first = begin(admission)
+    with closing(Admission(tiny, Mode.REAL)) as other:
         other.resume(other.earlier_run("S1"), ManualClock())
     first.write("lost?")
     assert "Another window" in str(first.halt)
 
 
-def test_two_people_with_one_id_are_flagged_until_linked(session, tiny):
-    first, second = begin(session).state.record, begin(session, "s1").state.record
+def test_two_people_with_one_id_are_flagged_until_linked(admission, tiny):
+    first, second = begin(admission).state.record, begin(admission, "s1").state.record
     assert [entry.shares_id for entry in read_roster(tiny).runs] == [True, True]
     decide(tiny, second.id, Verdict.LINK, "Came back after lunch", first.id)
     runs = read_roster(tiny).runs
@@ -93,8 +93,8 @@ def test_two_people_with_one_id_are_flagged_until_linked(session, tiny):
     assert not any(entry.shares_id for entry in runs)
 
 
-def test_a_damaged_log_is_named_and_the_rest_are_read(session, tiny):
-    begin(session)
+def test_a_damaged_log_is_named_and_the_rest_are_read(admission, tiny):
+    begin(admission)
     (tiny.logs_folder / "cut.sqlite").write_bytes(log_of(tiny).read_bytes()[:9000])
     (tiny.logs_folder / "text.sqlite").write_text("not a database, but long enough to look")
     roster = read_roster(tiny)
@@ -102,8 +102,8 @@ def test_a_damaged_log_is_named_and_the_rest_are_read(session, tiny):
     assert [failure.file.name for failure in roster.failures] == ["cut.sqlite", "text.sqlite"]
 
 
-def test_a_newer_log_is_refused_untouched(session, tiny):
-    begin(session)
+def test_a_newer_log_is_refused_untouched(admission, tiny):
+    begin(admission)
     with closing(sqlite3.connect(log_of(tiny))) as log, log:
         log.execute("INSERT INTO _sqlite_migrations VALUES (9, 'esbi-log', 'm999', '')")
     before = log_of(tiny).read_bytes()
@@ -113,23 +113,23 @@ def test_a_newer_log_is_refused_untouched(session, tiny):
 
 
 @pytest.mark.parametrize("lock", ["BEGIN EXCLUSIVE", "BEGIN; SELECT * FROM events"])
-def test_a_locked_log_halts_the_run_until_it_is_free(session, tiny, monkeypatch, lock):
+def test_a_locked_log_halts_the_run_until_it_is_free(admission, tiny, monkeypatch, lock):
     monkeypatch.setattr(database, "_LOCK_WAIT_SECONDS", 0.01)
-    run = begin(session)
+    run = begin(admission)
     with closing(sqlite3.connect(log_of(tiny), isolation_level=None)) as other:
         for statement in lock.split(";"):
             other.execute(statement).fetchall()
         run.write("kept")
         assert "locked by another program" in str(run.halt)
     run.resume()
-    assert session.earlier_run("S1").events()[-1].data == {"text": "kept"}
+    assert admission.earlier_run("S1").events()[-1].data == {"text": "kept"}
 
 
-def test_a_full_disk_halts_the_run_until_there_is_room(session):
-    run = begin(session)
-    session._log._db.execute("PRAGMA max_page_count = 1")
+def test_a_full_disk_halts_the_run_until_there_is_room(admission):
+    run = begin(admission)
+    admission._log._db.execute("PRAGMA max_page_count = 1")
     run.write("long " * 1000)
     assert "disk is full" in str(run.halt)
-    session._log._db.execute("PRAGMA max_page_count = 100000")
+    admission._log._db.execute("PRAGMA max_page_count = 100000")
     run.resume()
-    assert session.earlier_run("S1").events()[-1].data == {"text": "long " * 1000}
+    assert admission.earlier_run("S1").events()[-1].data == {"text": "long " * 1000}

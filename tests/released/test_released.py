@@ -8,7 +8,7 @@ import pytest
 
 from esbi import api
 from esbi.core.events import Mode
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.run.clock import ManualClock
 from esbi.run.replay import Replay, describe
 from esbi.run.roster import read_roster
@@ -59,8 +59,8 @@ def test_a_run_replays(study):
 
 
 def test_an_unfinished_run_resumes_on_the_stored_build(study):
-    with closing(Session(study, Mode.REAL)) as session:
-        run = session.resume(session.earlier_run("S2"), ManualClock())
+    with closing(Admission(study, Mode.REAL)) as admission:
+        run = admission.resume(admission.earlier_run("S2"), ManualClock())
         run.search(Query("ampere"))
     assert (run.state.draft, run.state.block_left(run.t)) == ("so far", 100)
     assert len(run.state.results.rows) == 2

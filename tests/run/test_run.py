@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from esbi.core.errors import LogError
 from esbi.core.events import Action, Mode, Stage
 from esbi.core.protocol import Condition, Item, Question
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.run.clock import ManualClock, SystemClock
 from esbi.run.run import Run
 from esbi.run.state import RunState
@@ -16,18 +16,18 @@ from tests.tiny import tiny_study
 class Rig:
     """A run at its first question, with its events in a list."""
 
-    def __init__(self, session, clock=None):
-        self.session, self.clock = session, clock or ManualClock()
+    def __init__(self, admission, clock=None):
+        self.admission, self.clock = admission, clock or ManualClock()
         self.events, self.failure = [], None
-        self.record = session.new_record("S1", "here", "")
+        self.record = admission.new_record("S1", "here", "")
         self.run = self.reopened()
         self.run.proceed()
         self.run.give_up()
         self.run.proceed()
 
     def reopened(self):
-        past, session = list(self.events), self.session
-        return Run(self.record, session.version, session.catalogue, self.clock, self.sink, past)
+        past, admission = list(self.events), self.admission
+        return Run(self.record, admission.version, admission.finder, self.clock, self.sink, past)
 
     def sink(self, events):
         if self.failure:
@@ -42,15 +42,15 @@ class Rig:
         return [state.listing.text(row) for row in state.results.rows]
 
     def sentences(self):
-        material = self.run.state.listing.material
-        spans = map(material.sentence_at, self.run.state.results.choice.places)
-        return [material.book.text[start:end] for start, end in spans]
+        build = self.run.state.listing.build
+        spans = map(build.sentence_at, self.run.state.results.choice.contexts)
+        return [build.book.text[start:end] for start, end in spans]
 
 
 @pytest.fixture
 def rig(tmp_path):
     return lambda clock=None, **options: Rig(
-        Session(tiny_study(tmp_path, **options), Mode.REAL), clock
+        Admission(tiny_study(tmp_path, **options), Mode.REAL), clock
     )
 
 
@@ -177,7 +177,7 @@ def test_the_experimenter_ends_a_paused_run_and_the_draft_is_kept(rig):
 
 
 def test_whatever_is_done_the_log_replays_to_the_same_state_within_the_time(tmp_path):
-    session = Session(tiny_study(tmp_path, minutes=1, question_seconds=25), Mode.REAL)
+    admission = Admission(tiny_study(tmp_path, minutes=1, question_seconds=25), Mode.REAL)
     moves = {
         "wait": lambda rig: rig.clock.advance(7.3),
         "search": lambda rig: rig.run.search(Query("cell")),
@@ -192,10 +192,10 @@ def test_whatever_is_done_the_log_replays_to_the_same_state_within_the_time(tmp_
 
     @given(st.lists(st.sampled_from([*moves, "wait", "wait"]), min_size=20, max_size=80))
     def check(names):
-        subject = Rig(session)
+        subject = Rig(admission)
         for name in names:
             moves[name](subject)
-        replayed = RunState(subject.record, session.version, session.catalogue.listing)
+        replayed = RunState(subject.record, admission.version, admission.finder.listing)
         for event in subject.events:
             replayed.apply(event)
         live, times = subject.run.state, [event.t for event in subject.events]

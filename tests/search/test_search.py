@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from esbi.search.query import Query
-from esbi.search.term_search import TermIndex
-from tests.tiny import tiny_material
+from esbi.search.term_search import TermSearch
+from tests.tiny import tiny_build
 
-MATERIAL = tiny_material()
+MATERIAL = tiny_build()
 
 
 @pytest.mark.parametrize("warm", [False, True])
@@ -38,7 +38,7 @@ MATERIAL = tiny_material()
     ],
 )
 def test_whatever_is_typed_is_only_text(query, expected, warm):
-    index = TermIndex.of(MATERIAL)
+    index = TermSearch.of(MATERIAL)
     found = (index.warm() if warm else index).search(query)
     assert [MATERIAL.terms[term].text for term in found] == expected
 
@@ -50,13 +50,13 @@ def test_whatever_is_typed_is_only_text(query, expected, warm):
     st.booleans(),
 )
 def test_a_search_equals_a_plain_scan(texts, words, substring, case_sensitive):
-    material = tiny_material([(text, text, [], {"HS": "cell"}) for text in texts])
+    build = tiny_build([(text, text, [], {"HS": "cell"}) for text in texts])
 
     def holds(text, word):
         before = r"\b" if word[0] != "+" and not substring else ""
         after = r"\b" if word[-1] != "+" and not substring else ""
         return re.search(before + re.escape(word) + after, text, 0 if case_sensitive else re.I)
 
-    scan = [n for n, term in enumerate(material.terms) if all(holds(term.text, w) for w in words)]
+    scan = [n for n, term in enumerate(build.terms) if all(holds(term.text, w) for w in words)]
     query = Query(" ".join(words), substring, case_sensitive)
-    assert TermIndex.of(material).warm().search(query).tolist() == scan
+    assert TermSearch.of(build).warm().search(query).tolist() == scan

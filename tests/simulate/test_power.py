@@ -9,7 +9,7 @@ from esbi.cli.commands.simulate import app
 from esbi.core.errors import EsbiError
 from esbi.core.events import Mode
 from esbi.core.protocol import Condition, Question
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.simulate.taste import Taste
 from esbi.workflows import power as workflow
 from esbi.workflows.power import ResultLists, clicked, power, scored, search_clicks
@@ -30,7 +30,7 @@ def _few_scouts(monkeypatch):
 
 def test_the_fast_path_chooses_as_subjects_do_in_the_run(make_study):
     taste, rng = Taste({"HUM": 4}), np.random.default_rng(0)
-    runs = list(simulated_runs(Session(make_study(), Mode.SIMULATED), taste, 0, range(30)))
+    runs = list(simulated_runs(Admission(make_study(), Mode.SIMULATED), taste, 0, range(30)))
     clicks = [click for run in runs for click in search_clicks(run.record.id, run.looks)]
     real = choices_frame(clicks, SOURCES)
     lists = ResultLists(runs, SOURCES)

@@ -8,7 +8,7 @@ from esbi.analysis.tables import Reader
 from esbi.core.errors import Cancelled, EsbiError
 from esbi.core.events import Action, Mode, Stage
 from esbi.core.protocol import Condition, Item, Question
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.run.roster import read_roster
 from esbi.simulate.taste import Taste
 from esbi.workflows.power import search_clicks
@@ -20,8 +20,8 @@ SOURCES = ["HUM", "HS", "TT"]
 
 
 def runs_of(study, subjects, **prefer):
-    session = Session(study, Mode.SIMULATED)
-    return list(simulated_runs(session, Taste(prefer), 0, range(1, subjects + 1)))
+    admission = Admission(study, Mode.SIMULATED)
+    return list(simulated_runs(admission, Taste(prefer), 0, range(1, subjects + 1)))
 
 
 def stories(study):

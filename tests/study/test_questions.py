@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from esbi.core.errors import EsbiError
 from esbi.core.protocol import Question
 from esbi.study.questions import answer_pages, read_questions, write_questions
-from tests.tiny import tiny_material
+from tests.tiny import tiny_build
 
 EXPECTED = [
     Question(id="1", question="Who was Ampère, then?", answer="A\nphysicist", difficulty=2.5)
@@ -100,4 +100,4 @@ def test_questions_come_back_as_saved(tmp_path, suffix, rows):
 
 def test_answer_pages_as_people_type_them():
     question = Question(id="a", question="?", pages="pp. 1 – 2; p.4 and 99, 5-3")
-    assert answer_pages(question, tiny_material().book) == ([0, 1, 3], ["99", "5-3"])
+    assert answer_pages(question, tiny_build().book) == ([0, 1, 3], ["99", "5-3"])

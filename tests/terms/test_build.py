@@ -75,10 +75,10 @@ def test_the_commands(esbi, study):
 
 
 def test_a_rebuild_neither_reads_nor_tags_and_gives_the_same(study, monkeypatch):
-    before = load_build(study).material.id
+    before = load_build(study).build.id
     monkeypatch.delattr(build, "read_book")
     monkeypatch.delattr(tagging, "run_pipeline")
-    assert build_study(study).material.id == before
+    assert build_study(study).build.id == before
 
 
 def test_the_cached_book_is_the_book(study, tmp_path):
@@ -98,11 +98,11 @@ def test_the_cached_book_is_the_book(study, tmp_path):
 )
 def test_a_changed_input_calls_for_a_build(study, change):
     assert is_current(changed(study, "protocol", minutes=5))
-    before = load_build(study).material.id
+    before = load_build(study).build.id
     change(study)
     study = Study.open(study.folder)
     assert not is_current(study)
-    assert build_study(study).material.id != before and is_current(study)
+    assert build_study(study).build.id != before and is_current(study)
     assert len(list(study.cache_folder.iterdir())) == 2
 
 
@@ -121,7 +121,7 @@ def test_a_cancelled_or_refused_build_leaves_the_last_one(study):
         build_study(study, cancel)
     with pytest.raises(StudyError, match=r"study\.toml, line.*HUM, but no index"):
         build_study(changed(study, "book", index=""))
-    assert load_build(study).folder == before and load_build(study).material.terms
+    assert load_build(study).folder == before and load_build(study).build.terms
 
 
 def test_corrections_are_stored_replaced_and_removed(tmp_path):

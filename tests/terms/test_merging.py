@@ -59,7 +59,7 @@ def test_how_a_source_writes_a_term_never_shows(tagged, shown, case, dress):
 
 def test_uniform_contexts_are_the_same_for_every_source(listed):
     made = listed("nerve cell", sources="HUM HS", index=["Nerve|cell|3"], contexts="uniform")
-    hum, hs, mine = made.terms["nerve cell"].places.values()
+    hum, hs, mine = made.terms["nerve cell"].contexts.values()
     assert hum == hs == mine and len(hum) == 3
 
 

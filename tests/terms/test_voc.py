@@ -11,7 +11,7 @@ from esbi.core.files import resource
 from esbi.nlp.pipeline import ensure_pipeline
 from esbi.nlp.tagging import tag_book
 from esbi.study.settings import TermSettings
-from esbi.terms.building import make_material
+from esbi.terms.building import make_build
 from esbi.vocabulary import Concept, Vocabulary, read_vocabulary
 
 PASSAGES = [
@@ -48,15 +48,15 @@ def build(tagged, tmp_path):
 
     def build(sources=("VOC",), vocabulary="v.csv", model=""):
         settings = TermSettings(sources=sources, voc={"vocabulary": vocabulary, "model": model})
-        return make_material(tagged, settings, tmp_path, [])[0]
+        return make_build(tagged, settings, tmp_path, [])[0]
 
     return build
 
 
-def contexts(material):
+def contexts(build):
     return {
-        term.text: [material.book.text[slice(*material.sentence_at(p))] for p in term.places["VOC"]]
-        for term in material.terms
+        term.text: [build.book.text[slice(*build.sentence_at(p))] for p in term.contexts["VOC"]]
+        for term in build.terms
     }
 
 

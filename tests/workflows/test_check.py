@@ -1,7 +1,7 @@
 import pytest
 
 from esbi.core.events import Mode
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.study.questions import write_questions
 from esbi.workflows.check import check_study
 
@@ -38,9 +38,9 @@ def test_no_questions_blocks_a_run(sample):
 
 
 def test_a_change_after_real_runs_is_a_warning_and_this_stations_damaged_log_blocks(sample):
-    session = Session(sample, Mode.REAL)
-    session.start("S1")
-    session.close()
+    admission = Admission(sample, Mode.REAL)
+    admission.start("S1")
+    admission.close()
     edit_first_question(sample, question="Reworded?")
     (finding,) = check_study(sample)
     assert "analysed apart" in finding.message

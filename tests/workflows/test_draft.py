@@ -2,7 +2,7 @@ import pytest
 
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
-from esbi.study.editor import Draft, bring_file
+from esbi.study.editor import StudyEditor, bring_file
 from esbi.study.folder import Study
 from esbi.study.questions import write_questions
 from esbi.study.recent import recent_studies, remember
@@ -10,31 +10,31 @@ from esbi.study.settings import QuestionSettings
 from tests.tiny import QUESTIONS
 
 
-def reword(draft, at, **changes):
-    draft.questions[at] = draft.questions[at].model_copy(update=changes)
+def reword(editor, at, **changes):
+    editor.questions[at] = editor.questions[at].model_copy(update=changes)
 
 
 def test_saving_keeps_comments_and_extra_columns_and_touches_only_edited_files(tiny):
     tiny.questions_file.write_text("# Pilot set\nQuestion;Mine\nWhy?;kept\n", encoding="utf-8")
     settings = tiny.settings_file.read_bytes()
-    draft = Draft(tiny.folder)
-    reword(draft, 0, question="How?")
-    draft.questions.append(Question(id="blank", question=""))
-    draft.save()
+    editor = StudyEditor(tiny.folder)
+    reword(editor, 0, question="How?")
+    editor.questions.append(Question(id="blank", question=""))
+    editor.save()
     (saved,) = tiny.questions()
     assert (saved.question, saved.extra) == ("How?", {"Mine": "kept"})
     assert "# Pilot set" in tiny.questions_file.read_text("utf-8")
-    assert tiny.settings_file.read_bytes() == settings and not draft.edited_files()
+    assert tiny.settings_file.read_bytes() == settings and not editor.edited_files()
 
 
 def test_an_outside_change_is_taken_in_unless_it_meets_an_edit(tiny):
-    draft = Draft(tiny.folder)
-    draft.settings["protocol"]["minutes"] = 30
+    editor = StudyEditor(tiny.folder)
+    editor.settings["protocol"]["minutes"] = 30
     tiny.questions_file.write_text("question\nFrom outside?\n", encoding="utf-8")
     tiny.settings_file.write_text("not toml", encoding="utf-8")
-    assert draft.catch_up() and draft.questions[0].question == "From outside?"
-    assert draft.conflicts() == [tiny.settings_file]
-    draft.save()
+    assert editor.catch_up() and editor.questions[0].question == "From outside?"
+    assert editor.conflicts() == [tiny.settings_file]
+    editor.save()
     assert Study.open(tiny.folder).settings.protocol.minutes == 30
 
 
@@ -43,26 +43,26 @@ def test_an_outside_change_is_taken_in_unless_it_meets_an_edit(tiny):
     [({"id": "Q2"}, "Two questions"), ({"question": " "}, "q1 is empty"), ({"id": ""}, "no id")],
 )
 def test_a_mistake_is_named_and_nothing_is_written(tiny, changes, message):
-    draft = Draft(tiny.folder)
-    reword(draft, 0, **changes)
+    editor = StudyEditor(tiny.folder)
+    reword(editor, 0, **changes)
     with pytest.raises(StudyError, match=message):
-        draft.save()
+        editor.save()
     assert tiny.questions() == QUESTIONS
 
 
 def test_only_what_subjects_meet_counts_as_a_new_version(tiny):
-    draft = Draft(tiny.folder)
-    reword(draft, 0, answer="Impulses", pages="2")
-    draft.settings["title"] = "Another"
-    assert not draft.changes_what_subjects_meet()
-    reword(draft, 0, seconds=30)
-    assert draft.changes_what_subjects_meet()
+    editor = StudyEditor(tiny.folder)
+    reword(editor, 0, answer="Impulses", pages="2")
+    editor.settings["title"] = "Another"
+    assert not editor.changes_what_subjects_meet()
+    reword(editor, 0, seconds=30)
+    assert editor.changes_what_subjects_meet()
 
 
 def test_imported_questions_get_free_ids_and_are_not_repeated(tiny):
-    draft = Draft(tiny.folder)
-    assert draft.add_questions([QUESTIONS[1], Question(id="Q1", question="New?")]) == 1
-    assert [question.id for question in draft.questions] == ["q1", "q2", "q3", "q4"]
+    editor = StudyEditor(tiny.folder)
+    assert editor.add_questions([QUESTIONS[1], Question(id="Q1", question="New?")]) == 1
+    assert [question.id for question in editor.questions] == ["q1", "q2", "q3", "q4"]
 
 
 def test_a_file_brought_in_replaces_no_other(tiny, tmp_path):
@@ -88,9 +88,9 @@ def test_edits_to_questions_in_a_workbook_are_saved_beside_it(tiny):
     tiny.saved_with(
         tiny.settings.model_copy(update={"questions": QuestionSettings(file="mine.xlsx")})
     )
-    draft = Draft(tiny.folder)
-    del draft.questions[0]
-    draft.save()
+    editor = StudyEditor(tiny.folder)
+    del editor.questions[0]
+    editor.save()
     assert workbook.read_bytes() == before
     assert [question.id for question in Study.open(tiny.folder).questions()] == ["q2", "q3"]
-    assert draft.edited_files() == []
+    assert editor.edited_files() == []

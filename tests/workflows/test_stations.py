@@ -13,7 +13,7 @@ from esbi.core.events import Mode
 from esbi.core.protocol import Question
 from esbi.core.tables import write_table
 from esbi.log.reader import log_files
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.run.roster import read_roster
 from esbi.study.answer_keys import with_key
 from esbi.study.decisions import Decision, Verdict, decide
@@ -258,8 +258,8 @@ def test_copies_that_differ_are_not_spliced_by_resuming(tiny, tmp_path):
     take_part(away, "S1", "there", "and", "longer", station="there", resume=True)
     import_logs(tiny, [away.folder])
     before = contents(tiny.logs_folder)
-    with at_station("here"), closing(Session(tiny, Mode.REAL)) as session:
-        run = session.resume(session.earlier_run("S1"))
+    with at_station("here"), closing(Admission(tiny, Mode.REAL)) as admission:
+        run = admission.resume(admission.earlier_run("S1"))
     assert "went on differently" in str(run.halt)
     assert contents(tiny.logs_folder) == before
 

@@ -52,18 +52,18 @@ def study_figures(
 
 def _version_figures(data: VersionData, progress: Progress) -> Figures:
     progress("Working out the results", 0)
-    edition, runs = data.edition, data.tables["runs"]
+    lookup, runs = data.lookup, data.tables["runs"]
     choices = data.choices()
     halves = comparisons.halves(data)
     figures = {
         "version": {
-            "number": edition.number,
+            "number": lookup.number,
             "id": runs["version_id"].iloc[0],
-            "book": edition.material.book.title,
+            "book": lookup.build.book.title,
             "first_run": runs["started"].min(),
             "last_run": runs["started"].max(),
         },
-        "sources": edition.material.sources,
+        "sources": lookup.build.sources,
         "simulated": bool((runs["mode"] == "simulated").any()),
         "overview": behaviour.overview(data),
         **model.choice_figures(data, choices, progress),

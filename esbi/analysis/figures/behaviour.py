@@ -40,7 +40,7 @@ def usefulness(data: VersionData) -> Figures:
     timed = answered.merge(last_opened)
     coverage = _Coverage(data)
     sources = {}
-    for source in data.edition.material.sources:
+    for source in data.lookup.build.sources:
         seconds = timed["seconds"][has_source(timed, source)]
         sources[source] = (
             _leads(clicks[has_source(clicks, source)])
@@ -60,12 +60,12 @@ def _leads(clicks: pd.DataFrame) -> Figures:
 
 class _Coverage:
     def __init__(self, data: VersionData) -> None:
-        book = data.edition.material.book
+        book = data.lookup.build.book
         self._terms = cache(lambda text: frozenset(terms(text)))
         self._page = cache(lambda page: self._terms(book.text[slice(*book.page_span(page))]))
         runs, pages = data.tables["runs"], data.tables["pages"]
         keys = zip(runs["run"], runs["answer_key"], strict=True)
-        self._asked = {run: data.edition.asked(key) for run, key in keys}
+        self._asked = {run: data.lookup.asked(key) for run, key in keys}
         self._pages: dict[tuple[str, int], list[int]] = {}
         for run, context, page in pages[["run", "context", "position"]].itertuples(index=False):
             self._pages.setdefault((run, context), []).append(page)
@@ -171,7 +171,7 @@ def _responses(given: pd.Series, kind: str) -> Figures:
 
 def questionnaires(data: VersionData) -> list[Figures]:
     """Between subjects, also for each condition, with Welch's t-tests of a scale's means."""
-    protocol = data.edition.version.protocol
+    protocol = data.lookup.version.protocol
     table = data.tables["questionnaires"].merge(data.tables["runs"][["run", "conditions"]])
     met = set(table["conditions"]) if protocol.design == "between" else set()
     names = [each.name for each in protocol.conditions if each.name in met]

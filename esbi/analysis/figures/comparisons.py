@@ -27,7 +27,7 @@ def _attempts(data: VersionData) -> pd.DataFrame:
     """In the order met. A block's last has no measures if it was cut short: they are too low."""
     answers = data.tables["answers"].query("~training")
     answers = answers.merge(data.tables["runs"][["run", "person"]])
-    version = data.edition.version
+    version = data.lookup.version
     limits = {q.id: q.seconds or version.protocol.question_seconds for q in version.questions}
     limit = answers["question"].map(limits).astype(float)
     had_its_time = (limit > 0) & (answers["seconds"] >= limit - _ROUNDING_SECONDS)
@@ -53,15 +53,15 @@ def early_late(data: VersionData, halves: pd.DataFrame, choices: pd.DataFrame) -
     for half in _HALVES:
         attempts = halves[halves["half"] == half][["person", "question"]]
         among = made_in.isin(list(attempts.itertuples(index=False, name=None)))
-        preference[half] = fitted(choices[among], data.edition.material.sources)
+        preference[half] = fitted(choices[among], data.lookup.build.sources)
     return _compared(halves, "half", _HALVES, paired=True) | {
-        "order": data.edition.version.protocol.order,
+        "order": data.lookup.version.protocol.order,
         "models": preference,
     }
 
 
 def conditions(data: VersionData) -> Figures | None:
-    protocol, met = data.edition.version.protocol, set(data.tables["answers"]["condition"])
+    protocol, met = data.lookup.version.protocol, set(data.tables["answers"]["condition"])
     sources = {each.name: each.sources for each in protocol.conditions if each.name in met}
     if not sources:
         return None

@@ -18,7 +18,7 @@ _APART = TooLittleData("No condition shows both, so they never compete for a cli
 
 
 def choice_figures(data: VersionData, choices: pd.DataFrame, progress: Progress) -> Figures:
-    sources, clicks = data.edition.material.sources, data.tables["clicks"]
+    sources, clicks = data.lookup.build.sources, data.tables["clicks"]
     headline = fitted(choices, sources)
     variants = {
         "with_form": fitted(choices, sources, form=True),
@@ -35,7 +35,7 @@ def choice_figures(data: VersionData, choices: pd.DataFrame, progress: Progress)
         "preference": headline.pop("preference") | _never_together(data),
         "model": headline
         | {
-            "seen_ms": data.edition.study.settings.analysis.seen_ms,
+            "seen_ms": data.lookup.study.settings.analysis.seen_ms,
             "search_clicks": len(searched),
             "repeat_clicks": searched["repeat"].sum(),
             "only_row_clicks": (~searched["repeat"]).sum() - choices["choice"].nunique(),
@@ -56,8 +56,8 @@ def _never_together(data: VersionData) -> Figures:
     """For these pairs the cause is the design: more subjects would not help."""
     return {
         pair_key(*pair): _odds(_APART)
-        for pair in permutations(data.edition.material.sources, 2)
-        if not shown_together(data.edition.version.protocol, pair)
+        for pair in permutations(data.lookup.build.sources, 2)
+        if not shown_together(data.lookup.version.protocol, pair)
     }
 
 

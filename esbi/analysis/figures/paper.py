@@ -17,9 +17,9 @@ from esbi.analysis.stats.classical import (
 )
 from esbi.analysis.stats.results import TooLittleData
 from esbi.analysis.tables import VersionData
-from esbi.core.build import Ints, Material
+from esbi.core.build import Build, Ints
 from esbi.search.query import Query, term_words
-from esbi.search.word_array import Lexicon
+from esbi.search.word_array import WordArray
 from esbi.study.grades import SCALE
 
 FORM_MEASURES = ("words", "prepositions", "content_words")
@@ -33,7 +33,7 @@ def _membership(terms: pd.DataFrame, sources: Sequence[str]) -> pd.DataFrame:
 
 def overlaps(data: VersionData) -> Figures:
     """For each source, how many of its terms are in each source, and in no other."""
-    member = _membership(data.tables["terms"], data.edition.material.sources)
+    member = _membership(data.tables["terms"], data.lookup.build.sources)
     alone = member.sum(axis=1) == 1
     return {
         source: {"also_in": member[inside].sum().to_dict(), "alone": (inside & alone).sum()}
@@ -43,15 +43,15 @@ def overlaps(data: VersionData) -> Figures:
 
 def pools(data: VersionData) -> list[Figures]:
     """The paper's tables for each condition, since each has its own pool of terms."""
-    edition, tables = data.edition, data.tables
-    conditions = {each.name: each.sources for each in edition.version.protocol.conditions}
-    finder = TermFinder(edition.material)
+    lookup, tables = data.lookup, data.tables
+    conditions = {each.name: each.sources for each in lookup.version.protocol.conditions}
+    finder = TermFinder(lookup.build)
     results = []
-    for condition, offered in (conditions or {"": edition.material.sources}).items():
+    for condition, offered in (conditions or {"": lookup.build.sources}).items():
         if conditions and condition not in set(tables["answers"]["condition"]):
             continue
-        sources = [source for source in edition.material.sources if source in offered]
-        terms = tables["terms"].iloc[edition.listing.terms_of(sources)]
+        sources = [source for source in lookup.build.sources if source in offered]
+        terms = tables["terms"].iloc[lookup.listing.terms_of(sources)]
         clicks, searches = (
             table[table["condition"] == condition]
             for table in (tables["clicks"], tables["searches"])
@@ -67,14 +67,14 @@ def pools(data: VersionData) -> list[Figures]:
 
 
 class TermFinder:
-    """Finds a word's terms as a search does, without the cost of indexing a log's material."""
+    """Finds a word's terms as a search does, without the cost of indexing a log's build."""
 
-    def __init__(self, material: Material) -> None:
+    def __init__(self, build: Build) -> None:
         by_word = defaultdict(list)
-        for number, term in enumerate(material.terms):
+        for number, term in enumerate(build.terms):
             for word in term_words(term):
                 by_word[word.lower()].append(number)
-        self._lexicon, self._terms = Lexicon(list(by_word)), list(by_word.values())
+        self._lexicon, self._terms = WordArray(list(by_word)), list(by_word.values())
 
     def matching(self, word: str, substring: bool) -> Ints:
         found = np.flatnonzero(self._lexicon.holding(word, whole=not substring))
@@ -90,8 +90,8 @@ def _search_words(searches: pd.DataFrame) -> list[tuple[str, bool]]:
 def selection(member: pd.DataFrame, selected: pd.Series, matches: Iterable[Ints]) -> Figures:
     """`member` has the pool's terms by sources; `matches`, the terms of each search word."""
     in_source = member.to_numpy(bool)
-    places = (member.index.get_indexer(pd.Index(terms)) for terms in matches)
-    by_word = [in_source[at[at >= 0]].mean(axis=0) for at in places if (at >= 0).any()]
+    positions = (member.index.get_indexer(pd.Index(terms)) for terms in matches)
+    by_word = [in_source[at[at >= 0]].mean(axis=0) for at in positions if (at >= 0).any()]
     exposure = dict(zip(member, np.mean(by_word, axis=0), strict=True)) if by_word else {}
     chosen, pool = member[selected], member.mean().fillna(0).to_dict()
 
@@ -164,7 +164,7 @@ def accuracy(data: VersionData) -> Figures:
     def by_grade(rows: pd.DataFrame) -> dict[int, int]:
         return {grade: int((rows["grade"] == grade).sum()) for grade in SCALE}
 
-    sources = data.edition.material.sources
+    sources = data.lookup.build.sources
     counts = {source: by_grade(selected[has_source(selected, source)]) for source in sources}
     by_grader = marks.pivot(index=ATTEMPT, columns="grader", values="grade").astype(float)
     return {

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from esbi.analysis.figures.values import Figures
-from esbi.analysis.report.exhibits import Exhibit, Section, Table, rating_scatter, share_bars
+from esbi.analysis.report.exhibits import Exhibit, Section, TableExhibit, rating_scatter, share_bars
 from esbi.analysis.report.words import (
     listed,
     number,
@@ -79,7 +79,7 @@ def _time(figures: Figures) -> Exhibit:
     ]
     return Exhibit(
         title,
-        Table(("Source", "Answers", "Median seconds"), rows),
+        TableExhibit(("Source", "Answers", "Median seconds"), rows),
         f"The median time to an answer is {ranked}.",
         "An answer belongs to the sources of the last context opened before it. Subjects chose"
         " their own terms, so a difference may come from the questions rather than the source.",
@@ -132,7 +132,7 @@ def _outcomes(overview: Figures) -> Exhibit:
     rows = [(_OUTCOMES[key], number(n), percent(n / attempts)) for key, n in outcomes.items() if n]
     return Exhibit(
         "Outcomes",
-        Table(("Outcome", "Attempts", "Share"), rows),
+        TableExhibit(("Outcome", "Attempts", "Share"), rows),
         f"On average a subject reached {number(attempts / overview['subjects'], 1)} questions, and"
         f" answered {number(outcomes['answered'] / overview['subjects'], 1)}.",
     )
@@ -152,7 +152,9 @@ def _each(figures: Figures) -> Exhibit:
         for of in figures["questions"]
     ]
     header = "Id", "Question", "Tried", "Answered", "Median seconds", "Reached pages"
-    table = Table((*header, "Set difficulty", "Mean rating", "Mean grade"), rows, text_columns=2)
+    table = TableExhibit(
+        (*header, "Set difficulty", "Mean rating", "Mean grade"), rows, text_columns=2
+    )
     least = min(figures["questions"], key=lambda of: of["answered"])
     return Exhibit(
         "Question by question",
@@ -223,7 +225,7 @@ def _comparison(title: str, compared: Figures, method: str) -> Exhibit:
     pairs = ["p" if len(tests) == 1 else f"p: {t['first']}, {t['second']}" for t in tests]
     return Exhibit(
         title,
-        Table(("Mean of the subjects' means", *groups, *pairs), rows),
+        TableExhibit(("Mean of the subjects' means", *groups, *pairs), rows),
         sentence if any("p" in result for result in results) else "The data are too few to test.",
         sentences(
             method,
@@ -259,7 +261,7 @@ def _not_found(searches: Figures) -> Exhibit:
     ]
     return Exhibit(
         title,
-        Table(("Search", "For questions", "Subjects", "Searches"), rows, text_columns=2),
+        TableExhibit(("Search", "For questions", "Subjects", "Searches"), rows, text_columns=2),
         f"Of {counted(searches['searches'], 'search', 'searches')},"
         f" {number(searches['found_nothing'])} ({percent(searches['share_found_nothing'])}) found"
         " no term.",
@@ -284,7 +286,7 @@ def _unread(unread: Figures) -> Exhibit:
     ]
     return Exhibit(
         title,
-        Table(
+        TableExhibit(
             ("Subject", "Question", "Answer", "Clicks", "Grade"), rows, text_columns=3
         ).without_empty_columns(),
         f"Of {counted(unread['answered'], 'answer')}, {number(len(answers))}"
@@ -330,7 +332,7 @@ def _questionnaire(title: str, items: list[Figures]) -> Exhibit:
     most = counted(max(item["responses"] for item in items), "response")
     return Exhibit(
         title,
-        Table(("Item", "Counts", "Responses", "Mean"), rows, text_columns=2),
+        TableExhibit(("Item", "Counts", "Responses", "Mean"), rows, text_columns=2),
         sentences(*compared, f"The items have up to {most} each. Free text is in the export."),
         "Welch's t-tests, not corrected for their number." * bool(compared),
     )

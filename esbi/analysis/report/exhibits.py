@@ -21,14 +21,14 @@ class Tick(NamedTuple):
 
 
 @dataclass
-class Table:
+class TableExhibit:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     text_columns: int = 1
     """How many columns, from the left, hold words rather than figures."""
     kind: str = "table"
 
-    def without_empty_columns(self) -> "Table":
+    def without_empty_columns(self) -> "TableExhibit":
         columns = zip(self.header, *self.rows, strict=True)
         kept = [
             column
@@ -36,7 +36,7 @@ class Table:
             if at < self.text_columns or set(column[1:]) != {words.MISSING}
         ]
         header, *rows = zip(*kept, strict=True)
-        return Table(header, rows, self.text_columns)
+        return TableExhibit(header, rows, self.text_columns)
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Scatter:
 @dataclass
 class Exhibit:
     title: str
-    body: Table | RowPlot | Scatter | None
+    body: TableExhibit | RowPlot | Scatter | None
     """None where the data are too few, and the sentence says so."""
     sentence: str
     method: str = ""

@@ -1,7 +1,7 @@
 """The page's account of the paper's tables."""
 
 from esbi.analysis.figures.values import Figures
-from esbi.analysis.report.exhibits import Exhibit, Section, Table, share_bars
+from esbi.analysis.report.exhibits import Exhibit, Section, TableExhibit, share_bars
 from esbi.analysis.report.words import (
     against,
     listed,
@@ -53,7 +53,7 @@ def _counts(pool: Figures) -> Exhibit:
     header = "Source", "Terms", "Share of the pool", "Selected", "Percentage selected"
     return Exhibit(
         _titled("Terms offered and selected", pool),
-        Table((*header, "Share of the selected"), rows),
+        TableExhibit((*header, "Share of the selected"), rows),
         f"Subjects selected {shares}." if pool["selected"] else "No term was selected.",
         "A term is selected if anyone clicked it, in a search or in Browse, and counts once. A"
         " click on a head row selects no term. Shares can add up to over 100%, as sources overlap.",
@@ -106,7 +106,7 @@ def _tests(pool: Figures) -> Exhibit:
             told.append(f"By {basis} the test favours {listed(ahead) if ahead else 'no source'}.")
     return Exhibit(
         _titled("The paper's test", pool),
-        Table(("Pair", "Selected in both", "µ from the pool", "µ from exposure"), rows),
+        TableExhibit(("Pair", "Selected in both", "µ from the pool", "µ from exposure"), rows),
         sentences(*told) or "There are too few data for the test.",
         sentences(
             "A t-test of P1/µ1 − P2/µ2, where P is a source's share of the selected terms and µ the"
@@ -140,7 +140,7 @@ def _form_means(pool: Figures) -> Exhibit:
     words = number(form["sources"][longest]["words"], 2)
     return Exhibit(
         _titled("Means per term", pool),
-        Table(("Terms of", "Terms", *_FORM.values()), rows),
+        TableExhibit(("Terms of", "Terms", *_FORM.values()), rows),
         sentences(
             f"The terms of {longest} are the longest, with {words} words on average.",
             f"Selected terms have {number(form['selected']['words'], 2)}." * bool(pool["selected"]),
@@ -166,7 +166,7 @@ def _form_tests(pool: Figures) -> Exhibit:
         sentence = "Selected terms do not clearly differ from the others in these ways."
     return Exhibit(
         _titled("Tests of the differences", pool),
-        Table(("Comparison", *_FORM.values()), rows),
+        TableExhibit(("Comparison", *_FORM.values()), rows),
         sentence,
         sentences(
             "Welch's two-sample t-tests. A term in two sources is in both samples.",
@@ -210,7 +210,7 @@ def accuracy(figures: Figures) -> Section:
         " it treats selections as independent. Each answer takes its graders' median, and each term"
         " counts once for an answer. Blank and ungraded answers are left out."
     )
-    table = Table(header, [*rows, row("Graded answers", of["grades"])])
+    table = TableExhibit(header, [*rows, row("Graded answers", of["grades"])])
     section.exhibits += [Exhibit(title, table, sentence, method), _agreement(of)]
     return section
 
@@ -228,4 +228,4 @@ def _agreement(of: Figures) -> Exhibit:
             f" {number(agreement['alpha'], 2)}, where 1 is perfect agreement and 0 is chance."
         )
     rows = [(grader, number(count)) for grader, count in of["graders"].items()]
-    return Exhibit("The graders", Table(("Grader", "Answers graded"), rows), sentence)
+    return Exhibit("The graders", TableExhibit(("Grader", "Answers graded"), rows), sentence)

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from esbi.analysis.figures.values import Figures, pair_key
-from esbi.analysis.report.exhibits import Exhibit, OddsRow, Section, Table, odds_plot
+from esbi.analysis.report.exhibits import Exhibit, OddsRow, Section, TableExhibit, odds_plot
 from esbi.analysis.report.words import (
     against,
     listed,
@@ -114,7 +114,7 @@ def _effects(figures: Figures) -> Exhibit:
     ]
     return Exhibit(
         "What else drew a click",
-        Table(("Predictor", "Main model", "p", "With length", "p"), rows),
+        TableExhibit(("Predictor", "Main model", "p", "With length", "p"), rows),
         sentences(*told) or "No predictor had a clear effect in the main model.",
         sentences(
             "Each figure multiplies a row's odds, and has its 95% interval. A head row is set"
@@ -139,7 +139,7 @@ def _counting(model: Figures) -> Exhibit:
     rows = [(label, number(count), percent(count / clicks)) for label, count in counts.items()]
     return Exhibit(
         "What counts as a choice",
-        Table(("Kind of click", "Clicks", "Share"), rows),
+        TableExhibit(("Kind of click", "Clicks", "Share"), rows),
         f"Choices in search results make up {number(choices)} of {counted(clicks, 'click')}."
         f" Head rows took {percent(model['head_share'])} of all clicks.",
         f"The alternatives are the list's rows that had been on screen for {model['seen_ms']:g} ms"
@@ -175,7 +175,9 @@ def _overlaps(figures: Figures) -> Exhibit:
     )
     return Exhibit(
         "How the sources overlap",
-        Table(("Source", "Terms", *(f"Also in {name}" for name in sources), "In no other"), rows),
+        TableExhibit(
+            ("Source", "Terms", *(f"Also in {name}" for name in sources), "In no other"), rows
+        ),
         f"The largest overlap: {percent(most)} of the terms of {inner} are also in {outer}."
         if most
         else "No term has more than one source.",

@@ -10,7 +10,15 @@ from lxml import etree
 from esbi.books.formats.archives import Archive
 from esbi.books.formats.docx_fields import bookmark_end, index_mark
 from esbi.books.formats.page_marks import roman, split_printed_marks
-from esbi.books.paragraphs import CELL_BORDER, Anchor, Block, Document, PageMark, Piece, Run
+from esbi.books.paragraphs import (
+    CELL_BORDER,
+    Anchor,
+    Document,
+    Fragment,
+    PageMark,
+    Paragraph,
+    Piece,
+)
 from esbi.books.titles import looks_like_heading
 from esbi.core.book import IndexEntry, Kind
 
@@ -44,9 +52,9 @@ def read_docx(path: Path) -> Document:
     reader.read(archive.xml(next(parts, "word/document.xml").lstrip("/")))
     has_core = "docProps/core.xml" in archive
     title = archive.xml("docProps/core.xml").findtext("{*}title") if has_core else ""
-    blocks = reader.finish()
-    split_printed_marks(blocks)
-    return Document(blocks, (title or "").strip(), reader.entries)
+    paragraphs = reader.finish()
+    split_printed_marks(paragraphs)
+    return Document(paragraphs, (title or "").strip(), reader.entries)
 
 
 def _attribute(element: etree._Element | None, name: str = "val") -> str:
@@ -108,7 +116,7 @@ def _read_styles(root: etree._Element) -> dict[str, _Style]:
 class _Reader:
     def __init__(self, archive: Archive) -> None:
         self.entries: list[IndexEntry] = []
-        self._blocks: list[Block] = []
+        self._paragraphs: list[Paragraph] = []
         self._styles = (
             _read_styles(archive.xml("word/styles.xml")) if "word/styles.xml" in archive else {}
         )
@@ -141,17 +149,19 @@ class _Reader:
                 walk.skip_subtree()
                 self._row([inside[0] for inside in paragraphs], kind)
 
-    def finish(self) -> list[Block]:
+    def finish(self) -> list[Paragraph]:
         """Page breaks are pages only if Word laid the text out, or if each page has its own."""
         paged = len(self._page_lengths) > 1 and (
             self._laid_out or max(self._page_lengths) < _LONGEST_PAGE
         )
         labels = self._labels()
-        blocks = [Block([PageMark("")]), *self._blocks]
-        for block in blocks:
-            kept = (p for p in block.pieces if paged or not isinstance(p, PageMark))
-            block.pieces = [PageMark(next(labels)) if isinstance(p, PageMark) else p for p in kept]
-        return blocks
+        paragraphs = [Paragraph([PageMark("")]), *self._paragraphs]
+        for paragraph in paragraphs:
+            kept = (p for p in paragraph.pieces if paged or not isinstance(p, PageMark))
+            paragraph.pieces = [
+                PageMark(next(labels)) if isinstance(p, PageMark) else p for p in kept
+            ]
+        return paragraphs
 
     def _labels(self) -> Iterator[str]:
         number, page = 0, 0
@@ -177,24 +187,26 @@ class _Reader:
         )
         for paragraph in paragraphs:
             pieces += [*([] if paragraph is first else [CELL_BORDER]), *self._pieces(paragraph)]
-        block = Block(pieces, kind, indent=style.indent, in_index=style.name.startswith("index"))
-        runs = [piece for piece in pieces if isinstance(piece, Run) and piece.text.strip()]
-        block.kind = next((named for named, names in _KINDS if names.search(style.name)), kind)
+        paragraph = Paragraph(
+            pieces, kind, indent=style.indent, in_index=style.name.startswith("index")
+        )
+        runs = [piece for piece in pieces if isinstance(piece, Fragment) and piece.text.strip()]
+        paragraph.kind = next((named for named, names in _KINDS if names.search(style.name)), kind)
         if style.level and not style.name.startswith("toc"):
-            block.kind, block.level = Kind.HEADING, style.level
+            paragraph.kind, paragraph.level = Kind.HEADING, style.level
         elif runs and all(run.literal for run in runs):
-            block.kind = Kind.CODE if first.find(".//{*}oMath") is None else Kind.FORMULA
-        elif runs and all(run.emphasis for run in runs) and looks_like_heading(block.line):
-            block.kind, block.level, block.guessed = Kind.HEADING, 2, True
+            paragraph.kind = Kind.CODE if first.find(".//{*}oMath") is None else Kind.FORMULA
+        elif runs and all(run.emphasis for run in runs) and looks_like_heading(paragraph.line):
+            paragraph.kind, paragraph.level, paragraph.guessed = Kind.HEADING, 2, True
         is_contents = style.name.startswith(("toc ", "table of figures"))
-        self._blocks.append(block.emptied() if is_contents else block)
+        self._paragraphs.append(paragraph.emptied() if is_contents else paragraph)
         asides, self._asides = self._asides, []
         for aside in asides:
             self.read(aside, Kind.NOTE)
         if (section := first.find("{*}pPr/{*}sectPr")) is not None:
             self._end_section(section)
             if _attribute(section.find("{*}type")) != "continuous":
-                self._blocks.append(Block(list(self._page_break())))
+                self._paragraphs.append(Paragraph(list(self._page_break())))
 
     def _end_section(self, section: etree._Element) -> None:
         self._sections.append((len(self._page_lengths) - (not self._page_lengths[-1]), section))
@@ -222,7 +234,7 @@ class _Reader:
             elif (tag == "t" or tag in _CHARACTERS) and not hidden:
                 text = _CHARACTERS.get(tag) or element.text or ""
                 self._page_lengths[-1] += len(text)
-                yield Run(text, style.emphasis, style.literal)
+                yield Fragment(text, style.emphasis, style.literal)
             else:
                 yield from self._marks(tag, element)
 

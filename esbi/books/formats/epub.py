@@ -9,7 +9,7 @@ from esbi.books.formats.html import html_document, link_target, parse_html
 from esbi.books.formats.html_roles import roles
 from esbi.books.formats.page_marks import split_printed_marks
 from esbi.books.notes import return_footnotes
-from esbi.books.paragraphs import Anchor, Block, Document, PageMark, Piece
+from esbi.books.paragraphs import Anchor, Document, PageMark, Paragraph, Piece
 from esbi.core.errors import BookError
 from esbi.core.files import decode
 
@@ -42,10 +42,10 @@ def read_epub(path: Path) -> Document:
     document = Document([], " ".join((package.findtext(".//{*}title") or "").split()))
     for chapter in dict.fromkeys(chapters):
         markup = decode(archive.read(chapter), path)
-        blocks = html_document(markup, chapter, path, style_sheet).blocks
-        for block in blocks if guide.get(chapter) == "index" else ():
-            block.in_index = True
-        document.blocks += blocks
+        paragraphs = html_document(markup, chapter, path, style_sheet).paragraphs
+        for paragraph in paragraphs if guide.get(chapter) == "index" else ():
+            paragraph.in_index = True
+        document.paragraphs += paragraphs
     navigation = [
         files[key]
         for key, item in items.items()
@@ -54,9 +54,9 @@ def read_epub(path: Path) -> Document:
     ]
     listed = (dict(_page_list(archive, file)) for file in navigation if file in archive)
     if pages := next(filter(None, listed), None):
-        _use_page_list(document.blocks, pages)
-    split_printed_marks(document.blocks)
-    document.blocks = return_footnotes(document.blocks)
+        _use_page_list(document.paragraphs, pages)
+    split_printed_marks(document.paragraphs)
+    document.paragraphs = return_footnotes(document.paragraphs)
     return document
 
 
@@ -87,17 +87,20 @@ def _page_list(archive: Archive, file: str) -> Iterator[tuple[str, str]]:
                 yield link_target(link.get("href", ""), file), label.removeprefix("Pg ")
 
 
-def _use_page_list(blocks: list[Block], pages: dict[str, str]) -> None:
+def _use_page_list(paragraphs: list[Paragraph], pages: dict[str, str]) -> None:
     anchors = {
-        piece.name for block in blocks for piece in block.pieces if isinstance(piece, Anchor)
+        piece.name
+        for paragraph in paragraphs
+        for piece in paragraph.pieces
+        if isinstance(piece, Anchor)
     }
     if not anchors & pages.keys():
         return
-    for block in blocks:
+    for paragraph in paragraphs:
         pieces: list[Piece] = []
-        for piece in block.pieces:
+        for piece in paragraph.pieces:
             if isinstance(piece, Anchor) and pages.get(piece.name):
                 pieces.append(PageMark(pages[piece.name]))
             if not isinstance(piece, PageMark):
                 pieces.append(piece)
-        block.pieces = pieces
+        paragraph.pieces = pieces

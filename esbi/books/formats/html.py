@@ -13,10 +13,18 @@ from esbi.books.formats import html_roles
 from esbi.books.formats.archives import read_source
 from esbi.books.formats.html_roles import short_text
 from esbi.books.formats.page_marks import split_printed_marks
-from esbi.books.formats.plain_text import looks_like_code, text_blocks
+from esbi.books.formats.plain_text import looks_like_code, text_paragraphs
 from esbi.books.formats.styles import StyleSheet, style_sheet_files, style_sheet_of
 from esbi.books.notes import CITES, return_footnotes
-from esbi.books.paragraphs import CELL_BORDER, Anchor, Block, Document, PageMark, Piece, Run
+from esbi.books.paragraphs import (
+    CELL_BORDER,
+    Anchor,
+    Document,
+    Fragment,
+    PageMark,
+    Paragraph,
+    Piece,
+)
 from esbi.core.book import Kind
 from esbi.core.errors import BookError
 from esbi.core.files import decode
@@ -38,8 +46,8 @@ def read_html(path: Path, name: str) -> Document:
     document = html_document(
         markup, name, path, lambda file: sheets.get(posixpath.basename(file), "")
     )
-    split_printed_marks(document.blocks)
-    document.blocks = return_footnotes(document.blocks)
+    split_printed_marks(document.paragraphs)
+    document.paragraphs = return_footnotes(document.paragraphs)
     return document
 
 
@@ -65,7 +73,7 @@ def html_document(
     main = root.xpath("//main | //*[@role='main']")
     walk = _Walk(name, path, style_sheet_of("\n".join(css)))
     title = " ".join((root.findtext("head/title") or "").split())
-    return Document(walk.blocks_of(main[0] if len(main) == 1 else root), title)
+    return Document(walk.paragraphs_of(main[0] if len(main) == 1 else root), title)
 
 
 def link_target(href: str, name: str) -> str:
@@ -92,21 +100,21 @@ class _State(NamedTuple):
     emphasis: bool = False
     literal: bool = False
     link: str = ""
-    is_block: bool = True
+    is_paragraph: bool = True
 
 
 class _Walk:
     def __init__(self, name: str, path: Path, styles: StyleSheet) -> None:
         self._name, self._path, self._styles = name, path, styles
-        self._blocks: list[Block] = []
+        self._paragraphs: list[Paragraph] = []
         self._pieces: list[Piece] = [Anchor(name)]
         self._states = [_State()]
         self._last = "\n"
-        """The last character of the block so far."""
+        """The last character of the paragraph so far."""
         self._has_text = False
         self._page = ""
 
-    def blocks_of(self, root: etree._Element) -> list[Block]:
+    def paragraphs_of(self, root: etree._Element) -> list[Paragraph]:
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in walk:
             if event == "end":
@@ -115,10 +123,10 @@ class _Walk:
                 self._add(element.text)
             else:
                 walk.skip_subtree()
-        self._end_block()
+        self._end_paragraph()
         return [
-            *self._blocks,
-            Block([piece for piece in self._pieces if not isinstance(piece, Run)]),
+            *self._paragraphs,
+            Paragraph([piece for piece in self._pieces if not isinstance(piece, Fragment)]),
         ]
 
     def _open(self, element: etree._Element) -> bool:
@@ -128,15 +136,17 @@ class _Walk:
         tag, state = element.tag, self._states[-1]
         names = html_roles.roles(element)
         style = self._styles.style(element.get("class", ""), element.get("style", ""))
-        is_block = tag in html_roles.BLOCK_TAGS or (tag == "td" and element.find("br") is not None)
-        if is_block:
-            self._end_block()
+        is_paragraph = tag in html_roles.BLOCK_TAGS or (
+            tag == "td" and element.find("br") is not None
+        )
+        if is_paragraph:
+            self._end_paragraph()
             kind, level = html_roles.kind_of(element, names) or (state.kind, state.level)
             indent = state.indent + style.indent + 2 * html_roles.indents(element)
             in_index = state.in_index or bool(names & html_roles.INDEX)
             self._states.append(
                 state._replace(
-                    kind=kind, level=level, indent=indent, in_index=in_index, is_block=True
+                    kind=kind, level=level, indent=indent, in_index=in_index, is_paragraph=True
                 )
             )
         else:
@@ -146,7 +156,7 @@ class _Walk:
             )
             link = link_target(element.get("href", ""), self._name) or state.link
             self._states.append(
-                state._replace(emphasis=emphasis, literal=literal, link=link, is_block=False)
+                state._replace(emphasis=emphasis, literal=literal, link=link, is_paragraph=False)
             )
         self._mark(element, names)
         # A page break's own text is its number, unless it wraps the whole page.
@@ -166,18 +176,21 @@ class _Walk:
             self._formula(element)
             return False
         if tag == "pre" and self._is_typed_prose(element):
-            self._end_block()
-            self._blocks += [Block(self._pieces), *text_blocks("".join(element.itertext()))]
+            self._end_paragraph()
+            self._paragraphs += [
+                Paragraph(self._pieces),
+                *text_paragraphs("".join(element.itertext())),
+            ]
             self._pieces = []
             return False
         if style.starts_line and self._last != "\n":
-            self._append(Run("\n"))
-        self._space(element, names, 0 if is_block else style.indent)
+            self._append(Fragment("\n"))
+        self._space(element, names, 0 if is_paragraph else style.indent)
         return True
 
     def _close(self, element: etree._Element) -> None:
-        if self._states[-1].is_block:
-            self._end_block()
+        if self._states[-1].is_paragraph:
+            self._end_paragraph()
         self._states.pop()
         if len(self._states) > 1:
             self._add(element.tail)
@@ -193,17 +206,17 @@ class _Walk:
     def _space(self, element: etree._Element, names: frozenset[str], indent: float) -> None:
         """The breaks and indents that an inline element stands for."""
         if element.tag == "br":
-            self._append(Run("\n"))
+            self._append(Fragment("\n"))
         elif element.tag in ("td", "th") and self._has_text:
             self._append(CELL_BORDER)
         elif (
             element.tag == "td"
             and element.getprevious() is not None
-            and not self._states[-1].is_block
+            and not self._states[-1].is_paragraph
         ):
-            self._append(Run("  "))
+            self._append(Fragment("  "))
         elif indent > 0 and self._last == "\n":
-            self._append(Run(" " * min(max(round(indent * 2), 1), 40)))
+            self._append(Fragment(" " * min(max(round(indent * 2), 1), 40)))
         elif "sectitle" in names or "title" in names:
             self._add(" ")
 
@@ -220,7 +233,7 @@ class _Walk:
             last = self._pieces[-1] if self._pieces else None
             return (
                 text.isdecimal()
-                and isinstance(last, Run)
+                and isinstance(last, Fragment)
                 and bool(_WORD_END.search(last.text[-5:]))
             )
         if _NOTE_NUMBER.fullmatch(text):
@@ -245,11 +258,11 @@ class _Walk:
         text = " ".join("".join(element.itertext()).split()) or element.get("alttext", "")
         shown = element.get("display") == "block"
         if shown:
-            self._end_block()
-        self._append(Run(text, literal=True))
+            self._end_paragraph()
+        self._append(Fragment(text, literal=True))
         if shown:
             self._states[-1] = self._states[-1]._replace(kind=Kind.FORMULA)
-            self._end_block()
+            self._end_paragraph()
 
     def _add(self, text: str | None) -> None:
         state = self._states[-1]
@@ -258,25 +271,29 @@ class _Walk:
             text = text.lstrip(" ") if self._last in " \n\t" else text
         if text:
             self._append(
-                Run(text, state.emphasis, state.literal and state.kind is not Kind.CODE, state.link)
+                Fragment(
+                    text, state.emphasis, state.literal and state.kind is not Kind.CODE, state.link
+                )
             )
 
-    def _append(self, run: Run) -> None:
+    def _append(self, run: Fragment) -> None:
         self._pieces.append(run)
         self._last = run.text[-1:] or self._last
         self._has_text = self._has_text or bool(run.text.strip())
 
-    def _end_block(self) -> None:
-        """Marks with no text yet are kept for the next block."""
+    def _end_paragraph(self) -> None:
+        """Marks with no text yet are kept for the next paragraph."""
         if self._has_text:
             state = self._states[-1]
-            self._blocks.append(
-                Block(self._pieces, state.kind, state.level, state.indent, in_index=state.in_index)
+            self._paragraphs.append(
+                Paragraph(
+                    self._pieces, state.kind, state.level, state.indent, in_index=state.in_index
+                )
             )
             self._pieces = []
-        elif self._last != "\n" or (self._pieces and isinstance(self._pieces[-1], Run)):
-            self._blocks.append(
-                Block([piece for piece in self._pieces if not isinstance(piece, Run)])
+        elif self._last != "\n" or (self._pieces and isinstance(self._pieces[-1], Fragment)):
+            self._paragraphs.append(
+                Paragraph([piece for piece in self._pieces if not isinstance(piece, Fragment)])
             )
             self._pieces = []
         self._has_text, self._last = False, "\n"

@@ -78,7 +78,7 @@ def indents(element: _Element) -> bool:
 
 
 def kind_of(element: _Element, names: frozenset[str]) -> tuple[Kind, int] | None:
-    """The kind and heading level that a block gives to the text in it."""
+    """The kind and heading level that a paragraph gives to the text in it."""
     tag = str(element.tag)
     if len(tag) == 2 and tag[0] == "h" and tag[1].isdigit():
         return Kind.HEADING, int(tag[1])

@@ -12,7 +12,7 @@ from esbi.books.formats.archives import read_source
 from esbi.books.formats.html import html_document
 from esbi.books.formats.page_marks import split_printed_marks
 from esbi.books.formats.plain_text import FORMULA
-from esbi.books.paragraphs import Block, Document, Piece, Run
+from esbi.books.paragraphs import Document, Fragment, Paragraph, Piece
 from esbi.core.book import Kind
 from esbi.core.errors import BookError
 from esbi.core.files import decode
@@ -53,8 +53,8 @@ def read_markdown(path: Path, name: str) -> Document:
             _keep_lines(inline)
     document = html_document(parser.renderer.render(tokens, parser.options, {}), name, path)
     document.title = title[1] if title else ""
-    document.blocks = [_extended(block) for block in document.blocks]
-    split_printed_marks(document.blocks)
+    document.paragraphs = [_extended(paragraph) for paragraph in document.paragraphs]
+    split_printed_marks(document.paragraphs)
     return document
 
 
@@ -84,18 +84,22 @@ def _as_span(span: re.Match[str]) -> str:
     return f'<span class="{classes}"{named} {style[0] if style else ""}>{span[1]}</span>'
 
 
-def _extended(block: Block) -> Block:
+def _extended(paragraph: Paragraph) -> Paragraph:
     """With footnotes and formulas told from prose."""
-    if block.kind is Kind.CODE:
-        return block
-    kind = block.kind
-    if re.match(r"\[\^[^\]\s]+\]:", block.line):
+    if paragraph.kind is Kind.CODE:
+        return paragraph
+    kind = paragraph.kind
+    if re.match(r"\[\^[^\]\s]+\]:", paragraph.line):
         kind = Kind.NOTE
-    elif block.line.startswith("$$") and block.line.endswith("$$"):
+    elif paragraph.line.startswith("$$") and paragraph.line.endswith("$$"):
         kind = Kind.FORMULA
     pieces: list[Piece] = []
-    for piece in block.pieces:
-        if not isinstance(piece, Run) or piece.literal or not re.search(r"[$\[{:]", piece.text):
+    for piece in paragraph.pieces:
+        if (
+            not isinstance(piece, Fragment)
+            or piece.literal
+            or not re.search(r"[$\[{:]", piece.text)
+        ):
             pieces.append(piece)
             continue
         for at, part in enumerate(re.split(f"({FORMULA})", piece.text)):
@@ -104,4 +108,4 @@ def _extended(block: Block) -> Block:
                     text=part if at % 2 else _EXTENSION.sub("", part), literal=bool(at % 2)
                 )
             )
-    return replace(block, pieces=pieces, kind=kind)
+    return replace(paragraph, pieces=pieces, kind=kind)

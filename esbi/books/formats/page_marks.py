@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from esbi.books.paragraphs import Block, PageMark, Piece, Run
+from esbi.books.paragraphs import Fragment, PageMark, Paragraph, Piece
 from esbi.core.book import Kind
 
 _LABEL = r"(\d{1,4}|[ivxl]{1,7})"
@@ -59,23 +59,27 @@ def mark_style(text: str) -> re.Pattern[str] | None:
     return None
 
 
-def split_printed_marks(blocks: list[Block]) -> None:
+def split_printed_marks(paragraphs: list[Paragraph]) -> None:
     """Find page numbers in the text of a format that could have marked them up, but has not."""
-    marked = any(isinstance(piece, PageMark) for block in blocks for piece in block.pieces)
-    prose = [block for block in blocks if block.kind not in (Kind.CODE, Kind.FORMULA)]
-    style = mark_style("\n".join(block.text for block in prose))
+    marked = any(
+        isinstance(piece, PageMark) for paragraph in paragraphs for piece in paragraph.pieces
+    )
+    prose = [
+        paragraph for paragraph in paragraphs if paragraph.kind not in (Kind.CODE, Kind.FORMULA)
+    ]
+    style = mark_style("\n".join(paragraph.text for paragraph in prose))
     if style is None or (marked and style is not NAMED_MARK):
         return
-    for block in prose:
-        if style.search(block.text):
+    for paragraph in prose:
+        if style.search(paragraph.text):
             pieces: list[Piece] = []
-            for piece in block.pieces:
-                if isinstance(piece, Run) and not piece.literal and style.search(piece.text):
+            for piece in paragraph.pieces:
+                if isinstance(piece, Fragment) and not piece.literal and style.search(piece.text):
                     text = style.sub(lambda mark: "" if marked else _mark(mark[1]), piece.text)
                     pieces += split_marks(piece._replace(text=text))
                 else:
                     pieces.append(piece)
-            block.set_pieces(pieces)
+            paragraph.set_pieces(pieces)
 
 
 def roman(value: int) -> str:
@@ -85,7 +89,7 @@ def roman(value: int) -> str:
     return numeral
 
 
-def split_marks(run: Run) -> list[Piece]:
+def split_marks(run: Fragment) -> list[Piece]:
     """The run, parted at the marks that `mark_pages` left in it."""
     if "\x00" not in run.text:
         return [run]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from esbi.books.formats.archives import read_source
 from esbi.books.formats.page_marks import mark_pages, only_marks, split_marks, without_marks
-from esbi.books.paragraphs import Block, Document, Piece, Run
+from esbi.books.paragraphs import Document, Fragment, Paragraph, Piece
 from esbi.books.titles import BIBLIOGRAPHY, CONTENTS, INDEX, looks_like_heading, top_heading
 from esbi.core.book import Kind
 from esbi.core.errors import BookError
@@ -48,25 +48,25 @@ def read_plain_text(path: Path) -> Document:
         if data.startswith(signature):
             problem = f"This is not plain text but {form}."
             raise BookError(problem, "Give its name the right ending, or save it as text.", path)
-    return Document(text_blocks(decode(data, path)))
+    return Document(text_paragraphs(decode(data, path)))
 
 
-def text_blocks(text: str) -> list[Block]:
+def text_paragraphs(text: str) -> list[Paragraph]:
     text = mark_pages(_TRANSLITERATION.sub(lambda match: match[match.lastindex or 0], text))
     has_notes = "[Footnote" in text or re.search(r"(?m)^ *+\[(?:1|A)\] ", text)
-    blocks: list[Block] = []
-    for paragraph, tight in _paragraphs(text):
-        if has_notes and (number := _NUMBERED_NOTE.match(paragraph)):
-            blocks.append(Block(_pieces(paragraph[number.end() :]), Kind.NOTE))
+    paragraphs: list[Paragraph] = []
+    for raw, tight in _paragraphs(text):
+        if has_notes and (number := _NUMBERED_NOTE.match(raw)):
+            paragraphs.append(Paragraph(_pieces(raw[number.end() :]), Kind.NOTE))
         else:
-            blocks.append(
-                _block(_NOTE_NUMBER.sub("", paragraph) if has_notes else paragraph, tight)
-            )
+            paragraphs.append(_paragraph(_NOTE_NUMBER.sub("", raw) if has_notes else raw, tight))
     # What is taken up in small letters was the start of a sentence, not a heading.
-    for block, following in pairwise(b for b in blocks if b.line and b.kind is not Kind.NOTE):
-        if block.level == 2 and following.line[0].islower() and following.kind is Kind.PROSE:
-            block.kind, block.level = Kind.PROSE, 0
-    return blocks
+    for paragraph, following in pairwise(
+        b for b in paragraphs if b.line and b.kind is not Kind.NOTE
+    ):
+        if paragraph.level == 2 and following.line[0].islower() and following.kind is Kind.PROSE:
+            paragraph.kind, paragraph.level = Kind.PROSE, 0
+    return paragraphs
 
 
 def looks_like_code(text: str) -> bool:
@@ -120,32 +120,32 @@ def _ends_paragraph(line: str, following: str, width: int) -> bool:
     )
 
 
-def _block(text: str, tight: bool) -> Block:
+def _paragraph(text: str, tight: bool) -> Paragraph:
     shown = without_marks(text)
     if _RULE.fullmatch(shown):
-        return Block(split_marks(Run(only_marks(text))))
+        return Paragraph(split_marks(Fragment(only_marks(text))))
     above, _, last = text.rpartition("\n")
     if above and "\n" not in above and len(last) > 2 and not last.strip("=- "):
-        return Block(
+        return Paragraph(
             _pieces(above), Kind.HEADING, 1 if "=" in last else 2, tight=tight, guessed=True
         )
     if "\n" in shown and (shown[0].isspace() or _COLUMNS.search(shown)) and looks_like_code(shown):
-        return Block(_pieces(text), Kind.CODE, tight=tight, guessed=True)
-    block = Block(_pieces(text), tight=tight, guessed=True)
-    if block.line.startswith("$$") and block.line.endswith("$$"):
-        block.kind = Kind.FORMULA
-    elif _CAPTION.match(block.line):
-        block.kind = Kind.NOTE
-    elif looks_like_heading(block.line):
-        block.kind, block.level = Kind.HEADING, 1 if top_heading(block.line) else 2
-    return block
+        return Paragraph(_pieces(text), Kind.CODE, tight=tight, guessed=True)
+    paragraph = Paragraph(_pieces(text), tight=tight, guessed=True)
+    if paragraph.line.startswith("$$") and paragraph.line.endswith("$$"):
+        paragraph.kind = Kind.FORMULA
+    elif _CAPTION.match(paragraph.line):
+        paragraph.kind = Kind.NOTE
+    elif looks_like_heading(paragraph.line):
+        paragraph.kind, paragraph.level = Kind.HEADING, 1 if top_heading(paragraph.line) else 2
+    return paragraph
 
 
 def _pieces(text: str, emphasis: bool = False) -> list[Piece]:
     def plain(part: str) -> list[Piece]:
         if "_" in part or "^" in part:
             part = _STRAY_UNDERSCORE.sub("", _RAISED.sub(r"\1", part))
-        return split_marks(Run(_DASH.sub("—", part) if "--" in part else part, emphasis))
+        return split_marks(Fragment(_DASH.sub("—", part) if "--" in part else part, emphasis))
 
     pieces: list[Piece] = []
     at = 0
@@ -153,7 +153,7 @@ def _pieces(text: str, emphasis: bool = False) -> list[Piece]:
         pieces += plain(text[at : match.start()])
         inside = match[match.lastgroup or 0]
         if match.lastgroup in ("code", "formula"):
-            pieces += split_marks(Run(inside, emphasis, literal=True))
+            pieces += split_marks(Fragment(inside, emphasis, literal=True))
         else:
             pieces += _pieces(inside, True)
         at = match.end()

@@ -1,10 +1,10 @@
-"""The lines of an index, from blocks whose links may be its locators."""
+"""The lines of an index, from paragraphs whose links may be its locators."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from esbi.books.paragraphs import CELL_BORDER, Anchor, Block, Run
+from esbi.books.paragraphs import CELL_BORDER, Anchor, Fragment, Paragraph
 from esbi.books.printed_index.lines import SEE, IndexLine
 from esbi.books.printed_index.locators import is_locators, link_tag
 
@@ -15,31 +15,38 @@ _LONE_CAPITAL = re.compile(r"(?<![\w.])[A-Z](?![\w.])")
 _OTHER_JUMPS = re.compile(r"Jump to|Symbols?|Numbers|0-9|_|(?<!, )\b\d\b")
 
 
-def index_lines(blocks: list[Block]) -> Iterator[IndexLine]:
+def index_lines(paragraphs: list[Paragraph]) -> Iterator[IndexLine]:
     # Links that stay within the index are cross-references and jumps to letters.
-    inner = {piece.name for block in blocks for piece in block.pieces if isinstance(piece, Anchor)}
-    for block in blocks:
-        if block.line and not block.tight:
+    inner = {
+        piece.name
+        for paragraph in paragraphs
+        for piece in paragraph.pieces
+        if isinstance(piece, Anchor)
+    }
+    for paragraph in paragraphs:
+        if paragraph.line and not paragraph.tight:
             yield IndexLine("")
-        if not block.line or block.is_marked_heading or _is_guide(block):
+        if not paragraph.line or paragraph.is_marked_heading or _is_guide(paragraph):
             continue
-        for chunks in _split_lines(block, inner):
+        for chunks in _split_lines(paragraph, inner):
             line = _tagged(chunks)
             margin = line[: len(line) - len(line.lstrip())].expandtabs(4)
-            yield IndexLine(line, block.indent + len(margin))
+            yield IndexLine(line, paragraph.indent + len(margin))
 
 
-def _is_guide(block: Block) -> bool:
+def _is_guide(paragraph: Paragraph) -> bool:
     """A row of letters to jump to, or a table's row with one such letter or symbol."""
-    if block.line == "Jump to:" or (len(block.line) == 1 and CELL_BORDER in block.pieces):
+    if paragraph.line == "Jump to:" or (
+        len(paragraph.line) == 1 and CELL_BORDER in paragraph.pieces
+    ):
         return True
-    rest, letters = _LONE_CAPITAL.subn("", block.line[:300])
+    rest, letters = _LONE_CAPITAL.subn("", paragraph.line[:300])
     return letters >= 3 and not re.search(r"\w", _OTHER_JUMPS.sub("", rest))
 
 
-def _split_lines(block: Block, inner: set[str]) -> list[list[_Chunk]]:
+def _split_lines(paragraph: Paragraph, inner: set[str]) -> list[list[_Chunk]]:
     lines: list[list[_Chunk]] = [[]]
-    runs = (piece for piece in block.pieces if isinstance(piece, Run))
+    runs = (piece for piece in paragraph.pieces if isinstance(piece, Fragment))
     for link, group in groupby(runs, lambda run: "" if run.link in inner else run.link):
         first, *others = "".join(run.text for run in group).split("\n")
         lines[-1].append((first, link))

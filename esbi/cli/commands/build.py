@@ -44,11 +44,11 @@ def terms(
     from esbi.terms.listing import describe, ranked
 
     study = Study.open(folder)
-    material = load_build(study).material
-    numbers = ranked(material, source)
+    build = load_build(study).build
+    numbers = ranked(build, source)
     if not is_current(study):
         say("The study has changed since it was built; `esbi build` brings its terms up to date.")
     if as_json:
-        print_json([describe(material, number) for number in numbers])
+        print_json([describe(build, number) for number in numbers])
     else:
-        print("".join(f"{material.terms[number].text}\n" for number in numbers), end="")
+        print("".join(f"{build.terms[number].text}\n" for number in numbers), end="")

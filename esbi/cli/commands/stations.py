@@ -42,9 +42,9 @@ def import_(
     from esbi.workflows.import_runs import import_logs
 
     with showing_progress() as progress:
-        gathered = import_logs(Study.open(folder), places, progress)
-    print(gathered.summary())
-    _fail_with(gathered.failures)
+        imported = import_logs(Study.open(folder), places, progress)
+    print(imported.summary())
+    _fail_with(imported.failures)
 
 
 @app.command()

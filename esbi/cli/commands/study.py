@@ -56,17 +56,17 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Print the list that a subject would get: head rows, and their terms indented."""
-    from esbi.search.finder import Catalogue
+    from esbi.search.finder import TermFinder
     from esbi.search.query import Query
     from esbi.study.builds import load_build
     from esbi.study.folder import Study
     from esbi.terms.listing import describe
 
-    catalogue = Catalogue.of(load_build(Study.open(folder)))
-    material, listing = catalogue.material, catalogue.listing
-    terms = catalogue.search(Query(text, substring, case_sensitive), material.sources)
+    finder = TermFinder.of(load_build(Study.open(folder)))
+    build, listing = finder.build, finder.listing
+    terms = finder.search(Query(text, substring, case_sensitive), build.sources)
     if as_json:
-        print_json([describe(material, term) for term in terms.tolist()])
+        print_json([describe(build, term) for term in terms.tolist()])
         return
     for row in listing.rows(terms):
         print(f"{'' if listing.is_head(row) else '    '}{listing.text(row)}")

@@ -11,7 +11,7 @@ from esbi.books.reading import INDEX_SUFFIXES
 from esbi.gui.studio.dialogs import ask_text, choose_file, tell
 from esbi.gui.studio.fields import Fields
 from esbi.gui.studio.layouts import Line, Slot, card, field, figure, scrolling
-from esbi.gui.studio.open_study import Desk
+from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
 from esbi.gui.studio.sources import source_option
 from esbi.gui.studio.tasks import TaskBar
@@ -29,17 +29,17 @@ class BookPage(Page):
     title = "Book"
     lead = "Choose the term sources to compare. Subjects get them merged into one list."
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__(open_study)
         self._form, self._facts, self._bar = Slot(), Slot(), TaskBar()
         self.lay_out((row((self._form, 1), (self._facts, 1), spacing=12), 1), self._bar)
-        desk.reloaded.connect(self._make)
-        desk.surveyed.connect(self._make_facts)
+        open_study.reloaded.connect(self._make)
+        open_study.loaded.connect(self._make_facts)
         self._make()
 
     @property
     def _terms(self) -> dict[str, Any]:
-        return self.desk.draft.settings["terms"]
+        return self.open_study.editor.settings["terms"]
 
     def status(self) -> tuple[bool, str]:
         sources = dict.fromkeys([*self._terms["sources"], *self._terms["lists"]])
@@ -51,7 +51,7 @@ class BookPage(Page):
 
     def _edited(self) -> None:
         self._make_form()
-        self.desk.edit()
+        self.open_study.edit()
 
     def _make_form(self) -> None:
         terms = self._terms
@@ -67,7 +67,7 @@ class BookPage(Page):
             vocabulary = f"VOC: {terms['voc']['vocabulary']}"
             files.insert(0, self._file_row(vocabulary, "Change…", self._choose_vocabulary))
         adder = row(button("Add your own term list…", self._add_list), STRETCH)
-        rule = Fields(terms, self.desk.edit).radios("contexts", _CONTEXT_RULES)
+        rule = Fields(terms, self.open_study.edit).radios("contexts", _CONTEXT_RULES)
         self._form.put(
             scrolling(
                 card(label("Term sources", "heading"), *options, *files, adder),
@@ -79,17 +79,17 @@ class BookPage(Page):
         return row((Line(text), 1), button(verb, action, "quiet"))
 
     def _make_facts(self) -> None:
-        settings, survey = self.desk.draft.settings, self.desk.survey
+        settings, overview = self.open_study.editor.settings, self.open_study.overview
         book = settings["book"]
         parts: list[Part] = [
-            field("The study's title", Fields(settings, self.desk.edit).line("title")),
+            field("The study's title", Fields(settings, self.open_study.edit).line("title")),
             Line(f"Book: {book['file']}"),
             self._file_row(f"Index: {book['index']}", "Use the book's own", self._use_own_index)
             if book["index"]
             else self._file_row("Index: the book's own", "Use a file…", self._choose_index),
         ]
         remarks = []
-        if survey and (account := survey.account):
+        if overview and (account := overview.account):
             figures = row(
                 figure(
                     f"{account.pages:,}", "pages" if account.printed_pages else "unnumbered pages"
@@ -105,13 +105,13 @@ class BookPage(Page):
         self._facts.put(scrolling(card(*parts), self._fine_points(), *noticed))
 
     def _fine_points(self) -> QWidget:
-        technical = Fields(self._terms["tt"], self.desk.edit)
+        technical = Fields(self._terms["tt"], self.open_study.edit)
         words = QLineEdit(", ".join(self._terms["tt"]["prepositions"]), placeholderText="None")
         words.textEdited.connect(
             lambda text: technical.set("prepositions", text.replace(",", " ").lower().split())
         )
         least = technical.number("min_frequency", "or more", least=1, whole=True)
-        length = Fields(self._terms["auto"], self.desk.edit).number(
+        length = Fields(self._terms["auto"], self.open_study.edit).number(
             "headings", whole=True, none="To suit"
         )
         inputs = row(
@@ -129,12 +129,12 @@ class BookPage(Page):
             self._use(name, checked)
         if name == "VOC":
             self._make_form()
-        self.desk.edit()
+        self.open_study.edit()
 
     def _use(self, name: str, used: bool) -> None:
         """In their saved order, so that switching a source off and on again changes nothing."""
         chosen = {*self._terms["sources"], name} - (set() if used else {name})
-        order = [*self.desk.study.settings.terms.sources, *BUILT_IN_SOURCES]
+        order = [*self.open_study.study.settings.terms.sources, *BUILT_IN_SOURCES]
         self._terms["sources"] = [each for each in dict.fromkeys(order) if each in chosen]
 
     def _bring(self, file: Path, subfolder: str, use: Callable[[str], None]) -> None:
@@ -143,7 +143,7 @@ class BookPage(Page):
             self._make_facts()
             self._edited()
 
-        study = self.desk.study
+        study = self.open_study.study
         self._bar.start("Copying the file", lambda _: bring_file(study, file, subfolder), done)
 
     def _choose_vocabulary(self) -> None:
@@ -156,16 +156,16 @@ class BookPage(Page):
 
     def _choose_index(self) -> None:
         def use(relative: str) -> None:
-            self.desk.draft.settings["book"]["index"] = relative
+            self.open_study.editor.settings["book"]["index"] = relative
             self._use("HUM", True)
 
         if file := choose_file(self, "Choose the index", INDEX_SUFFIXES):
             self._bring(file, "index", use)
 
     def _use_own_index(self) -> None:
-        self.desk.draft.settings["book"]["index"] = ""
+        self.open_study.editor.settings["book"]["index"] = ""
         self._make_facts()
-        self.desk.edit()
+        self.open_study.edit()
 
     def _add_list(self) -> None:
         if not (

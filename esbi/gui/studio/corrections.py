@@ -6,21 +6,21 @@ from PySide6.QtWidgets import QWidget
 
 from esbi.gui.studio.dialogs import ask_text, combo_of
 from esbi.gui.studio.layouts import field
-from esbi.gui.studio.open_study import Desk
+from esbi.gui.studio.open_study import OpenStudy
 from esbi.study.corrections import Correction
 
 _WHEN = "It takes effect at the next build."
 
 
 class Corrector:
-    def __init__(self, parent: QWidget, desk: Desk) -> None:
-        self._parent, self._desk = parent, desk
+    def __init__(self, parent: QWidget, open_study: OpenStudy) -> None:
+        self._parent, self._open_study = parent, open_study
 
     def head(self, term: str, head: str) -> None:
         text = f"“{term}” will be listed under this noun. {_WHEN}"
         new = ask_text(self._parent, "Change the head", text, "Head", "Change", head)
         if new not in ("", head):
-            self._desk.correct(Correction("head", term, new))
+            self._open_study.correct(Correction("head", term, new))
 
     def reword(self, entries: Sequence[str], term: str) -> None:
         """A term may stand for several of the index's entries."""
@@ -29,12 +29,12 @@ class Corrector:
         chooser = field("Entry as printed", entry)
         new = ask_text(self._parent, "Reword the entry", text, "Wording", "Reword", term, chooser)
         if new:
-            self._desk.correct(Correction("reword", entry.currentText(), new))
+            self._open_study.correct(Correction("reword", entry.currentText(), new))
 
     def place(self, term: str) -> None:
         text = f"“{term}” gets a context on each of these pages, such as 72-74, 80. {_WHEN}"
         if pages := ask_text(self._parent, "Place the term", text, "Pages", "Place"):
-            self._desk.correct(Correction("place", term, pages))
+            self._open_study.correct(Correction("place", term, pages))
 
     def exclude(self, term: str) -> None:
-        self._desk.correct(Correction("exclude", term))
+        self._open_study.correct(Correction("exclude", term))

@@ -12,7 +12,7 @@ from esbi.core.child_process import in_child
 from esbi.gui.studio.dialogs import choose_file, choose_folder
 from esbi.gui.studio.layouts import Line, Slot, card, empty_state, field, figure
 from esbi.gui.studio.sources import source_option
-from esbi.gui.studio.table import Column, Table
+from esbi.gui.studio.table import Column, TableView
 from esbi.gui.studio.tasks import TaskBar
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row
 from esbi.study.folder_names import free_folder
@@ -113,7 +113,7 @@ class NewStudy(QWidget):
             spacing=32,
         )
         none = "No index was found. Give it as a separate file, or compare automatic sources only."
-        table = Table("The index that was found", _INDEX_COLUMNS, none)
+        table = TableView("The index that was found", _INDEX_COLUMNS, none)
         table.show_items(book.index)
         return card(Line(book.title, "heading"), figures, (table, 1))
 

@@ -17,9 +17,9 @@ from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.run.roster import Roster, read_roster
 from esbi.study.builds import is_built, load_build
 from esbi.study.corrections import Correction, add_correction, remove_correction
-from esbi.study.editor import Draft
+from esbi.study.editor import StudyEditor
 from esbi.study.folder import Study
-from esbi.terms.overview import Survey
+from esbi.terms.overview import BuildOverview
 
 
 def _look(study: Study, progress: Progress) -> tuple[bool, Roster | str]:
@@ -29,21 +29,21 @@ def _look(study: Study, progress: Progress) -> tuple[bool, Roster | str]:
         return is_current(study), explain(error)
 
 
-class Desk(QObject):
+class OpenStudy(QObject):
     changed = Signal()
     """Anything that the sidebar or the footer shows."""
     reloaded = Signal()
     """The draft's values were replaced, so forms must be made again."""
-    surveyed = Signal()
+    loaded = Signal()
     looked = Signal()
     """`current` and `roster` have been read again."""
     subject_wanted = Signal(QWidget)
 
-    def __init__(self, view: QWidget, draft: Draft) -> None:
+    def __init__(self, view: QWidget, editor: StudyEditor) -> None:
         super().__init__(view)
-        self._view, self.draft = view, draft
-        self.survey: Survey | None = None
-        self.survey_problem = ""
+        self._view, self.editor = view, editor
+        self.overview: BuildOverview | None = None
+        self.overview_problem = ""
         self.current: bool | None = None
         """Whether the build is up to date; None while that is not known."""
         self.roster: Roster | None = None
@@ -52,15 +52,15 @@ class Desk(QObject):
         """Why study.toml, as another program left it, cannot be read."""
         self.builder = TaskBar()
         self.builder.cancel.setText("Cancel the build")
-        self._looking, self._surveying = Task(self), Task(self)
-        self._surveyed_folder: Path | None = None
+        self._looking, self._loading = Task(self), Task(self)
+        self._loaded_folder: Path | None = None
         self._change_accepted = False
-        self._surveying.failed.connect(self._take_survey)
+        self._loading.failed.connect(self._take_overview)
         self.builder.task.busy_changed.connect(self.edit)
 
     @property
     def study(self) -> Study:
-        return self.draft.study
+        return self.editor.study
 
     @property
     def building(self) -> bool:
@@ -82,7 +82,7 @@ class Desk(QObject):
         """Take in what other programs have changed."""
         try:
             self.unreadable = ""
-            if self.draft.catch_up():
+            if self.editor.catch_up():
                 self.reloaded.emit()
         except (EsbiError, OSError) as error:
             self.unreadable = explain(error)
@@ -91,10 +91,10 @@ class Desk(QObject):
     def refresh(self) -> None:
         study = self.study
         self._looking.start(partial(_look, study), self._take_look)
-        build = load_build(study) if is_built(study) and not self.at_station else None
-        if build and build.folder != self._surveyed_folder:
-            self._surveyed_folder = build.folder
-            self._surveying.start(lambda progress: Survey(build), self._take_survey)
+        built = load_build(study) if is_built(study) and not self.at_station else None
+        if built and built.folder != self._loaded_folder:
+            self._loaded_folder = built.folder
+            self._loading.start(lambda progress: BuildOverview(built), self._take_overview)
         self.changed.emit()
 
     def _take_look(self, found: tuple[bool, Roster | str]) -> None:
@@ -105,31 +105,31 @@ class Desk(QObject):
         self.looked.emit()
         self.changed.emit()
 
-    def _take_survey(self, survey: Survey | str) -> None:
-        self.survey, self.survey_problem = (
-            (None, survey) if isinstance(survey, str) else (survey, "")
+    def _take_overview(self, overview: BuildOverview | str) -> None:
+        self.overview, self.overview_problem = (
+            (None, overview) if isinstance(overview, str) else (overview, "")
         )
-        self.surveyed.emit()
+        self.loaded.emit()
         self.changed.emit()
 
     def save(self) -> bool:
         """False if edits remain, because they are invalid or the experimenter drew back."""
-        if not self.draft.edited_files():
+        if not self.editor.edited_files():
             return True
         with telling(self._view, "The changes cannot be saved"):
-            self.draft.validated()
+            self.editor.validated()
             if not self._settle_conflicts():
                 return False
-            if self.draft.changes_what_subjects_meet() and not self.may_change():
+            if self.editor.changes_what_subjects_meet() and not self.may_change():
                 return False
-            self.draft.save()
+            self.editor.save()
             self.current = None
             self.catch_up()
             return True
         return False
 
     def _settle_conflicts(self) -> bool:
-        if not (files := self.draft.conflicts()):
+        if not (files := self.editor.conflicts()):
             return True
         title = f"Another program has changed {' and '.join(file.name for file in files)}"
         text = "Saving would overwrite those changes, and loading them would drop yours."
@@ -144,10 +144,10 @@ class Desk(QObject):
         text = "The study goes back to how it was last saved."
         if confirm(self._view, "Discard your changes?", text, "Discard"):
             with telling(self._view, "The study cannot be read"):
-                self._drop(self.draft.edited_files())
+                self._drop(self.editor.edited_files())
 
     def _drop(self, files: list[Path]) -> None:
-        self.draft.catch_up(files)
+        self.editor.catch_up(files)
         self.reloaded.emit()
         self.refresh()
 
@@ -181,7 +181,7 @@ class Desk(QObject):
                     "Starting", lambda progress: work(progress=progress), self._built
                 )
 
-    def _built(self, build: object) -> None:
+    def _built(self, built: object) -> None:
         self.current = None
         self.refresh()
 
@@ -194,7 +194,7 @@ class Desk(QObject):
                 self.refresh()
 
     def may_leave(self) -> bool:
-        if self.draft.edited_files():
+        if self.editor.edited_files():
             choices = {"Discard them": "danger", CANCEL: "", "Save": "primary"}
             text = f"“{self.study.title}” has changes that are not saved."
             choice = Dialog(self._view, "Save your changes?", text, choices).answer()

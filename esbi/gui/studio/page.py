@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from esbi.gui.studio.open_study import Desk
+from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.widgets import Part, column, label
 
 MARGINS = 24, 16, 24, 14
@@ -13,9 +13,9 @@ class Page(QWidget):
     lead = ""
     """One line on what to do here."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, open_study: OpenStudy) -> None:
         super().__init__()
-        self.desk = desk
+        self.open_study = open_study
 
     def lay_out(self, *parts: Part) -> None:
         heading = column(label(self.title, "title"), label(self.lead, "muted"), spacing=2)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from esbi.core.protocol import Condition, Item
 from esbi.gui.studio.fields import Fields, check_box
 from esbi.gui.studio.layouts import Slot, card, empty_state, field, scrolling
-from esbi.gui.studio.open_study import Desk
+from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
 
 Entry = dict[str, Any]
@@ -32,10 +32,10 @@ _KINDS = {"scale": "Scale", "choice": "Choice", "text": "Free text"}
 class _Cards(QWidget):
     last_box: QLineEdit
 
-    def __init__(self, desk: Desk, key: str) -> None:
+    def __init__(self, open_study: OpenStudy, key: str) -> None:
         super().__init__()
-        self.desk = desk
-        self.protocol = desk.draft.settings["protocol"]
+        self.open_study = open_study
+        self.protocol = open_study.editor.settings["protocol"]
         self.entries: list[Entry] = self.protocol[key]
         self.slot = Slot()
         self.area = scrolling(self.slot)
@@ -45,7 +45,7 @@ class _Cards(QWidget):
 
     def remake(self) -> None:
         self.make()
-        self.desk.edit()
+        self.open_study.edit()
 
     def unused(self, key: str, names: Iterator[str]) -> str:
         return next(name for name in names if all(entry[key] != name for entry in self.entries))
@@ -66,8 +66,8 @@ class _Cards(QWidget):
 
 
 class Conditions(_Cards):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "conditions")
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__(open_study, "conditions")
         self.setLayout(column(self.area))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -75,7 +75,7 @@ class Conditions(_Cards):
         self.make()
 
     def _sources(self) -> list[str]:
-        terms = self.desk.draft.settings["terms"]
+        terms = self.open_study.editor.settings["terms"]
         return list(dict.fromkeys([*terms["sources"], *terms["lists"]]))
 
     def make(self) -> None:
@@ -86,7 +86,7 @@ class Conditions(_Cards):
             )
             self.slot.put(empty_state("No conditions", text, button("Add a condition", self._add)))
             return
-        design = card(Fields(self.protocol, self.desk.edit).radios("design", _DESIGNS))
+        design = card(Fields(self.protocol, self.open_study.edit).radios("design", _DESIGNS))
         cards = itertools.starmap(self._card, enumerate(self.entries))
         adder = row(button("Add a condition", self._add), STRETCH)
         self.slot.put(frame(column(design, *cards, adder, spacing=10), ""))
@@ -94,7 +94,7 @@ class Conditions(_Cards):
     def _card(self, at: int, entry: Entry) -> QWidget:
         def store() -> None:
             entry["minutes"] = entry["minutes"] or None
-            self.desk.edit()
+            self.open_study.edit()
 
         def toggle(source: str, checked: bool) -> None:
             chosen = {*entry["sources"], source} - (set() if checked else {source})
@@ -124,8 +124,8 @@ class Conditions(_Cards):
 
 
 class Questionnaire(_Cards):
-    def __init__(self, desk: Desk, when: str) -> None:
-        super().__init__(desk, when)
+    def __init__(self, open_study: OpenStudy, when: str) -> None:
+        super().__init__(open_study, when)
         self._when = when
         title = label(f"{when.capitalize()} the questions", "heading")
         self.setLayout(column(row((title, 1), button("Add an item", self._add)), (self.area, 1)))
@@ -137,7 +137,7 @@ class Questionnaire(_Cards):
         self.slot.put(frame(column(*cards or [empty_state("No questionnaire", text)]), ""))
 
     def _card(self, at: int, entry: Entry) -> QWidget:
-        fields = Fields(entry, self.desk.edit)
+        fields = Fields(entry, self.open_study.edit)
         kind = Fields(entry, self.remake).combo("kind", _KINDS)
         basics = [field("Kind", kind), field("Name in exports", fields.line("id"))]
         options: list[Part] = []

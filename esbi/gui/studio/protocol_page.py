@@ -8,7 +8,7 @@ from esbi.core.protocol import Protocol
 from esbi.core.words import counted
 from esbi.gui.studio.fields import Fields
 from esbi.gui.studio.layouts import Slot, card, field, scrolling, tabs
-from esbi.gui.studio.open_study import Desk
+from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
 from esbi.gui.studio.protocol_lists import Conditions, Questionnaire
 from esbi.gui.widgets import STRETCH, button, column, frame, label, markdown, row
@@ -30,17 +30,17 @@ class ProtocolPage(Page):
     title = "Protocol"
     lead = "The defaults are the paper's design: one hour, random order, all sources in one list."
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__(open_study)
         names = ["Time and order", "Conditions", *map(str.capitalize, _TEXTS), "Questionnaires"]
         self._slots = [Slot() for _ in names]
         self.lay_out((tabs(dict(zip(names, self._slots, strict=True))), 1))
-        desk.reloaded.connect(self._make)
+        open_study.reloaded.connect(self._make)
         self._make()
 
     @property
     def _values(self) -> dict[str, Any]:
-        return self.desk.draft.settings["protocol"]
+        return self.open_study.editor.settings["protocol"]
 
     def status(self) -> tuple[bool, str]:
         values = self._values
@@ -51,10 +51,10 @@ class ProtocolPage(Page):
         return True, f"{values['minutes']:g} min, {design}"
 
     def _make(self) -> None:
-        forms = (Questionnaire(self.desk, when) for when in ("before", "after"))
+        forms = (Questionnaire(self.open_study, when) for when in ("before", "after"))
         views = [
             self._time_and_order(),
-            Conditions(self.desk),
+            Conditions(self.open_study),
             *map(self._text_editor, _TEXTS),
             frame(row(*((form, 1) for form in forms), spacing=24), ""),
         ]
@@ -62,7 +62,7 @@ class ProtocolPage(Page):
             slot.put(view)
 
     def _time_and_order(self) -> QWidget:
-        fields = Fields(self._values, self.desk.edit)
+        fields = Fields(self._values, self.open_study.edit)
         time = card(
             label("Time", "heading"),
             field(
@@ -122,7 +122,7 @@ class ProtocolPage(Page):
             text = box.toPlainText().strip()
             self._values[name] = "" if text == usual else text
             show()
-            self.desk.edit()
+            self.open_study.edit()
 
         box.textChanged.connect(store)
         show()

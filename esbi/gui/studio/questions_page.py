@@ -18,10 +18,10 @@ from esbi.gui.studio.dialogs import (
 )
 from esbi.gui.studio.fields import Combo, Fields
 from esbi.gui.studio.layouts import Slot, card, empty_state, field, scrolling
-from esbi.gui.studio.open_study import Desk
+from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
 from esbi.gui.studio.reach_panel import ReachPanel, tally
-from esbi.gui.studio.table import Column, Table
+from esbi.gui.studio.table import Column, TableView
 from esbi.gui.studio.tasks import Task
 from esbi.gui.subject.window import SubjectWindow
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row, shortcut
@@ -47,8 +47,8 @@ class QuestionsPage(Page):
     title = "Questions"
     lead = "Subjects see only the question. The answer and its pages serve grading and analysis."
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__(open_study)
         self._reaches: Reaches = {}
         self._reaching = Task(self)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_MS)
@@ -59,22 +59,22 @@ class QuestionsPage(Page):
         right = scrolling(self._editor, self._reach)
         self._stack.addWidget(frame(row((self._make_list(), 4), (right, 5), spacing=12), ""))
         self.lay_out((self._stack, 1))
-        desk.reloaded.connect(lambda: self._show(self._table.current or 0))
-        desk.surveyed.connect(self._forget_reaches)
+        open_study.reloaded.connect(lambda: self._show(self._table.current or 0))
+        open_study.loaded.connect(self._forget_reaches)
         self._show(0)
 
     @property
     def _questions(self) -> list[Question]:
-        return self.desk.draft.questions
+        return self.open_study.editor.questions
 
     def _is_asked(self, question: Question) -> bool:
-        chosen = self.desk.draft.settings["questions"]["set"]
+        chosen = self.open_study.editor.settings["questions"]["set"]
         return chosen.casefold() in ("", question.set.casefold())
 
     def status(self) -> tuple[bool, str]:
-        if self.desk.draft.unreadable:
+        if self.open_study.editor.unreadable:
             return False, "Cannot be read"
-        asked = sum(map(self._is_asked, self.desk.draft.written_questions))
+        asked = sum(map(self._is_asked, self.open_study.editor.written_questions))
         return bool(asked), counted(asked, "question") if asked else "None yet"
 
     def _make_list(self) -> QWidget:
@@ -83,7 +83,7 @@ class QuestionsPage(Page):
             Column("Question", lambda at: self._questions[at].question),
             Column("Favours", lambda at: ", ".join(favoured(self._reach_of(at))), 92),
         ]
-        self._table = Table("Questions", columns)
+        self._table = TableView("Questions", columns)
         self._table.rows.dimmed = lambda at: not self._is_asked(self._questions[at])
         self._table.chosen.connect(self._open)
         self._set = Combo()
@@ -107,9 +107,11 @@ class QuestionsPage(Page):
         last = len(self._questions) - 1
         self._table.show_items(range(last + 1), lambda at: at == min(select, last))
         self._stack.setCurrentIndex(1 if self._questions else 0)
-        if problem := self.desk.draft.unreadable:
-            mend = button("Open the file", lambda: open_outside(self.desk.study.questions_file))
-            again = button("Read it again", self.desk.catch_up, "primary")
+        if problem := self.open_study.editor.unreadable:
+            mend = button(
+                "Open the file", lambda: open_outside(self.open_study.study.questions_file)
+            )
+            again = button("Read it again", self.open_study.catch_up, "primary")
             self._absent.put(empty_state("The question file has a mistake", problem, mend, again))
         elif not self._questions:
             text = (
@@ -124,7 +126,7 @@ class QuestionsPage(Page):
         self._edited()
 
     def _edited(self) -> None:
-        chosen = self.desk.draft.settings["questions"]["set"]
+        chosen = self.open_study.editor.settings["questions"]["set"]
         names = {name.casefold(): name for name in [*(q.set for q in self._questions), chosen]}
         self._set.clear()
         self._set.addItem("Ask every question", "")
@@ -133,10 +135,10 @@ class QuestionsPage(Page):
         self._set.setCurrentIndex(self._set.findData(chosen))
         self._table.repaint_rows()
         self._pause.start()
-        self.desk.edit()
+        self.open_study.edit()
 
     def _choose_set(self) -> None:
-        self.desk.draft.settings["questions"]["set"] = self._set.currentData()
+        self.open_study.editor.settings["questions"]["set"] = self._set.currentData()
         self._edited()
 
     def _open(self) -> None:
@@ -171,8 +173,10 @@ class QuestionsPage(Page):
         self._show_reach()
 
     def _add(self) -> None:
-        chosen = self.desk.draft.settings["questions"]["set"]
-        self._questions.append(Question(id=self.desk.draft.free_id(), question="", set=chosen))
+        chosen = self.open_study.editor.settings["questions"]["set"]
+        self._questions.append(
+            Question(id=self.open_study.editor.free_id(), question="", set=chosen)
+        )
         self._show(len(self._questions))
         self._wording.setFocus()
 
@@ -196,12 +200,12 @@ class QuestionsPage(Page):
             return
         with telling(self, "The questions cannot be imported"):
             incoming = read_questions(file)
-            if (first := len(self.desk.draft.written_questions)) and incoming:
+            if (first := len(self.open_study.editor.written_questions)) and incoming:
                 incoming = self._in_set(incoming)
                 if not incoming:
                     return
             self._table.show_items([])
-            added = self.desk.draft.add_questions(incoming)
+            added = self.open_study.editor.add_questions(incoming)
             self._show(first)
             if added < len(incoming) or not added:
                 text = (
@@ -222,8 +226,8 @@ class QuestionsPage(Page):
         ]
 
     def _try(self) -> None:
-        question, study = self._questions[self._table.current], self.desk.study
-        if not question.question or not self.desk.survey:
+        question, study = self._questions[self._table.current], self.open_study.study
+        if not question.question or not self.open_study.overview:
             tell(self, "Not yet", "A trial needs the question's words, and built terms.")
             return
         # One question cannot fill several blocks, and a trial has no use for questionnaires.
@@ -231,7 +235,7 @@ class QuestionsPage(Page):
             update={"conditions": [], "before": [], "after": []}
         )
         study = Study(study.folder, study.settings.model_copy(update={"protocol": plain}))
-        self.desk.run_subject(SubjectWindow(study, Mode.PILOT, trial=[question]))
+        self.open_study.run_subject(SubjectWindow(study, Mode.PILOT, trial=[question]))
 
     def _reach_of(self, at: int) -> dict[str, Reach]:
         return self._reaches.get((self._questions[at].question, self._questions[at].pages), {})
@@ -242,7 +246,7 @@ class QuestionsPage(Page):
         self._find_reaches()
 
     def _find_reaches(self) -> None:
-        if (survey := self.desk.survey) is None:
+        if (overview := self.open_study.overview) is None:
             return
         questions, known = list(self._questions), self._reaches
 
@@ -251,7 +255,7 @@ class QuestionsPage(Page):
             for done, question in enumerate(questions):
                 progress("Following the questions", done / len(questions))
                 key = question.question, question.pages
-                found[key] = known.get(key) or survey.reach(question)
+                found[key] = known.get(key) or overview.reach(question)
             return found
 
         self._reaching.start(work, self._take_reaches)
@@ -265,4 +269,6 @@ class QuestionsPage(Page):
 
     def _show_reach(self) -> None:
         if (at := self._table.current) is not None:
-            self._reach.show_reach(self.desk.survey, self._questions[at], self._reach_of(at))
+            self._reach.show_reach(
+                self.open_study.overview, self._questions[at], self._reach_of(at)
+            )

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFrame
 from esbi.core.build import Ints
 from esbi.core.protocol import Question
 from esbi.gui.studio.dialogs import Dialog
-from esbi.gui.studio.table import ROW_HEIGHT, Column, Table
+from esbi.gui.studio.table import ROW_HEIGHT, Column, TableView
 from esbi.gui.widgets import button, column, label, row, set_role
 from esbi.study.questions import answer_pages
-from esbi.terms.overview import Reach, Survey, favoured
+from esbi.terms.overview import BuildOverview, Reach, favoured
 
 _NAMED_TERMS = 40
 
@@ -23,11 +23,13 @@ def tally(reaches: Sequence[dict[str, Reach]]) -> str:
     return f"Questions whose words lead to the answer: {', '.join(counts)} of {len(reaches)}."
 
 
-def _verdict(survey: Survey | None, question: Question, reach: dict[str, Reach]) -> tuple[str, str]:
+def _verdict(
+    overview: BuildOverview | None, question: Question, reach: dict[str, Reach]
+) -> tuple[str, str]:
     """A sentence and its role."""
-    if survey is None:
+    if overview is None:
         return "Once the terms are built, this shows which sources the wording favours.", "small"
-    pages, unknown = answer_pages(question, survey.material.book)
+    pages, unknown = answer_pages(question, overview.build.book)
     if unknown:
         return f"The book has no page “{unknown[0]}”.", "warning"
     if not pages:
@@ -43,7 +45,7 @@ class ReachPanel(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._survey: Survey | None = None
+        self._overview: BuildOverview | None = None
         self._reach: dict[str, Reach] = {}
         columns = [
             Column("Source", lambda item: item[0], 72),
@@ -51,8 +53,8 @@ class ReachPanel(QFrame):
             Column("Lead to its pages", lambda item: self._named(item[1].to_pages)),
             Column("Both", lambda item: self._named(item[1].both)),
         ]
-        self._table = Table("Reach by source", columns)
-        self._table.setSelectionMode(Table.SelectionMode.NoSelection)
+        self._table = TableView("Reach by source", columns)
+        self._table.setSelectionMode(TableView.SelectionMode.NoSelection)
         self._verdict = label()
         self._more = button("List the terms…", self._list_all, "quiet")
         heading = row((self._verdict, 1), self._more)
@@ -60,23 +62,23 @@ class ReachPanel(QFrame):
         self.setLayout(column(self._table, heading, spacing=2, margin=7))
 
     def _text(self, term: int) -> str:
-        assert self._survey
-        return self._survey.material.terms[term].text
+        assert self._overview
+        return self._overview.build.terms[term].text
 
     def _named(self, terms: Ints) -> str:
         names = ", ".join(map(self._text, terms[:_NAMED_TERMS])) + "…" * (len(terms) > _NAMED_TERMS)
         return f"{len(terms):,}: {names}" if names else "none"
 
     def show_reach(
-        self, survey: Survey | None, question: Question, reach: dict[str, Reach]
+        self, overview: BuildOverview | None, question: Question, reach: dict[str, Reach]
     ) -> None:
-        self._survey, self._reach = survey, reach
+        self._overview, self._reach = overview, reach
         self._table.show_items(list(reach.items()))
         header = self._table.horizontalHeader().sizeHint().height()
         self._table.setFixedHeight(header + ROW_HEIGHT * len(reach) + 2)
         self._table.setVisible(bool(reach))
         self._more.setEnabled(bool(reach))
-        text, role = _verdict(survey, question, reach)
+        text, role = _verdict(overview, question, reach)
         self._verdict.setText(text)
         set_role(self._verdict, role)
 
@@ -93,7 +95,7 @@ class ReachPanel(QFrame):
             Column("Its words find it", lambda item: "yes" * item[2], 150),
             Column("Leads to its pages", lambda item: "yes" * item[3], 160),
         ]
-        table = Table("Terms for the question", columns, "There are none.", sortable=True)
+        table = TableView("Terms for the question", columns, "There are none.", sortable=True)
         table.show_items(sorted(rows, key=lambda item: (not item[3], not item[2])))
         table.setMinimumHeight(380)
         text = "A term is found if a search for one of the question's words returns it."

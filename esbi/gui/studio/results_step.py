@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QShowEvent
 
 from esbi.gui.studio.layouts import Slot
-from esbi.gui.studio.open_study import Desk
+from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import MARGINS, Page
 from esbi.gui.widgets import column
 
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 class ResultsStep(Page):
     title = "Results"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__(open_study)
         self._slot = Slot()
         self._page: ResultsPage | None = None
         self.setLayout(layout := column(self._slot))
@@ -33,4 +33,4 @@ class ResultsStep(Page):
             self._page = ResultsPage()
             self._slot.put(self._page)
         if not event.spontaneous():
-            self._page.set_study(self.desk.study)
+            self._page.set_study(self.open_study.study)

@@ -9,7 +9,7 @@ from esbi.core.events import Mode
 from esbi.core.words import counted
 from esbi.gui.studio.dialogs import confirm, tell
 from esbi.gui.studio.layouts import Slot, scrolling
-from esbi.gui.studio.open_study import Desk
+from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
 from esbi.gui.studio.runs_panel import RunsPanel
 from esbi.gui.studio.tasks import Task
@@ -25,8 +25,8 @@ class RunPage(Page):
     title = "Run"
     lead = f"The subject's window fills the screen. Press {EXPERIMENTER_KEY} there to pause or end."
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__(open_study)
         self._seen: list[Finding] = []
         self._passed: object = None
         self._checking, self._starting = Task(self), Task(self)
@@ -38,19 +38,19 @@ class RunPage(Page):
         self._real.setMinimumWidth(170)
         check = frame(row((self._verdict, 1), starters, spacing=24, margin=16))
         check.setFixedHeight(_CHECK_HEIGHT)
-        self.lay_out(check, (RunsPanel(desk), 1))
-        desk.looked.connect(self._check)
-        desk.builder.task.busy_changed.connect(self._check)
+        self.lay_out(check, (RunsPanel(open_study), 1))
+        open_study.looked.connect(self._check)
+        open_study.builder.task.busy_changed.connect(self._check)
         self._say("Checking the study…")
 
     def status(self) -> tuple[bool, str]:
-        runs = self.desk.roster.runs if self.desk.roster else []
+        runs = self.open_study.roster.runs if self.open_study.roster else []
         if real := sum(entry.mode is Mode.REAL for entry in runs):
             return True, counted(real, "real run")
         return False, "No real runs yet"
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.desk.refresh()
+        self.open_study.refresh()
         self._check()
 
     def _say(
@@ -65,30 +65,40 @@ class RunPage(Page):
 
     def _check(self) -> None:
         """What the studio can mend is said in its own words; the rest is `esbi check`."""
-        desk = self.desk
+        open_study = self.open_study
         if not self.isVisible():
             return
         self._checking.abandon()
-        if desk.building:
+        if open_study.building:
             self._say("Waiting for the build…")
-        elif desk.draft.edited_files():
-            self._say("Save your changes first", [], button("Save", desk.save, "primary"))
-        elif desk.unreadable:
-            self._say("The study cannot be run yet", [Finding(True, desk.unreadable)])
-        elif desk.current is None:
+        elif open_study.editor.edited_files():
+            self._say("Save your changes first", [], button("Save", open_study.save, "primary"))
+        elif open_study.unreadable:
+            self._say("The study cannot be run yet", [Finding(True, open_study.unreadable)])
+        elif open_study.current is None:
             self._say("Checking the study…")
-        elif not desk.current and not desk.at_station:
-            self._say("The terms must be built first", [], button("Build", desk.build, "primary"))
-        elif not desk.draft.written_questions and not desk.draft.unreadable:
+        elif not open_study.current and not open_study.at_station:
+            self._say(
+                "The terms must be built first", [], button("Build", open_study.build, "primary")
+            )
+        elif not open_study.editor.written_questions and not open_study.editor.unreadable:
             self._say("There are no questions", [Finding(False, "Add some on the Questions page.")])
-        elif not desk.refreshing:
+        elif not open_study.refreshing:
             self._check_if_changed()
 
     def _check_if_changed(self) -> None:
         """The check reads the whole build, and the page is refreshed at every return to it."""
-        desk, study = self.desk, self.desk.study
-        runs = desk.roster and (desk.roster.runs, list(map(str, desk.roster.failures)))
-        state = study, desk.draft.written_questions, is_built(study) and load_build(study), runs
+        open_study, study = self.open_study, self.open_study.study
+        runs = open_study.roster and (
+            open_study.roster.runs,
+            list(map(str, open_study.roster.failures)),
+        )
+        state = (
+            study,
+            open_study.editor.written_questions,
+            is_built(study) and load_build(study),
+            runs,
+        )
 
         def take(findings: list[Finding]) -> None:
             self._passed = None if any(finding.blocks for finding in findings) else state
@@ -111,9 +121,9 @@ class RunPage(Page):
 
     def _start(self, mode: Mode) -> None:
         """Checked again, since files may have changed while the page was open."""
-        self.desk.catch_up()
-        study, seen = self.desk.study, self._seen
-        if self.desk.unreadable:
+        self.open_study.catch_up()
+        study, seen = self.open_study.study, self._seen
+        if self.open_study.unreadable:
             return
 
         def go(findings: list[Finding]) -> None:
@@ -125,6 +135,6 @@ class RunPage(Page):
             elif not news or confirm(
                 self, "The check has a warning", news, "Run anyway", "primary"
             ):
-                self.desk.run_subject(SubjectWindow(study, mode, locked=True))
+                self.open_study.run_subject(SubjectWindow(study, mode, locked=True))
 
         self._starting.start(lambda progress: check_study(study), go)

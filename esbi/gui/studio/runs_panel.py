@@ -9,8 +9,8 @@ from esbi.core.events import Mode
 from esbi.core.words import counted
 from esbi.gui.studio.dialogs import ask_text, choose_folder, combo_of, confirm, tell, telling
 from esbi.gui.studio.layouts import Line, field, tooltip
-from esbi.gui.studio.open_study import Desk
-from esbi.gui.studio.table import Column, Table
+from esbi.gui.studio.open_study import OpenStudy
+from esbi.gui.studio.table import Column, TableView
 from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.gui.subject.window import EXPERIMENTER_KEY
 from esbi.gui.widgets import Part, button, column, label, row
@@ -18,7 +18,7 @@ from esbi.run.roster import Roster, RosterEntry
 from esbi.study.decisions import Verdict
 from esbi.study.folder_names import free_folder
 from esbi.workflows import runs
-from esbi.workflows.import_runs import Gathered, import_logs
+from esbi.workflows.import_runs import Imported, import_logs
 from esbi.workflows.pack import pack_study
 from esbi.workflows.withdraw import ELSEWHERE, erase_withdrawn, withdraw
 
@@ -26,9 +26,9 @@ _TO_RESUME = f"To resume it, run a subject with this ID and press {EXPERIMENTER_
 
 
 class RunsPanel(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, open_study: OpenStudy) -> None:
         super().__init__()
-        self._desk, self._bar = desk, TaskBar()
+        self._open_study, self._bar = open_study, TaskBar()
         self._roster = Roster([], [])
         columns = [
             Column("Subject", lambda entry: entry.stored.record.subject, 120),
@@ -40,7 +40,7 @@ class RunsPanel(QWidget):
             Column("Flags and notes", self._remarks),
         ]
         none = "No runs yet. Try the study yourself as a pilot, then run your first subject."
-        self._table = Table("Runs", columns, none, sortable=True)
+        self._table = TableView("Runs", columns, none, sortable=True)
         self._table.rows.dimmed = lambda entry: bool(entry.exclusion)
         self._table.chosen.connect(self._offer)
         self._hint = Line(role="small")
@@ -55,16 +55,16 @@ class RunsPanel(QWidget):
             self._exclude,
             button("Withdraw…", self._withdraw, "danger"),
         ]
-        stations = [] if desk.at_station else self._station_buttons()
+        stations = [] if open_study.at_station else self._station_buttons()
         heading = row((label("Runs", "heading"), 1), *stations)
         actions = row(*self._actions[:-1], (self._hint, 1), self._actions[-1])
         self.setLayout(column(heading, (self._table.framed(), 1), self._bar, actions))
-        desk.looked.connect(self._show)
+        open_study.looked.connect(self._show)
         self._bar.task.busy_changed.connect(self._offer)
-        self._bar.task.failed.connect(desk.refresh)
+        self._bar.task.failed.connect(open_study.refresh)
         self._offer()
         # An old log may have been copied in, or a withdrawal cut short.
-        study = desk.study
+        study = open_study.study
         Task(self).start(lambda progress: erase_withdrawn(study), self._show_remains)
 
     def _show_remains(self, problems: list[str]) -> None:
@@ -73,18 +73,18 @@ class RunsPanel(QWidget):
 
     def _station_buttons(self) -> list[QPushButton]:
         pack = button("Pack for another station…", self._pack, "quiet")
-        gather = button("Import a station's logs…", self._import, "quiet")
-        for each in (pack, gather):
+        bring_in = button("Import a station's logs…", self._import, "quiet")
+        for each in (pack, bring_in):
             self._bar.task.busy_changed.connect(each.setDisabled)
-        return [pack, gather]
+        return [pack, bring_in]
 
     def _remarks(self, entry: RosterEntry) -> str:
         return "; ".join([*runs.flags(self._roster, entry), *entry.notes])
 
     def _show(self) -> None:
-        if self._desk.roster_problem:
-            self._bar.show_problem(self._desk.roster_problem)
-        if (roster := self._desk.roster or Roster([], [])).runs == self._roster.runs:
+        if self._open_study.roster_problem:
+            self._bar.show_problem(self._open_study.roster_problem)
+        if (roster := self._open_study.roster or Roster([], [])).runs == self._roster.runs:
             return
         earlier: RosterEntry | None = self._table.current
         same = len(roster.runs) == len(self._roster.runs)
@@ -118,8 +118,8 @@ class RunsPanel(QWidget):
     def _decide(self, entry: RosterEntry, verdict: Verdict, reason: str, value: str = "") -> None:
         if reason:
             with telling(self, "The decision cannot be stored"):
-                runs.annotate(self._desk.study, entry, verdict, reason, value)
-            self._desk.refresh()
+                runs.annotate(self._open_study.study, entry, verdict, reason, value)
+            self._open_study.refresh()
 
     def _ask_note(self) -> None:
         entry, text = self._table.current, "For whoever analyses the study. Name nobody."
@@ -158,7 +158,7 @@ class RunsPanel(QWidget):
             window.show()
 
     def _withdraw(self) -> None:
-        entry, study = self._table.current, self._desk.study
+        entry, study = self._table.current, self._open_study.study
         matched = runs.with_linked(self._roster, [entry])
         lines = [
             "This erases, for good, from every log and record of the study:",
@@ -172,16 +172,16 @@ class RunsPanel(QWidget):
             self._bar.start("Erasing", lambda progress: withdraw(study, ids), self._withdrawn)
 
     def _withdrawn(self, problems: list[str]) -> None:
-        self._desk.refresh()
+        self._open_study.refresh()
         title = "Withdrawn, but not yet erased everywhere" if problems else "The subject is erased"
         tell(self, title, "\n\n".join([*problems, ELSEWHERE]))
 
     def _pack(self) -> None:
-        if not self._desk.save() or not (
+        if not self._open_study.save() or not (
             place := choose_folder(self, "Choose where to put the pack")
         ):
             return
-        study = self._desk.study
+        study = self._open_study.study
         out = free_folder(place, study.title, "station")
         text = (
             f"Copy {out} to each station, and open it there in ESBI. It holds no answers or logs, "
@@ -196,10 +196,10 @@ class RunsPanel(QWidget):
 
     def _import(self) -> None:
         if place := choose_folder(self, "Choose a station's folder, or a folder of logs"):
-            work = partial(import_logs, self._desk.study, [place])
+            work = partial(import_logs, self._open_study.study, [place])
             self._bar.start("Importing logs", work, self._imported)
 
-    def _imported(self, gathered: Gathered) -> None:
-        self._desk.refresh()
-        title = "Not everything was imported" if gathered.failures else "The logs are imported"
-        tell(self, title, "\n\n".join([gathered.summary(), *gathered.failures]))
+    def _imported(self, imported: Imported) -> None:
+        self._open_study.refresh()
+        title = "Not everything was imported" if imported.failures else "The logs are imported"
+        tell(self, title, "\n\n".join([imported.summary(), *imported.failures]))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from esbi.gui.studio.book_page import BookPage
 from esbi.gui.studio.dialogs import open_outside
 from esbi.gui.studio.layouts import Line, tile, tooltip
-from esbi.gui.studio.open_study import Desk
+from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
 from esbi.gui.studio.protocol_page import ProtocolPage
 from esbi.gui.studio.questions_page import QuestionsPage
@@ -18,7 +18,7 @@ from esbi.gui.studio.run_page import RunPage
 from esbi.gui.studio.terms_page import TermsPage
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row, set_role, shortcut
 from esbi.study.builds import is_built
-from esbi.study.editor import Draft
+from esbi.study.editor import StudyEditor
 
 _PAGES: list[type[Page]] = [BookPage, TermsPage, QuestionsPage, ProtocolPage, RunPage, ResultsStep]
 _SIDEBAR_WIDTH = 216
@@ -42,36 +42,38 @@ class _Step:
         self.button.setAccessibleDescription(detail)
 
 
-class Workbench(QWidget):
-    def __init__(self, draft: Draft, leave: Callable[[], object]) -> None:
+class StudyView(QWidget):
+    def __init__(self, editor: StudyEditor, leave: Callable[[], object]) -> None:
         super().__init__()
-        self.desk = desk = Desk(self, draft)
+        self.open_study = open_study = OpenStudy(self, editor)
         self._stack = QStackedWidget()
         self._steps: list[_Step] = []
-        kinds: list[type[Page]] = [RunPage] if desk.at_station else _PAGES
+        kinds: list[type[Page]] = [RunPage] if open_study.at_station else _PAGES
         for number, kind in enumerate(kinds, 1):
-            page = kind(desk)
+            page = kind(open_study)
             self._stack.addWidget(page)
             self._steps.append(_Step(number, page, partial(self.go_to, page.title)))
             shortcut(self, partial(self.go_to, page.title), f"Ctrl+{number}")
         self._name = label(role="heading")
         self._notice = label(role="muted")
-        self._discard = button("Discard", desk.discard, "quiet")
-        self._save = button("Save", desk.save)
-        self._build = button("Build now", desk.build)
+        self._discard = button("Discard", open_study.discard, "quiet")
+        self._save = button("Save", open_study.save)
+        self._build = button("Build now", open_study.build)
         self._next = button("", self._go_on, "primary")
         body = column((self._stack, 1), self._footer(), spacing=0)
         self.setLayout(row(self._sidebar(leave), (body, 1), spacing=0))
-        shortcut(self, desk.save, "Ctrl+S")
-        desk.changed.connect(self._update)
-        built = is_built(draft.study)
-        self.go_to("Run" if desk.at_station or (built and draft.questions) else "Questions")
-        desk.refresh()
+        shortcut(self, open_study.save, "Ctrl+S")
+        open_study.changed.connect(self._update)
+        built = is_built(editor.study)
+        self.go_to("Run" if open_study.at_station or (built and editor.questions) else "Questions")
+        open_study.refresh()
 
     def _sidebar(self, leave: Callable[[], object]) -> QWidget:
-        kind = label("STATION'S COPY" if self.desk.at_station else "STUDY", "caption")
-        folder = button("Show the folder", lambda: open_outside(self.desk.study.folder), "quiet")
-        folder.setToolTip(tooltip(str(self.desk.study.folder.resolve())))
+        kind = label("STATION'S COPY" if self.open_study.at_station else "STUDY", "caption")
+        folder = button(
+            "Show the folder", lambda: open_outside(self.open_study.study.folder), "quiet"
+        )
+        folder.setToolTip(tooltip(str(self.open_study.study.folder.resolve())))
         parts = (
             column(kind, self._name, spacing=4, margin=10),
             *(step.button for step in self._steps),
@@ -85,12 +87,12 @@ class Workbench(QWidget):
 
     def _footer(self) -> QWidget:
         actions = self._discard, self._save, self._build, self._next
-        layout = row((self.desk.builder, 3), (self._notice, 1), *actions, spacing=10)
+        layout = row((self.open_study.builder, 3), (self._notice, 1), *actions, spacing=10)
         layout.setContentsMargins(24, 8, 24, 8)
         self._notice.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._bottom = frame(layout, "footer")
         self._bottom.setMinimumHeight(56)
-        self.desk.builder.task.failed.connect(self._update)
+        self.open_study.builder.task.failed.connect(self._update)
         return self._bottom
 
     def go_to(self, title: str) -> None:
@@ -106,20 +108,22 @@ class Workbench(QWidget):
         return rest[0].page if rest else None
 
     def _go_on(self) -> None:
-        if (page := self._following()) and self.desk.save():
+        if (page := self._following()) and self.open_study.save():
             self.go_to(page.title)
 
     def _update(self) -> None:
-        desk, following = self.desk, self._following()
-        title = desk.study.title
+        open_study, following = self.open_study, self._following()
+        title = open_study.study.title
         self._name.setText(title[:_TITLE_CHARACTERS] + "…" * (len(title) > _TITLE_CHARACTERS))
         for step in self._steps:
             step.update()
-        edited = bool(desk.draft.edited_files())
-        stale = desk.current is False and not desk.building and not edited
-        lack = "The terms are out of date." if desk.survey else "The terms are not built."
-        self._notice.setText(desk.unreadable or ("Unsaved changes" if edited else lack * stale))
-        set_role(self._notice, "warning" if desk.unreadable else "muted")
+        edited = bool(open_study.editor.edited_files())
+        stale = open_study.current is False and not open_study.building and not edited
+        lack = "The terms are out of date." if open_study.overview else "The terms are not built."
+        self._notice.setText(
+            open_study.unreadable or ("Unsaved changes" if edited else lack * stale)
+        )
+        set_role(self._notice, "warning" if open_study.unreadable else "muted")
         self._discard.setVisible(edited)
         self._save.setVisible(edited)
         self._build.setVisible(stale)
@@ -128,5 +132,5 @@ class Workbench(QWidget):
         # On the Run page the next thing to do is to run someone.
         set_role(self._next, "" if isinstance(following, ResultsStep) else "primary")
         self._bottom.setVisible(
-            bool(following or self._notice.text() or not desk.builder.isHidden())
+            bool(following or self._notice.text() or not open_study.builder.isHidden())
         )

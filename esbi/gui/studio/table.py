@@ -29,7 +29,7 @@ class Column(NamedTuple):
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, table: "Table", columns: Sequence[Column]) -> None:
+    def __init__(self, table: "TableView", columns: Sequence[Column]) -> None:
         super().__init__(table)
         self.columns = columns
         self.items: Sequence[Any] = []
@@ -70,7 +70,7 @@ def _alignment(shown: Column) -> Qt.AlignmentFlag:
     return side | Qt.AlignmentFlag.AlignVCenter
 
 
-class Table(QTableView):
+class TableView(QTableView):
     chosen = Signal()
     """The selected row has changed, or the rows have been replaced."""
 

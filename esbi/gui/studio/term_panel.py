@@ -12,7 +12,7 @@ from esbi.gui.studio.corrections import Corrector
 from esbi.gui.studio.layouts import Line
 from esbi.gui.widgets import STRETCH, button, column, label, row
 from esbi.run.passages import highlights, marked_html
-from esbi.terms.overview import Context, Survey
+from esbi.terms.overview import BuildOverview, Context
 
 _MOST_CONTEXTS = 60
 _MOST_ENTRIES = 4
@@ -48,15 +48,17 @@ class TermPanel(QFrame):
         actions = row(self._head, self._reword, self._exclude, STRETCH)
         self.setLayout(column(self._name, self._facts, (self._contexts, 1), actions, margin=16))
 
-    def show_term(self, survey: Survey | None, number: int | None) -> None:
+    def show_term(self, overview: BuildOverview | None, number: int | None) -> None:
         for action in (self._head, self._reword, self._exclude):
             action.setEnabled(number is not None)
-        if survey is None or number is None:
+        if overview is None or number is None:
             for widget in (self._name, self._facts, self._contexts):
                 widget.clear()
             return
-        self._term = term = survey.material.terms[number]
-        self._entries = survey.account.printed_entries.get(term.text, []) if survey.account else []
+        self._term = term = overview.build.terms[number]
+        self._entries = (
+            overview.account.printed_entries.get(term.text, []) if overview.account else []
+        )
         self._reword.setEnabled(bool(self._entries))
         self._name.setText(term.text)
         facts = {
@@ -68,7 +70,7 @@ class TermPanel(QFrame):
             "\n".join(f"{name} {'; '.join(it)}" for name, it in facts.items() if it)
         )
         stems = frozenset(content_stems(" ".join([term.text, *term.forms])))
-        shown = [_context_html(each, stems) for each in survey.contexts(number, _MOST_CONTEXTS)]
-        if rest := int(survey.context_counts[number]) - len(shown):
+        shown = [_context_html(each, stems) for each in overview.contexts(number, _MOST_CONTEXTS)]
+        if rest := int(overview.context_counts[number]) - len(shown):
             shown.append(f"<p>{_note('… and ' + counted(rest, 'further context'))}</p>")
         self._contexts.setHtml("".join(shown))

@@ -8,15 +8,15 @@ from esbi.core.words import counted
 from esbi.gui.studio.corrections import Corrector
 from esbi.gui.studio.fields import Combo
 from esbi.gui.studio.layouts import Slot, empty_state, tabs
-from esbi.gui.studio.open_study import Desk
+from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
-from esbi.gui.studio.table import Column, Table
+from esbi.gui.studio.table import Column, TableView
 from esbi.gui.studio.term_panel import TermPanel
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row
 from esbi.study.builds import is_built
 from esbi.study.corrections import Correction, read_corrections
 from esbi.terms.account import Finding
-from esbi.terms.overview import Survey
+from esbi.terms.overview import BuildOverview
 
 Group = tuple[str, ...]
 
@@ -43,10 +43,10 @@ class TermsPage(Page):
     title = "Terms"
     lead = "What subjects will search. Only you see the sources. Corrections outlive a rebuild."
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._corrector = Corrector(self, desk)
-        self._survey: Survey | None = None
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__(open_study)
+        self._corrector = Corrector(self, open_study)
+        self._overview: BuildOverview | None = None
         self._filters: list[list[Group]] = []
         views = {
             "Merged list": self._make_list(),
@@ -58,36 +58,40 @@ class TermsPage(Page):
         self._stack.addWidget(self._absent)
         self._stack.addWidget(self._tabs)
         self.lay_out((self._stack, 1))
-        desk.surveyed.connect(self._take_survey)
-        desk.looked.connect(self._show_corrections)
-        desk.builder.task.busy_changed.connect(self._explain_absence)
+        open_study.loaded.connect(self._take_overview)
+        open_study.looked.connect(self._show_corrections)
+        open_study.builder.task.busy_changed.connect(self._explain_absence)
         self._explain_absence()
 
     def status(self) -> tuple[bool, str]:
-        desk = self.desk
-        if desk.building:
+        open_study = self.open_study
+        if open_study.building:
             return False, "Building…"
-        if desk.current is False:
-            return False, "Out of date" if desk.survey else "Not built yet"
-        if desk.survey is None:
-            return False, "Damaged" if desk.survey_problem else "Loading…"
-        return True, counted(len(desk.survey.material.terms), "term")
+        if open_study.current is False:
+            return False, "Out of date" if open_study.overview else "Not built yet"
+        if open_study.overview is None:
+            return False, "Damaged" if open_study.overview_problem else "Loading…"
+        return True, counted(len(open_study.overview.build.terms), "term")
 
     def _explain_absence(self) -> None:
-        desk = self.desk
-        if desk.building or (is_built(desk.study) and not desk.survey_problem):
+        open_study = self.open_study
+        if open_study.building or (is_built(open_study.study) and not open_study.overview_problem):
             self._absent.put(empty_state("The terms are on their way", "You can go on meanwhile."))
             return
-        text = desk.survey_problem or "A build reads the book, and finds and merges its terms."
-        self._absent.put(empty_state("No terms yet", text, button("Build", desk.build, "primary")))
+        text = (
+            open_study.overview_problem or "A build reads the book, and finds and merges its terms."
+        )
+        self._absent.put(
+            empty_state("No terms yet", text, button("Build", open_study.build, "primary"))
+        )
 
     def _term(self, number: int) -> Term:
-        assert self._survey
-        return self._survey.material.terms[number]
+        assert self._overview
+        return self._overview.build.terms[number]
 
     def _contexts(self, number: int) -> int:
-        assert self._survey
-        return int(self._survey.context_counts[number])
+        assert self._overview
+        return int(self._overview.context_counts[number])
 
     def _make_list(self) -> QWidget:
         self._search = QLineEdit(placeholderText="Find a term", clearButtonEnabled=True)
@@ -104,17 +108,17 @@ class TermsPage(Page):
             Column("Sources", lambda number: ", ".join(self._term(number).ranks), 130),
             Column("Contexts", self._contexts, 96, number=True),
         ]
-        self._list = Table("Terms", columns, "No term matches.", sortable=True)
+        self._list = TableView("Terms", columns, "No term matches.", sortable=True)
         panel = TermPanel(self._corrector)
-        self._list.chosen.connect(lambda: panel.show_term(self._survey, self._list.current))
+        self._list.chosen.connect(lambda: panel.show_term(self._overview, self._list.current))
         tools = row((self._search, 1), self._source, self._count, spacing=10)
         left = column(tools, (self._list.framed(), 1), spacing=10)
         return frame(row((left, 3), (panel, 2), spacing=12), "")
 
     def _make_overlaps(self) -> QWidget:
         def share(item: tuple[Group, list[int]]) -> str:
-            assert self._survey
-            return f"{len(item[1]) / len(self._survey.material.terms):.1%}"
+            assert self._overview
+            return f"{len(item[1]) / len(self._overview.build.terms):.1%}"
 
         def examples(item: tuple[Group, list[int]]) -> str:
             best = sorted(item[1][:: len(item[1]) // 500 + 1], key=self._contexts, reverse=True)
@@ -126,7 +130,7 @@ class TermsPage(Page):
             Column("Share", share, 90, number=True),
             Column("For example", examples),
         ]
-        self._overlaps = Table("Overlaps", columns)
+        self._overlaps = TableView("Overlaps", columns)
         self._overlaps.doubleClicked.connect(lambda: self._list_overlap())
         actions = row(button("List these terms", self._list_overlap), STRETCH)
         return frame(column((self._overlaps.framed(), 1), actions), "")
@@ -138,7 +142,7 @@ class TermsPage(Page):
             Column("Term", lambda found: found.term),
             Column("Detail", lambda found: found.detail, 320),
         ]
-        self._review = table = Table("To review", columns, "The build left nothing in doubt.")
+        self._review = table = TableView("To review", columns, "The build left nothing in doubt.")
         fixes = self._corrector
         reword = button("Reword…", lambda: fixes.reword([table.current.entry], table.current.term))
         place = button("Place on pages…", lambda: fixes.place(table.current.term))
@@ -161,25 +165,25 @@ class TermsPage(Page):
             Column("To", lambda correction: correction.value),
         ]
         none = "None yet. Choose a term in the merged list to correct or exclude it."
-        self._corrections = table = Table("Corrections", columns, none)
+        self._corrections = table = TableView("Corrections", columns, none)
         self._unreadable = label(role="warning")
-        undo = button("Take back", lambda: self.desk.correct(table.current, undo=True))
+        undo = button("Take back", lambda: self.open_study.correct(table.current, undo=True))
         table.chosen.connect(lambda: undo.setEnabled(table.current is not None))
         return frame(column((table.framed(), 1), row(undo, (self._unreadable, 1))), "")
 
-    def _take_survey(self) -> None:
+    def _take_overview(self) -> None:
         selected = "" if self._list.current is None else self._term(self._list.current).text
         for table in (self._list, self._overlaps):
             table.show_items([])
-        self._survey = survey = self.desk.survey
-        self._stack.setCurrentWidget(self._tabs if survey else self._absent)
-        if survey is None:
+        self._overview = overview = self.open_study.overview
+        self._stack.setCurrentWidget(self._tabs if overview else self._absent)
+        if overview is None:
             self._explain_absence()
             return
-        groups = list(survey.overlaps)
+        groups = list(overview.overlaps)
         filters = {
             "All sources": groups,
-            **{name: [g for g in groups if name in g] for name in survey.material.sources},
+            **{name: [g for g in groups if name in g] for name in overview.build.sources},
             **{_group_name(group): [group] for group in groups},
         }
         earlier, self._filters = self._source.currentText(), list(filters.values())
@@ -187,15 +191,15 @@ class TermsPage(Page):
         self._source.addItems(list(filters))
         self._source.setCurrentText(earlier)
         self._filter(selected)
-        self._overlaps.show_items(list(survey.overlaps.items()))
-        findings = survey.account.findings if survey.account else []
+        self._overlaps.show_items(list(overview.overlaps.items()))
+        findings = overview.account.findings if overview.account else []
         self._review.show_items(sorted(findings, key=lambda found: [*_FINDINGS].index(found.kind)))
         self._tabs.setTabText(2, f"To review ({len(findings):,})")
 
     def _filter(self, select: str = "") -> None:
-        if self._survey:
+        if self._overview:
             groups = self._filters[self._source.currentIndex()]
-            numbers = self._survey.matching(self._search.text(), groups)
+            numbers = self._overview.matching(self._search.text(), groups)
             self._list.show_items(
                 numbers, (lambda n: self._term(n).text == select) if select else None
             )
@@ -210,7 +214,7 @@ class TermsPage(Page):
     def _show_corrections(self) -> None:
         corrections: list[Correction] = []
         try:
-            corrections = read_corrections(self.desk.study.records_folder)
+            corrections = read_corrections(self.open_study.study.records_folder)
             self._unreadable.clear()
         except EsbiError as error:
             self._unreadable.setText(explain(error))

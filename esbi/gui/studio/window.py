@@ -23,9 +23,9 @@ from esbi.gui.widgets import button
 from esbi.study.recent import remember
 
 if TYPE_CHECKING:
-    from esbi.gui.studio.study_view import Workbench
+    from esbi.gui.studio.study_view import StudyView
     from esbi.gui.subject.window import SubjectWindow
-    from esbi.study.editor import Draft
+    from esbi.study.editor import StudyEditor
 
 _SIZE = QSize(1320, 800)
 
@@ -44,14 +44,14 @@ def open_studio(folder: Path | None = None) -> None:
         sys.excepthook = usual
 
 
-def _read_study(folder: Path, progress: Progress) -> "Draft":
-    from esbi.study.editor import Draft
+def _read_study(folder: Path, progress: Progress) -> "StudyEditor":
+    from esbi.study.editor import StudyEditor
 
-    draft = Draft(folder.resolve())
+    editor = StudyEditor(folder.resolve())
     # The slow part of the pages' imports, which would otherwise hold the window up.
     for module in ("esbi.workflows.check", "esbi.workflows.import_runs", "markdown_it"):
         import_module(module)
-    return draft
+    return editor
 
 
 class StudioWindow(Slot):
@@ -62,7 +62,7 @@ class StudioWindow(Slot):
         self.setStyleSheet(style_sheet())
         self.setMinimumSize(1080, 600)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(20, 50)))
-        self.workbench: Workbench | None = None
+        self.study_view: StudyView | None = None
         self.subject_window: SubjectWindow | None = None
         self._hidden: list[QWidget] = []
         self._failures: list[BaseException] = []
@@ -73,7 +73,7 @@ class StudioWindow(Slot):
 
     def _show(self, screen: QWidget, title: str) -> None:
         self._abandon_tasks()
-        self.workbench = None
+        self.study_view = None
         self.put(screen)
         self.setWindowTitle(title)
 
@@ -82,7 +82,7 @@ class StudioWindow(Slot):
             task.abandon()
 
     def _may_leave(self) -> bool:
-        return self.workbench is None or self.workbench.desk.may_leave()
+        return self.study_view is None or self.study_view.open_study.may_leave()
 
     def welcome(self) -> None:
         if self._may_leave():
@@ -99,16 +99,16 @@ class StudioWindow(Slot):
         self._show(empty_state("Opening the study…", str(folder), back, role=""), "ESBI")
         self._opening.start(partial(_read_study, folder), partial(self._take_study, build))
 
-    def _take_study(self, build: bool, draft: "Draft") -> None:
-        from esbi.gui.studio.study_view import Workbench
+    def _take_study(self, build: bool, editor: "StudyEditor") -> None:
+        from esbi.gui.studio.study_view import StudyView
 
-        self.setWindowTitle(f"{draft.study.title} – ESBI")
-        self.workbench = Workbench(draft, self.welcome)
-        self.workbench.desk.subject_wanted.connect(self._give_way)
-        self.put(self.workbench)
-        remember(draft.study.title, draft.study.folder)
+        self.setWindowTitle(f"{editor.study.title} – ESBI")
+        self.study_view = StudyView(editor, self.welcome)
+        self.study_view.open_study.subject_wanted.connect(self._give_way)
+        self.put(self.study_view)
+        remember(editor.study.title, editor.study.folder)
         if build:
-            self.workbench.desk.build()
+            self.study_view.open_study.build()
 
     def _refuse_study(self, message: str) -> None:
         self.welcome()
@@ -130,8 +130,8 @@ class StudioWindow(Slot):
         while self._hidden:
             self._hidden.pop().show()
         self.activateWindow()
-        if self.workbench:
-            self.workbench.desk.refresh()
+        if self.study_view:
+            self.study_view.open_study.refresh()
         QTimer.singleShot(0, self, self._show_failures)
 
     def show_failure(
@@ -168,8 +168,8 @@ class StudioWindow(Slot):
         super().changeEvent(event)
 
     def _catch_up(self) -> None:
-        if self.workbench and self.isVisible() and not QApplication.activeModalWidget():
-            self.workbench.desk.catch_up()
+        if self.study_view and self.isVisible() and not QApplication.activeModalWidget():
+            self.study_view.open_study.catch_up()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._may_leave():

@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 )
 
 from esbi.core.book import Span
-from esbi.core.build import Ints, Material
+from esbi.core.build import Build, Ints
 from esbi.gui import theme
 from esbi.gui.subject.choice_list import ChoiceList
 from esbi.run.passages import context_text, highlights
@@ -42,15 +42,15 @@ class ContextList(ChoiceList):
         self._layouts: dict[int, QTextLayout] = {}
         self._font = theme.book_font(17)
 
-    def show_contexts(self, material: Material, places: Ints, stems: frozenset[str]) -> None:
-        self._material, self._places, self._stems = material, places, stems
+    def show_contexts(self, build: Build, contexts: Ints, stems: frozenset[str]) -> None:
+        self._build, self._contexts, self._stems = build, contexts, stems
         self._layouts.clear()
-        self.fill(len(places), self._text)
+        self.fill(len(contexts), self._text)
         self._fit_rows()
 
     def paint_row(self, painter: QPainter, area: QRect, rank: int) -> None:
-        book = self._material.book
-        page = f"{'p.' if book.printed_pages else '§'} {book.label_at(int(self._places[rank]))}"
+        book = self._build.book
+        page = f"{'p.' if book.printed_pages else '§'} {book.label_at(int(self._contexts[rank]))}"
         painter.setPen(QColor(theme.LINE))
         if rank + 1 < self.count:
             painter.drawLine(area.left() + 10, area.bottom(), area.right() - 10, area.bottom())
@@ -61,7 +61,7 @@ class ContextList(ChoiceList):
         self._layout(rank).draw(painter, QPointF(_PAGE_COLUMN, area.top() + _PADDING + 1))
 
     def _text(self, rank: int) -> str:
-        return context_text(self._material, int(self._places[rank]))
+        return context_text(self._build, int(self._contexts[rank]))
 
     def _layout(self, rank: int) -> QTextLayout:
         if rank not in self._layouts:

@@ -13,7 +13,6 @@ from esbi.run.run import Run
 if TYPE_CHECKING:
     # sqlite-utils loads pandas, which the first screen does not wait for.
     from esbi.log.reader import StoredRun
-    from esbi.run.admission import Session
 
 _MAX_ID_CHARACTERS = 40
 
@@ -21,12 +20,12 @@ _MAX_ID_CHARACTERS = 40
 class Entrance:
     def __init__(
         self,
-        session: "Callable[[], Session]",
+        admission: "Callable[[], Admission]",
         show: Callable[[Card], None],
         admit: Callable[[Run], None],
     ) -> None:
-        """`session` may block until the study has loaded."""
-        self._session, self._show, self._admit = session, show, admit
+        """`admission` may block until the study has loaded."""
+        self._admission, self._show, self._admit = admission, show, admit
         self._subject = ""
         self._earlier: StoredRun | None = None
 
@@ -54,7 +53,7 @@ class Entrance:
         self._trying(self._start_trial)
 
     def _start_trial(self) -> None:
-        run = self._session().start("trial 1")
+        run = self._admission().start("trial 1")
         run.fill_in({})
         run.proceed()
         run.give_up()
@@ -82,8 +81,8 @@ class Entrance:
         return True
 
     def _look_up(self) -> None:
-        self._session().check_id(self._subject)
-        self._earlier = self._session().earlier_run(self._subject)
+        self._admission().check_id(self._subject)
+        self._earlier = self._admission().earlier_run(self._subject)
         if self._earlier is None:
             self._ask_for_consent()
             return
@@ -96,7 +95,7 @@ class Entrance:
 
     def _ask_for_consent(self) -> None:
         self._earlier = None
-        consent = markdown(self._session().version.protocol.consent)
+        consent = markdown(self._admission().version.protocol.consent)
         options = [
             button("I do not agree", self._decline),
             button("I agree", self._start, "primary"),
@@ -112,10 +111,10 @@ class Entrance:
         self.ask_for_id(self._subject)
 
     def _start(self) -> None:
-        self._trying(lambda: self._admit(self._session().start(self._subject)))
+        self._trying(lambda: self._admit(self._admission().start(self._subject)))
 
     def _resume(self, earlier: "StoredRun") -> None:
-        self._trying(lambda: self._admit(self._session().resume(earlier)))
+        self._trying(lambda: self._admit(self._admission().resume(earlier)))
 
     def _trying(self, step: Callable[[], None]) -> None:
         try:

@@ -11,7 +11,7 @@ from esbi.run.state import Results, RunState
 from esbi.search.query import Query
 
 
-class IndexPanel(QFrame):
+class SearchPanel(QFrame):
     acted = Signal(object)
 
     def __init__(self) -> None:

@@ -58,7 +58,7 @@ class TermList(ChoiceList):
         listing, rows = self._listing, self._row_ids
 
         def head(row: int) -> str:
-            return fold(listing.material.terms[listing.terms(row)[0]].head)
+            return fold(listing.build.terms[listing.terms(row)[0]].head)
 
         rank = min(bisect_left(rows, fold(letter), key=head), self.count - 1)
         self.scroll_to(rank)

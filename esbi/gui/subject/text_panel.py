@@ -108,15 +108,15 @@ class TextPanel(QFrame):
                 self.contexts.setFocus()
 
     def _list_contexts(self, state: RunState, choice: Choice) -> None:
-        listing, count = state.listing, len(choice.places)
+        listing, count = state.listing, len(choice.contexts)
         text = listing.text(choice.row)
         self._title.setText(f"All terms under “{text}”" if listing.is_head(choice.row) else text)
         self._count.setText(counted(count, "sentence"))
-        self.contexts.show_contexts(listing.material, choice.places, row_stems(listing, choice.row))
+        self.contexts.show_contexts(listing.build, choice.contexts, row_stems(listing, choice.row))
 
     def _show_page(self, state: RunState, choice: Choice, page: int, opened: int) -> None:
-        material, readable = state.listing.material, state.readable_pages()
-        book, sentence = material.book, material.sentence_at(int(choice.places[opened]))
+        build, readable = state.listing.build, state.readable_pages()
+        book, sentence = build.book, build.sentence_at(int(choice.contexts[opened]))
         self._stack.setCurrentWidget(self._reader)
         self.page.setFocus()
         self._label.setText(f"{'Page' if book.printed_pages else '§'} {book.pages[page].label}")

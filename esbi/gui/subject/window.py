@@ -19,17 +19,17 @@ from esbi.run.run import Run
 from esbi.study.folder import Study
 
 if TYPE_CHECKING:
-    from esbi.run.admission import Session
+    from esbi.run.admission import Admission
 
 EXPERIMENTER_KEY = "Ctrl+Shift+E"
 
 _TICK_MS = 100
 
 
-def _load(study: Study, mode: Mode, questions: Sequence[Question] | None) -> "Session":
-    from esbi.run.admission import Session
+def _load(study: Study, mode: Mode, questions: Sequence[Question] | None) -> "Admission":
+    from esbi.run.admission import Admission
 
-    return Session(study, mode, questions)
+    return Admission(study, mode, questions)
 
 
 class SubjectWindow(CardStack):
@@ -68,7 +68,7 @@ class SubjectWindow(CardStack):
         self._load = partial(_load, study, mode, trial)
 
     @cached_property
-    def _loading(self) -> "Future[Session]":
+    def _loading(self) -> "Future[Admission]":
         """Begun by the first tick: after the first paint, while the subject types their id."""
         pool = ThreadPoolExecutor(1)
         loading = pool.submit(self._load)

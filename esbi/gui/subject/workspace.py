@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from esbi.core.events import Action, Stage
 from esbi.gui.subject.question_bar import QuestionBar
-from esbi.gui.subject.search_panel import IndexPanel
+from esbi.gui.subject.search_panel import SearchPanel
 from esbi.gui.subject.text_panel import TextPanel
 from esbi.gui.widgets import column, frame, label, row, shortcut
 from esbi.run.state import RunState
@@ -29,7 +29,7 @@ class Workspace(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.bar, self.index, self.text = QuestionBar(), IndexPanel(), TextPanel()
+        self.bar, self.index, self.text = QuestionBar(), SearchPanel(), TextPanel()
         for panel in (self.bar, self.index, self.text):
             panel.acted.connect(self.acted)
         for panel in (self.index, self.text):

@@ -25,7 +25,7 @@ class Phrase(NamedTuple):
     """One term of one source. Its letter case and number are settled when the sets are merged."""
 
     text: str
-    places: Sequence[int] | None = None
+    contexts: Sequence[int] | None = None
     """Offsets into the book's text, in any order. None: wherever the book has the phrase."""
     forms: Sequence[str] = ()
     """Other wordings by which a search should find it."""

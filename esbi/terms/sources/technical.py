@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache
 
 from esbi.terms.sources.interface import Job, Phrase
-from esbi.terms.sources.token_letters import Classes, places_by_phrase
+from esbi.terms.sources.token_letters import TokenLetters, contexts_by_phrase
 
 _RUN = re.compile(r"[ANM][ANMP]*[NM]")
 _TERM = re.compile(r"(?:[AN]+|[AN]*(?:NP)?[AN]*)N")
@@ -19,20 +19,20 @@ def phrases(job: Job) -> list[Phrase]:
     candidates = cache(_candidates)
     spans = (
         (first + start, first + last)
-        for first, letters in Classes(tagged, prepositions).runs(_RUN)
+        for first, letters in TokenLetters(tagged, prepositions).runs(_RUN)
         for start, last in candidates(letters)
     )
-    places = places_by_phrase(tagged, spans)
-    keys = {phrase: tagged.wording.analyse(phrase).key for phrase in places if " " in phrase}
+    contexts = contexts_by_phrase(tagged, spans)
+    keys = {phrase: tagged.wording.analyse(phrase).key for phrase in contexts if " " in phrase}
     counts: Counter[str] = Counter()
     for phrase, key in keys.items():
-        counts[key] += len(places[phrase])
+        counts[key] += len(contexts[phrase])
     ranked = sorted(
         (-counts[key], key, phrase)
         for phrase, key in keys.items()
         if counts[key] >= settings.min_frequency
     )
-    return [Phrase(phrase, places[phrase]) for *_, phrase in ranked]
+    return [Phrase(phrase, contexts[phrase]) for *_, phrase in ranked]
 
 
 def _candidates(letters: str) -> list[tuple[int, int]]:

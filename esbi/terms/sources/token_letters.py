@@ -32,7 +32,7 @@ _AUXILIARIES = frozenset(
 )
 
 
-class Classes:
+class TokenLetters:
     """N noun, M name, A adjective, P preposition, O "of", T "the", S possessive, x any other.
 
     A bar parts the sentences, so that a pattern never matches across two.
@@ -80,16 +80,18 @@ class Classes:
         return zip((starts - bars).tolist(), (match[0] for match in matches), strict=True)
 
 
-def places_by_phrase(tagged: TaggedBook, spans: Iterable[tuple[int, int]]) -> dict[str, list[int]]:
+def contexts_by_phrase(
+    tagged: TaggedBook, spans: Iterable[tuple[int, int]]
+) -> dict[str, list[int]]:
     """The text of each run of tokens (first, last), with all the offsets that it has."""
     starts, ends, text = tagged.starts.tolist(), tagged.ends.tolist(), tagged.book.text
     shouted = set(tagged.stream.tokens[tagged.wording.speller.seeming_acronyms].tolist())
-    places: defaultdict[str, list[int]] = defaultdict(list)
+    contexts: defaultdict[str, list[int]] = defaultdict(list)
     for first, last in spans:
         phrase = text[starts[first] : ends[last]]
         seeming = shouted and not shouted.isdisjoint(range(first, last + 1))
-        places[phrase.lower() if seeming else phrase].append(starts[first])
-    return {phrase: found for phrase, found in places.items() if _A_WORD.search(phrase)}
+        contexts[phrase.lower() if seeming else phrase].append(starts[first])
+    return {phrase: found for phrase, found in contexts.items() if _A_WORD.search(phrase)}
 
 
 def _fit_for_a_term(spelling: str) -> bool:

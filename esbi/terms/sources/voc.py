@@ -47,12 +47,12 @@ def phrases(job: Job) -> list[Phrase]:
     for concept in reporting(labelled, "Placing the vocabulary", job.progress, 200):
         natural = _natural(job, rewriter, concept.label)
         if coded is None:
-            places = [place for its in mentions[concept.id].values() for place in its]
+            contexts = [place for its in mentions[concept.id].values() for place in its]
         else:
             named = [mentions.get(c, {}) for c in (concept.id, *vocabulary.descendants(concept.id))]
-            places = _places(natural, coded[concept.id], [its for its in named if its], placer)
-        found.append(Phrase(natural.text, places, (), natural.head, natural.names, concept.label))
-    return sorted(found, key=lambda phrase: (-len(phrase.places or ()), phrase.text))
+            contexts = _contexts(natural, coded[concept.id], [its for its in named if its], placer)
+        found.append(Phrase(natural.text, contexts, (), natural.head, natural.names, concept.label))
+    return sorted(found, key=lambda phrase: (-len(phrase.contexts or ()), phrase.text))
 
 
 def _path(job: Job, name: str) -> Path:
@@ -125,14 +125,14 @@ def _by_model(job: Job, passages: list[Span], vocabulary: Vocabulary) -> dict[st
     return coded
 
 
-def _places(
+def _contexts(
     heading: Natural, passages: list[Span], mentions: list[dict[Span, list[int]]], placer: Placer
 ) -> list[int]:
     """One in each passage: the first of these mentions, or else the sentence that fits best."""
-    query, places = placer.query([heading.text], heading.aside), []
+    query, contexts = placer.query([heading.text], heading.aside), []
     for passage in passages:
         if named := next((its[passage] for its in mentions if passage in its), None):
-            places.append(named[0])
+            contexts.append(named[0])
         elif best := placer.best_in(query, [passage]):
-            places.append(best[0])
-    return places
+            contexts.append(best[0])
+    return contexts

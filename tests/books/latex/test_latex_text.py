@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from esbi.books.formats.latex import input as source
+from esbi.books.formats.latex import input as tex_input
 from esbi.books.formats.latex import read_latex
 from esbi.core.errors import BookError
 
@@ -144,8 +144,8 @@ def test_nothing_outside_the_folder_is_read(latex, tmp_path, name):
     ],
 )
 def test_refusals(latex, monkeypatch, body, cause):
-    monkeypatch.setattr(source, "MAX_EXPANSIONS", 300)
-    monkeypatch.setattr(source, "MAX_CHARACTERS", 100_000)
+    monkeypatch.setattr(tex_input, "MAX_EXPANSIONS", 300)
+    monkeypatch.setattr(tex_input, "MAX_CHARACTERS", 100_000)
     with pytest.raises(BookError, match=cause):
         latex(body)
 

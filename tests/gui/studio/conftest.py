@@ -37,8 +37,8 @@ class User:
         return QApplication.activeModalWidget() or self.window.subject_window or self.window
 
     @property
-    def desk(self):
-        return self.window.workbench.desk
+    def open_study(self):
+        return self.window.study_view.open_study
 
     def _named(self, name, kind):
         def names(widget):
@@ -103,7 +103,7 @@ class User:
 
     def open(self, study):
         self.window.open_study(study.folder)
-        self.wait(lambda: self.window.workbench)
+        self.wait(lambda: self.window.study_view)
         self.settle()
 
     def go(self, page):
@@ -114,7 +114,7 @@ class User:
         self._watch.stop()
         if self.window.subject_window:
             self.window.subject_window.close()
-        self.window.workbench = None
+        self.window.study_view = None
         self.window.close()
         for thread in threading.enumerate():
             if thread.name == "esbi-task":

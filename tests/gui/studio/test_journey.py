@@ -17,7 +17,7 @@ def create(user, folder):
     user.settle()
     user.type("The study's folder", str(folder))
     user.press("Create and build")
-    user.wait(lambda: user.window.workbench)
+    user.wait(lambda: user.window.study_view)
 
 
 def answer(user, text):

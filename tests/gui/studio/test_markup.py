@@ -41,7 +41,7 @@ def as_rendered(label):
 
 def test_on_every_page(user, study):
     user.open(study)
-    user.wait(lambda: user.desk.survey)
+    user.wait(lambda: user.open_study.overview)
     for page, table in (("Terms", "Terms"), ("Questions", "Questions"), ("Run", "Runs")):
         user.go(page)
         column = user.rows(table)[0].index(TERM)

@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QLabel, QTableView
 
 from esbi.core.events import Mode, Stage
 from esbi.core.protocol import Question
-from esbi.gui.studio.table import Table
+from esbi.gui.studio.table import TableView
 from esbi.run.roster import read_roster
 from esbi.study.corrections import Correction, read_corrections
 from esbi.study.folder import Study
 from esbi.workflows.pack import pack_study
 from tests.stations import holding, subjects, take_part
-from tests.tiny import QUESTIONS, TERMS, publish, tiny_material, tiny_study
+from tests.tiny import QUESTIONS, TERMS, publish, tiny_build, tiny_study
 
 PAGES = ["Book", "Terms", "Questions", "Protocol", "Run", "Results"]
 
@@ -28,8 +28,8 @@ def test_every_model_passes_the_tester_and_every_page_fits(user, tiny, qtmodelte
         user.go(page)
         needs = user.window.layout().minimumSize()
         assert needs.width() <= 1340 and needs.height() <= 660, page
-    user.wait(lambda: user.desk.survey)
-    tables = user.window.findChildren(Table)
+    user.wait(lambda: user.open_study.overview)
+    tables = user.window.findChildren(TableView)
     assert len(tables) == 7
     for table in tables:
         qtmodeltester.check(table.model())
@@ -164,11 +164,11 @@ def test_a_file_changed_outside_is_not_silently_overwritten(user, tiny, reply, o
 def test_files_broken_outside_are_named_by_line_and_stop_a_run(user, tiny):
     user.open(tiny)
     tiny.questions_file.write_text("id,question\na,One?\na,Two?\n")
-    user.desk.catch_up()
+    user.open_study.catch_up()
     user.go("Questions")
     assert "questions.csv, line 3" in user.text()
     tiny.settings_file.write_text("titel = 'x'\n")
-    user.desk.catch_up()
+    user.open_study.catch_up()
     user.go("Run")
     assert "cannot be run" in user.text() and "study.toml, line 1" in user.text()
 
@@ -239,7 +239,7 @@ def test_a_bug_in_a_slot_is_shown_and_loses_nothing(user, tiny, monkeypatch):
     user.go("Book")
     user.type("The study's title", "Kept")
     with monkeypatch.context() as broken:
-        broken.setattr(user.desk.draft, "save", lambda: 1 / 0)
+        broken.setattr(user.open_study.editor, "save", lambda: 1 / 0)
         user.will_reply("Close")
         user.press("Save")
         user.wait(lambda: user.asked)
@@ -261,8 +261,8 @@ def test_a_new_build_replaces_the_terms_and_keeps_the_selection(user, tiny):
     user.go("Terms")
     table = user.find("Terms", QTableView)
     table.selectRow(len(TERMS) - 1)
-    publish(tiny, tiny_material(TERMS[7:]))
-    user.desk.catch_up()
+    publish(tiny, tiny_build(TERMS[7:]))
+    user.open_study.catch_up()
     user.settle()
     assert table.model().rowCount() == 4 and table.currentIndex().row() == 3
 

@@ -33,7 +33,7 @@ def scorer(shared):
 def test_a_list_is_scored_on_headings_entries_and_pages(make, tag, tmp_path):
     (tmp_path / "mine.txt").write_text("neap tide\nwhale\nplankton in the sea\n")
     made = make(TEXT, "", INDEX, folder=tmp_path, lists={"MINE": "mine.txt"})
-    scores = evaluate_source(made.material, "MINE", HumanIndex(tag(TEXT, INDEX).book))
+    scores = evaluate_source(made.build, "MINE", HumanIndex(tag(TEXT, INDEX).book))
     assert scores.heading_f1 == 2 / 4
     assert scores.headings == (2, 3, 4)
     assert scores.headings.f1 == pytest.approx(4 / 7)
@@ -50,4 +50,4 @@ def test_a_list_is_scored_on_headings_entries_and_pages(make, tag, tmp_path):
 def test_page_numbers_are_not_scored_against_a_text_without_pages(make, tag):
     text = "The neap tide is low. The neap tide is slow."
     made = make(text, "TT", INDEX)
-    assert evaluate_source(made.material, "TT", HumanIndex(tag(text, INDEX).book)).locators is None
+    assert evaluate_source(made.build, "TT", HumanIndex(tag(text, INDEX).book)).locators is None

@@ -8,7 +8,7 @@
 - The index comes from the `\\index` marks, or else from a `theindex` environment.
 - LaTeX source has no printed pages.
 
-The limits are in `source`: MAX_NESTING, MAX_EXPANSIONS, MAX_CHARACTERS and MAX_UNCLOSED.
+The limits are in `input`: MAX_NESTING, MAX_EXPANSIONS, MAX_CHARACTERS and MAX_UNCLOSED.
 """
 
 from pathlib import Path
@@ -31,15 +31,17 @@ def read_latex(path: Path, progress: Progress = silent) -> Book:
     tex = _interpreted(path, progress)
     _refuse_if_mostly_missing(tex, path)
     title = tex.plain(tex.title)
-    blocks = [draft.resolved(tex.labels) for draft in tex.output.finish()]
-    top = min((block.level for block in blocks if block.kind is Kind.HEADING), default=0)
-    for block in blocks:
-        block.level += 1 - top if block.kind is Kind.HEADING else 0
-    if not any(block.line for block in blocks):
+    paragraphs = [open_paragraph.resolved(tex.labels) for open_paragraph in tex.output.finish()]
+    top = min(
+        (paragraph.level for paragraph in paragraphs if paragraph.kind is Kind.HEADING), default=0
+    )
+    for paragraph in paragraphs:
+        paragraph.level += 1 - top if paragraph.kind is Kind.HEADING else 0
+    if not any(paragraph.line for paragraph in paragraphs):
         remedy = "Choose the file that holds \\begin{document}."
         raise BookError("This LaTeX file yields no text.", remedy, path)
     entries = marks.entries(tex.marks) or tex.typed_index
-    document = Document(blocks, title, entries, _remarks(tex))
+    document = Document(paragraphs, title, entries, _remarks(tex))
     strip_boilerplate(document)
     return assemble(document)
 
@@ -63,7 +65,7 @@ def _interpreted(path: Path, progress: Progress) -> Interpreter:
 
 def _refuse_if_mostly_missing(tex: Interpreter, path: Path) -> None:
     """A study must not be built on a preface alone."""
-    length = sum(len(draft.text) for draft in tex.output.passages)
+    length = sum(len(open_paragraph.text) for open_paragraph in tex.output.passages)
     outnumbered = len(tex.missing) > len(tex.opened) and length < _PAGE * len(tex.missing)
     if outnumbered or (tex.missing and not length):
         names = ", ".join(f"“{name}”" for name in tex.missing)
@@ -72,7 +74,7 @@ def _refuse_if_mostly_missing(tex: Interpreter, path: Path) -> None:
 
 
 def _remarks(tex: Interpreter) -> list[str]:
-    remarks = [*tex.missing.values(), *map(str, tex.source.unclosed), *tex.remarks]
+    remarks = [*tex.missing.values(), *map(str, tex.input.unclosed), *tex.remarks]
     if tex.unknown:
         commonest = tex.unknown.most_common(_UNKNOWN_COMMANDS_NAMED)
         names = ", ".join(f"\\{name} ({count})" for name, count in commonest)

@@ -18,13 +18,13 @@ _NOT = re.compile(r"\\(?:not|NOT)\b")
 
 def _if(tex: Interpreter, name: str) -> None:
     test = name.removeprefix("if")
-    if test not in tex.switches and test not in ("true", "false") and tex.source.take(_BRACE):
+    if test not in tex.switches and test not in ("true", "false") and tex.input.take(_BRACE):
         tex.unknown[name] += 1
-        tex.source.skip("{{")
+        tex.input.skip("{{")
         return
     if not _holds(tex, test):
         _skip_branch(tex, name, to_else=True)
-    tex.source.take(_BLANK)
+    tex.input.take(_BLANK)
 
 
 def _holds(tex: Interpreter, test: str) -> bool:
@@ -32,7 +32,7 @@ def _holds(tex: Interpreter, test: str) -> bool:
         return tex.knows(command_name(tex))
     if test == "x":
         return _meaning(tex, command_name(tex)) == _meaning(tex, command_name(tex))
-    if test == "num" and (numbers := tex.source.take(_NUMBERS)):
+    if test == "num" and (numbers := tex.input.take(_NUMBERS)):
         a, b = int(numbers[1]), int(numbers[3])
         return {"<": a < b, "=": a == b, ">": a > b}[numbers[2]]
     return tex.switches.get(test, tex.style.math if test == "mmode" else test in ("true", "pdf"))
@@ -46,13 +46,13 @@ def _meaning(tex: Interpreter, name: str) -> object:
 
 def _skip_branch(tex: Interpreter, name: str, to_else: bool = False) -> None:
     depth = 0
-    start = tex.source.place()
-    while found := tex.source.until(_BRANCHING):
+    start = tex.input.place()
+    while found := tex.input.until(_BRANCHING):
         word = found[1].lastgroup
         if not depth and (word == "fi" or (word == "else" and to_else)):
             return
         depth += (word == "if") - (word == "fi")
-    raise tex.source.error(f"This \\{name} has no \\fi.", "Close the conditional.", start)
+    raise tex.input.error(f"This \\{name} has no \\fi.", "Close the conditional.", start)
 
 
 def _new_if(tex: Interpreter, _: str) -> None:
@@ -66,52 +66,52 @@ def _new_if(tex: Interpreter, _: str) -> None:
 
 
 def _set(tex: Interpreter, name: str) -> None:
-    switch = tex.source.argument()
-    value = tex.source.argument() if name.startswith("set") else name
+    switch = tex.input.argument()
+    value = tex.input.argument() if name.startswith("set") else name
     tex.switches[switch] = value.strip().endswith("true")
 
 
 def _choose(tex: Interpreter, first: bool) -> None:
-    tex.source.push(tex.source.skip("{{")[not first])
+    tex.input.push(tex.input.skip("{{")[not first])
 
 
 def _if_then_else(tex: Interpreter, _: str) -> None:
-    test = tex.source.argument()
+    test = tex.input.argument()
     negated = len(_NOT.findall(test)) % 2 == 1
-    with tex.source.only(_NOT.sub("", test).strip().removeprefix("{")):
+    with tex.input.only(_NOT.sub("", test).strip().removeprefix("{")):
         kind = command_name(tex)
         if kind == "equal":
-            a, b = tex.source.skip("{{")
+            a, b = tex.input.skip("{{")
             holds = a == b or (bool(a) == bool(b) and tex.plain(a) == tex.plain(b))
         elif kind == "isempty":
-            holds = not tex.source.argument()
+            holds = not tex.input.argument()
         elif kind == "isundefined":
             holds = not tex.knows(command_name(tex))
         else:
-            holds = kind == "boolean" and tex.switches.get(tex.source.argument(), False)
+            holds = kind == "boolean" and tex.switches.get(tex.input.argument(), False)
     _choose(tex, holds != negated)
 
 
 def _if_value(tex: Interpreter, name: str) -> None:
     test, branches = re.split(r"(?=TF$|(?<!T)F$|T$)", name)
-    value = tex.source.argument().strip()
+    value = tex.input.argument().strip()
     holds = bool(value) if test == "IfBoolean" else (value == NO_VALUE) == (test == "IfNoValue")
-    texts = {branch: tex.source.argument() for branch in branches}
-    tex.source.push(texts.get("T" if holds else "F", ""))
+    texts = {branch: tex.input.argument() for branch in branches}
+    tex.input.push(texts.get("T" if holds else "F", ""))
 
 
 def _if_next(tex: Interpreter, _: str) -> None:
-    character, yes, no = tex.source.skip("{{{")
-    tex.source.push(yes if tex.source.sees(character) else no)
+    character, yes, no = tex.input.skip("{{{")
+    tex.input.push(yes if tex.input.sees(character) else no)
 
 
 def _if_star(tex: Interpreter, _: str) -> None:
-    yes, no = tex.source.skip("{{")
-    tex.source.push(yes if tex.source.accept("*") else no)
+    yes, no = tex.input.skip("{{")
+    tex.input.push(yes if tex.input.accept("*") else no)
 
 
 def _if_switch(tex: Interpreter, _: str) -> None:
-    _choose(tex, tex.switches.get(tex.source.argument(), False))
+    _choose(tex, tex.switches.get(tex.input.argument(), False))
 
 
 COMMANDS: dict[str, Command] = {
@@ -121,11 +121,11 @@ COMMANDS: dict[str, Command] = {
     "ifthenelse": _if_then_else,
     "@ifnextchar": _if_next,
     "@ifstar": _if_star,
-    "@ifundefined": lambda tex, _: _choose(tex, not tex.knows(tex.source.argument())),
+    "@ifundefined": lambda tex, _: _choose(tex, not tex.knows(tex.input.argument())),
     "iftoggle": _if_switch,
     "ifbool": _if_switch,
     **dict.fromkeys(
-        ["ifstrempty", "ifblank"], lambda tex, _: _choose(tex, not tex.source.argument().strip())
+        ["ifstrempty", "ifblank"], lambda tex, _: _choose(tex, not tex.input.argument().strip())
     ),
     **dict.fromkeys(
         """newboolean newtoggle newbool setboolean settoggle setbool toggletrue togglefalse booltrue

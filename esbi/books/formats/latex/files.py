@@ -11,17 +11,17 @@ _BARE_NAME = re.compile(r"[^\s{}\\%]+")
 
 
 def read_file(tex: Interpreter, path: Path) -> None:
-    if path in tex.source.files:
-        raise tex.source.error(f"“{path.name}” includes itself.", "Remove this line.")
-    tex.progress("Reading the book", tex.source.share_read)
+    if path in tex.input.files:
+        raise tex.input.error(f"“{path.name}” includes itself.", "Remove this line.")
+    tex.progress("Reading the book", tex.input.share_read)
     tex.opened.add(path)
-    tex.source.push(read_text(path, MAX_CHARACTERS), path)
+    tex.input.push(read_text(path, MAX_CHARACTERS), path)
 
 
 def _find(tex: Interpreter, *names: str) -> Path | None:
     """Look beside the first file, as TeX does, and then beside the file being read."""
     home = tex.root.parent
-    for folder in (home, *(file.parent for file in tex.source.files[-1:])):
+    for folder in (home, *(file.parent for file in tex.input.files[-1:])):
         for name in names:
             if len(name) > 200 or "\0" in name:
                 continue
@@ -32,13 +32,13 @@ def _find(tex: Interpreter, *names: str) -> Path | None:
 
 
 def _file_name(tex: Interpreter) -> str:
-    bare = None if tex.source.sees("{") else tex.source.take(_BARE_NAME)
-    name = bare[0] if bare else tex.source.argument()
+    bare = None if tex.input.sees("{") else tex.input.take(_BARE_NAME)
+    name = bare[0] if bare else tex.input.argument()
     return (tex.plain(name) if "\\" in name else name).strip('" \n')
 
 
 def _include(tex: Interpreter, command: str) -> None:
-    tex.source.accept("*")
+    tex.input.accept("*")
     folder = _file_name(tex) if command.endswith(("import", "from")) else ""
     name = Path(folder, _file_name(tex)).as_posix()
     path = _find(tex, f"{name}.tex", name)
@@ -50,15 +50,15 @@ def _include(tex: Interpreter, command: str) -> None:
     inside = (tex.root.parent / name[:200].replace("\0", "")).resolve()
     why = "is missing from" if inside.is_relative_to(tex.root.parent) else "lies outside"
     problem = f"“{name}” {why} the book's folder, and was not read."
-    error = tex.source.error(problem, "Put the file there, or correct its name.")
+    error = tex.input.error(problem, "Put the file there, or correct its name.")
     tex.missing[name] = str(error)
 
 
 def _package(tex: Interpreter, command: str) -> None:
     """Read the book's own packages and class for their macros."""
     suffix = ".cls" if command.lower().endswith("class") else ".sty"
-    (names,) = tex.source.skip("[{")
-    tex.source.option()
+    (names,) = tex.input.skip("[{")
+    tex.input.option()
     paths = [_find(tex, name.strip() + suffix) for name in names.split(",")]
     if command == "documentclass":
         tex.open("preamble", tex.style, tex.divert(keep=False))
@@ -68,15 +68,15 @@ def _package(tex: Interpreter, command: str) -> None:
 
 
 def _bibliography(tex: Interpreter, _: str) -> None:
-    tex.source.argument()
+    tex.input.argument()
     if path := _find(tex, f"{tex.root.stem}.bbl"):
         read_file(tex, path)
 
 
 def _if_exists(tex: Interpreter, command: str) -> None:
-    name, yes, no = tex.source.skip("{{{")
+    name, yes, no = tex.input.skip("{{{")
     then = f"\\input{{{name}}}" if command.startswith("Input") else ""
-    tex.source.push(yes + then if _find(tex, f"{name}.tex", name) else no)
+    tex.input.push(yes + then if _find(tex, f"{name}.tex", name) else no)
 
 
 COMMANDS: dict[str, Command] = {
@@ -87,5 +87,5 @@ COMMANDS: dict[str, Command] = {
     "bibliography": _bibliography,
     "IfFileExists": _if_exists,
     "InputIfFileExists": _if_exists,
-    "endinput": lambda tex, _: tex.source.end_file(),
+    "endinput": lambda tex, _: tex.input.end_file(),
 }

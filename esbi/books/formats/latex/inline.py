@@ -25,7 +25,7 @@ def _switch(**changes: Any) -> Command:
 
 
 def _accent(tex: Interpreter, name: str) -> None:
-    letters = tex.plain(tex.source.argument()).replace("ı", "i")
+    letters = tex.plain(tex.input.argument()).replace("ı", "i")
     if letters:
         tex.write(unicodedata.normalize("NFC", letters[0] + ACCENTS[name]) + letters[1:])
     elif not name.isalpha():
@@ -33,57 +33,57 @@ def _accent(tex: Interpreter, name: str) -> None:
 
 
 def _verb(tex: Interpreter, _: str) -> None:
-    if code := tex.source.take(_VERB):
+    if code := tex.input.take(_VERB):
         tex.write_code(code[2])
 
 
 def _code(tex: Interpreter, name: str) -> None:
     if name == "mintinline":
-        tex.source.skip("[{")
-    if code := tex.source.take(_VERBATIM):
+        tex.input.skip("[{")
+    if code := tex.input.take(_VERBATIM):
         tex.write_code(code[1] or code[3] or "")
 
 
 def _short_verb(tex: Interpreter, _: str) -> None:
-    tex.short_verbs += tex.source.skip("*[{")[0][-1:]
+    tex.short_verbs += tex.input.skip("*[{")[0][-1:]
 
 
 def _character(tex: Interpreter, _: str) -> None:
-    if code := tex.source.take(_CODE_NUMBER):
+    if code := tex.input.take(_CODE_NUMBER):
         base = 8 if code[3] else 16 if code[4] else 10
         tex.write(code[2] or chr(int(code[1] or code[3] or code[4], base)))
 
 
 def _fraction(tex: Interpreter, name: str) -> None:
-    a, b = (p if p.isalnum() or len(p) < 2 else f"({p})" for p in tex.source.skip("{{"))
-    tex.source.push(f"({a} choose {b})" if name == "binom" else f"{a}/{b}")
+    a, b = (p if p.isalnum() or len(p) < 2 else f"({p})" for p in tex.input.skip("{{"))
+    tex.input.push(f"({a} choose {b})" if name == "binom" else f"{a}/{b}")
 
 
 def _root(tex: Interpreter, _: str) -> None:
-    degree, under = tex.source.option() or "", tex.source.argument()
-    tex.source.push(f"{degree}√{under}" if under.isalnum() else f"{degree}√({under})")
+    degree, under = tex.input.option() or "", tex.input.argument()
+    tex.input.push(f"{degree}√{under}" if under.isalnum() else f"{degree}√({under})")
 
 
 def _template(shape: str, text: str) -> Command:
-    return lambda tex, _: tex.source.push(text.format(*tex.source.skip(shape)))
+    return lambda tex, _: tex.input.push(text.format(*tex.input.skip(shape)))
 
 
 def _link(tex: Interpreter, _: str) -> None:
     """Pass over the address, so that the link's words are read next."""
-    tex.source.option()
-    tex.source.argument(verbatim=True)
+    tex.input.option()
+    tex.input.argument(verbatim=True)
 
 
 def _title(tex: Interpreter, _: str) -> None:
-    tex.title = tex.source.skip("[{")[0]
+    tex.title = tex.input.skip("[{")[0]
 
 
 def _ignore_spaces(tex: Interpreter, _: str) -> None:
-    tex.source.take(re.compile(r"[ \t]*(?:\n(?![ \t]*\n))?"))
+    tex.input.take(re.compile(r"[ \t]*(?:\n(?![ \t]*\n))?"))
 
 
 def _extra_space(tex: Interpreter, _: str) -> None:
-    if tex.source.take(_SPACE_BEFORE_WORD):
+    if tex.input.take(_SPACE_BEFORE_WORD):
         tex.write(" ")
 
 

@@ -49,7 +49,7 @@ class _Frame:
     at: int = 0
 
 
-class Source:
+class Input:
     def __init__(self) -> None:
         self._frames: list[_Frame] = []
         self._floor = 0
@@ -92,7 +92,7 @@ class Source:
 
     @contextmanager
     def only(self, text: str) -> Iterator[None]:
-        """Within the block there is nothing to read but this text."""
+        """Within the paragraph there is nothing to read but this text."""
         floor, depth, self._floor = self._floor, self.depth, len(self._frames)
         self.push(text)
         yield

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from esbi.books.formats.latex.input import MAX_NESTING, Source
+from esbi.books.formats.latex.input import MAX_NESTING, Input
 from esbi.books.formats.latex.output import Output, Style
 from esbi.books.formats.latex.symbols import LAYOUT_COMMANDS, symbols
 from esbi.core.book import IndexEntry, Kind
@@ -45,7 +45,7 @@ class Interpreter:
         progress: Progress,
     ) -> None:
         self.root, self.progress = root, progress
-        self.source = Source()
+        self.input = Input()
         self.output = Output()
         self.style = Style()
         self.groups: list[Group] = []
@@ -70,7 +70,7 @@ class Interpreter:
         self.opened: set[Path] = set()
 
     def run(self) -> None:
-        while token := self.source.token():
+        while token := self.input.token():
             kind, text = token
             if kind == "text":
                 self._text(text)
@@ -94,18 +94,18 @@ class Interpreter:
         if name.startswith("if") and name != "iff":
             self.commands["if"](self, name)
         elif name in LAYOUT_COMMANDS:
-            self.source.skip(LAYOUT_COMMANDS[name])
+            self.input.skip(LAYOUT_COMMANDS[name])
             if not LAYOUT_COMMANDS[name]:
-                self.source.take(_SETTING)
+                self.input.take(_SETTING)
         elif name in symbols():
             symbol = symbols()[name]
             spaced = self.style.math and (len(symbol) > 1 or symbol in _OPERATORS)
             self.write(f" {symbol} " if spaced and symbol else symbol)
         elif self.style.math:
             self.write(f" {name} " if name.isalpha() else "")
-        elif not self.source.take(_SETTING):
+        elif not self.input.take(_SETTING):
             # The braces that follow are read as text, unless they hold a file's name or a key.
-            self.source.take(_NAMES if "@" in name else _KEYS)
+            self.input.take(_NAMES if "@" in name else _KEYS)
             if "@" not in name:
                 self.unknown[name] += 1
 
@@ -117,7 +117,7 @@ class Interpreter:
         saved = self.output, self.style, self.groups
         self.output, self.style, self.groups = Output(), Style(), []
         output = self.output
-        with self.source.only(text):
+        with self.input.only(text):
             self.run()
         self.close_all()
         self.output, self.style, self.groups = saved
@@ -129,11 +129,11 @@ class Interpreter:
             group.opener for group in self.groups[-1:] if f"end {group.opener}" in self.commands
         ]
         names = "|".join(map(re.escape, [name, *wrappers]))
-        found = self.source.until(re.compile(rf"\\end ?\{{({names})\}}"))
+        found = self.input.until(re.compile(rf"\\end ?\{{({names})\}}"))
         if found is None:
-            raise self.source.error(f"This {name} environment never ends.", f"Add \\end{{{name}}}.")
+            raise self.input.error(f"This {name} environment never ends.", f"Add \\end{{{name}}}.")
         if found[1][1] != name:
-            self.source.push(found[1][0])
+            self.input.push(found[1][0])
         return found[0]
 
     def write(self, text: str) -> None:
@@ -157,14 +157,14 @@ class Interpreter:
     def open(self, opener: str, style: Style, on_close: Callable[[], None] | None = None) -> None:
         if len(self.groups) >= MAX_NESTING:
             problem = f"Braces and environments are nested more than {MAX_NESTING} deep."
-            raise self.source.error(problem, "Close those that are left open.")
+            raise self.input.error(problem, "Close those that are left open.")
         self.groups.append(Group(opener, self.style, on_close))
         self.style = style
 
     def enclose(self, style: Style, on_close: Callable[[], None] | None = None) -> None:
         """Read the next argument in this style."""
-        if not self.source.accept("{"):
-            self.source.push(self.source.argument() + "}")
+        if not self.input.accept("{"):
+            self.input.push(self.input.argument() + "}")
         self.open("{", style, on_close)
 
     def close(self, opener: str | None = None) -> None:
@@ -205,8 +205,8 @@ class Interpreter:
             code, closed, rest = text[found.end() :].partition(found[0])
             self._text(text[: found.start()])
             if closed:
-                self.source.push(rest)
-            elif more := self.source.take(re.compile(f"(.*?){re.escape(found[0])}")):
+                self.input.push(rest)
+            elif more := self.input.take(re.compile(f"(.*?){re.escape(found[0])}")):
                 code += more[1]
             self.write_code(code)
         elif self.style.literal:
@@ -231,11 +231,11 @@ class Interpreter:
                 self.open("$", self.mathematics(displayed=text == "$$"))
         elif text == "#":
             # TeX allows no bare "#" in text, so a pair of them is a preprocessor's mark for code.
-            if code := self.source.take(_HASH_CODE):
+            if code := self.input.take(_HASH_CODE):
                 self.write_code(code[1])
-        elif text in "^_" and self.style.math and (script := self.source.take(_LONG_SCRIPT)):
+        elif text in "^_" and self.style.math and (script := self.input.take(_LONG_SCRIPT)):
             self.write(text)
-            self.source.push(script[1] if script[1].isalnum() else f"({script[1]})")
+            self.input.push(script[1] if script[1].isalnum() else f"({script[1]})")
         elif text == "&":
             self.write(" " if self.style.math else " | ")
         else:

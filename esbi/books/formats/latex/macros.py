@@ -37,17 +37,17 @@ class Macro:
     prefix: str = ""
 
     def __call__(self, tex: Interpreter, name: str) -> None:
-        if tex.source.depth > MAX_NESTING / 2 and ("\\if" in self.body or "@" in name):
+        if tex.input.depth > MAX_NESTING / 2 and ("\\if" in self.body or "@" in name):
             tex.remarks.append(f"The macro \\{name} loops on a test that needs TeX; it is ignored.")
             tex.commands[name] = Macro("")
             return
         if self.prefix:
-            tex.source.accept(self.prefix)
+            tex.input.accept(self.prefix)
         arguments = [_read(tex, parameter) for parameter in self.parameters]
         if self.body.count("#") * max(map(len, arguments), default=0) > MAX_CHARACTERS:
             problem = f"The macro \\{name} grows past {MAX_CHARACTERS:,} characters."
-            raise tex.source.error(problem, "Look for a runaway macro.")
-        tex.source.push(_substituted(self.body, arguments) if "#" in self.body else self.body)
+            raise tex.input.error(problem, "Look for a runaway macro.")
+        tex.input.push(_substituted(self.body, arguments) if "#" in self.body else self.body)
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,13 @@ class _Alias:
 
 def _read(tex: Interpreter, parameter: _Parameter) -> str:
     if parameter.kind == "m":
-        return tex.source.argument()
+        return tex.input.argument()
     if parameter.kind == "s":
-        return "*" if tex.source.accept("*") else ""
+        return "*" if tex.input.accept("*") else ""
     if parameter.kind == "o":
-        option = tex.source.option()
+        option = tex.input.option()
         return parameter.text if option is None else option
-    found = tex.source.take(re.compile(f"(?s)(.{{0,2000}}?){re.escape(parameter.text)}"))
+    found = tex.input.take(re.compile(f"(?s)(.{{0,2000}}?){re.escape(parameter.text)}"))
     return found[1] if found else ""
 
 
@@ -90,8 +90,8 @@ def _substituted(body: str, arguments: list[str]) -> str:
 
 def command_name(tex: Interpreter) -> str:
     """Read a command without carrying it out."""
-    name = tex.source.argument().strip().removeprefix("\\")
-    if name == "csname" and (found := tex.source.until(_CSNAME_END)):
+    name = tex.input.argument().strip().removeprefix("\\")
+    if name == "csname" and (found := tex.input.until(_CSNAME_END)):
         return tex.plain(found[0])
     return name
 
@@ -103,9 +103,9 @@ def _define(tex: Interpreter, name: str, command: Command) -> None:
 
 def _parameters(tex: Interpreter, definer: str) -> tuple[_Parameter, ...]:
     if "Document" in definer:
-        found = _SPECIFICATION.findall(tex.source.argument())
+        found = _SPECIFICATION.findall(tex.input.argument())
         return tuple(_Parameter(kind) if kind else _Parameter("o", text) for kind, text in found)
-    count, default = (tex.source.option() or "").strip(), tex.source.option()
+    count, default = (tex.input.option() or "").strip(), tex.input.option()
     parameters = [_Parameter("m")] * (int(count) if re.fullmatch("[0-9]", count) else 0)
     if default is not None:
         parameters[:1] = [_Parameter("o", default)]
@@ -113,11 +113,11 @@ def _parameters(tex: Interpreter, definer: str) -> tuple[_Parameter, ...]:
 
 
 def _body(tex: Interpreter) -> str:
-    return without_comments(tex.source.argument())
+    return without_comments(tex.input.argument())
 
 
 def _new_command(tex: Interpreter, definer: str) -> None:
-    tex.source.accept("*")
+    tex.input.accept("*")
     name, parameters = command_name(tex), _parameters(tex, definer)
     macro = Macro(_body(tex), parameters)
     if not (definer.lower().startswith("provide") and tex.knows(name)):
@@ -126,7 +126,7 @@ def _new_command(tex: Interpreter, definer: str) -> None:
 
 def _def(tex: Interpreter, definer: str) -> None:
     name = command_name(tex)
-    if found := tex.source.take(_PARAMETER_TEXT):
+    if found := tex.input.take(_PARAMETER_TEXT):
         prefix, *ends = re.split(r"#\d", without_comments(found[0]).strip())
         parameters = tuple(
             _Parameter("u", end.strip() or end) if end else _Parameter("m") for end in ends
@@ -141,7 +141,7 @@ def _def(tex: Interpreter, definer: str) -> None:
 
 def _let(tex: Interpreter, _: str) -> None:
     name = command_name(tex)
-    tex.source.accept("=")
+    tex.input.accept("=")
     other = command_name(tex)
     meaning = tex.commands.get(other)
     if isinstance(meaning, Macro | _Alias):
@@ -153,8 +153,8 @@ def _let(tex: Interpreter, _: str) -> None:
 
 
 def _new_environment(tex: Interpreter, definer: str) -> None:
-    tex.source.accept("*")
-    name, parameters = tex.source.argument(), _parameters(tex, definer)
+    tex.input.accept("*")
+    name, parameters = tex.input.argument(), _parameters(tex, definer)
     begin, end = _body(tex), _body(tex)
     if re.search(r"\\[vV]erbatim(?![a-zA-Z])", begin):
         tex.environments[name] = tex.environments["verbatim"]
@@ -167,17 +167,17 @@ def _new_environment(tex: Interpreter, definer: str) -> None:
 
 def _in_class(tex: Interpreter) -> bool:
     """A document class defines the standard environments, whose meaning is known already."""
-    return any(file.suffix == ".cls" for file in tex.source.files)
+    return any(file.suffix == ".cls" for file in tex.input.files)
 
 
 def _operator(tex: Interpreter, _: str) -> None:
-    tex.source.accept("*")
+    tex.input.accept("*")
     _define(tex, command_name(tex), Macro(f" {_body(tex)} "))
 
 
 def _csname(tex: Interpreter, _: str) -> None:
-    if (found := tex.source.until(_CSNAME_END)) and tex.knows(name := tex.plain(found[0])):
-        tex.source.push(f"\\{name} ")
+    if (found := tex.input.until(_CSNAME_END)) and tex.knows(name := tex.plain(found[0])):
+        tex.input.push(f"\\{name} ")
 
 
 COMMANDS: dict[str, Command] = {

@@ -37,16 +37,16 @@ def _parts(mark: str) -> tuple[list[list[str]], str]:
 
 
 def _index(tex: Interpreter, _: str) -> None:
-    tex.source.skip("*[")
-    mark = tex.source.argument(verbatim=True)
+    tex.input.skip("*[")
+    mark = tex.input.argument(verbatim=True)
     if len(mark) > MAX_MARK_CHARACTERS:
         problem = f"An index mark is over {MAX_MARK_CHARACTERS:,} characters."
-        raise tex.source.error(problem, "Close its braces sooner.")
+        raise tex.input.error(problem, "Close its braces sooner.")
     levels, format_ = _parts(_PERCENT.sub(lambda found: "" if found[1] else "\\%", mark))
     names = [name for level in levels if (name := tex.plain(level[-1]) or tex.plain(level[0]))]
     if not names:
         problem = f"The index mark “{mark}” has no words, and was left out."
-        tex.remarks.append(str(tex.source.error(problem, "")))
+        tex.remarks.append(str(tex.input.error(problem, "")))
         return
     key = tuple(fold(tex.plain(level[0]) if "\\" in level[0] else level[0]) for level in levels)
     also = target = ""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from esbi.books.paragraphs import Anchor, Block, Piece, Run
+from esbi.books.paragraphs import Anchor, Fragment, Paragraph, Piece
 from esbi.core.book import Kind
 
 _LONGEST_RUN = 2000
@@ -28,39 +28,39 @@ class Reference(NamedTuple):
 
 
 @dataclass
-class Draft:
+class OpenParagraph:
     kind: Kind
     level: int
-    items: list[Run | Anchor | Reference] = field(default_factory=list)
+    items: list[Fragment | Anchor | Reference] = field(default_factory=list)
 
     @property
     def text(self) -> str:
-        return "".join(item.text for item in self.items if isinstance(item, Run))
+        return "".join(item.text for item in self.items if isinstance(item, Fragment))
 
-    def resolved(self, labels: dict[str, str]) -> Block:
+    def resolved(self, labels: dict[str, str]) -> Paragraph:
         pieces: list[Piece] = []
         for item in self.items:
-            piece = Run(labels.get(item.label) or "?") if isinstance(item, Reference) else item
+            piece = Fragment(labels.get(item.label) or "?") if isinstance(item, Reference) else item
             last = pieces[-1] if pieces else None
             if (
-                isinstance(piece, Run)
-                and isinstance(last, Run)
+                isinstance(piece, Fragment)
+                and isinstance(last, Fragment)
                 and piece[1:] == last[1:]
                 and len(last.text) < _LONGEST_RUN
             ):
                 pieces[-1] = last._replace(text=last.text + piece.text)
             else:
                 pieces.append(piece)
-        return Block(pieces, self.kind, self.level)
+        return Paragraph(pieces, self.kind, self.level)
 
 
 class Output:
     def __init__(self) -> None:
-        self.passages: list[Draft] = []
-        self._open: Draft | None = None
-        self._notes: list[Draft] = []
+        self.passages: list[OpenParagraph] = []
+        self._open: OpenParagraph | None = None
+        self._notes: list[OpenParagraph] = []
         self._anchors: list[Anchor] = []
-        self._lead: list[Run] = []
+        self._lead: list[Fragment] = []
 
     def write(self, text: str, style: Style) -> None:
         if text[:1].isspace():
@@ -72,16 +72,16 @@ class Output:
         items = self._draft(style).items
         if self._anchors and (word := _FIRST_WORD.match(text)):
             # A mark that touches the next word belongs with it, not with the sentence before.
-            items += [Run(word[0], style.emphasis, style.literal), *self._anchors]
+            items += [Fragment(word[0], style.emphasis, style.literal), *self._anchors]
             text, self._anchors = text[word.end() :], []
-        items.append(Run(text, style.emphasis, style.literal))
+        items.append(Fragment(text, style.emphasis, style.literal))
 
     def refer(self, label: str, style: Style) -> None:
         self._draft(style).items.append(Reference(label))
 
     def lead(self, text: str, emphasis: bool = False) -> None:
         """Put a bullet or label before the next text, in whichever paragraph that comes."""
-        self._lead.append(Run(f"{text} ", emphasis))
+        self._lead.append(Fragment(f"{text} ", emphasis))
 
     def anchor(self, name: str) -> None:
         self._anchors.append(Anchor(name))
@@ -108,14 +108,14 @@ class Output:
             self.passages[-1].items += self._anchors
             self._anchors = []
 
-    def finish(self) -> list[Draft]:
+    def finish(self) -> list[OpenParagraph]:
         self.end_section()
         return self.passages
 
-    def _draft(self, style: Style) -> Draft:
+    def _draft(self, style: Style) -> OpenParagraph:
         if self._open is None or self._open.kind is not style.kind:
             self.end_paragraph()
-            self._open = Draft(style.kind, style.level, list(self._lead))
+            self._open = OpenParagraph(style.kind, style.level, list(self._lead))
             self.passages.append(self._open)
             self._lead.clear()
         return self._open

@@ -18,7 +18,7 @@ _PLAIN_ENVIRONMENTS = {
     **dict.fromkeys("center flushleft flushright quote quotation verse titlepage".split(), ""),
     "multicols": "{",
 }
-"""Their arguments, in the notation of `Source.skip`."""
+"""Their arguments, in the notation of `Input.skip`."""
 
 
 def _step(tex: Interpreter, counter: str) -> str:
@@ -43,8 +43,8 @@ def _number(tex: Interpreter, counter: str) -> str:
 
 
 def _section(tex: Interpreter, name: str) -> None:
-    starred = tex.source.accept("*")
-    tex.source.option()
+    starred = tex.input.accept("*")
+    tex.input.option()
     tex.output.end_section()
     unnumbered = name == "chapter" and tex.division in ("frontmatter", "backmatter")
     if not (starred or unnumbered or name == "subsubsection"):
@@ -54,7 +54,7 @@ def _section(tex: Interpreter, name: str) -> None:
 
 
 def _run_in_heading(tex: Interpreter, _: str) -> None:
-    tex.source.skip("*[")
+    tex.input.skip("*[")
     tex.output.end_paragraph()
     tex.enclose(Style(Kind.HEADING, len(_SECTIONS)), tex.output.end_paragraph)
 
@@ -66,24 +66,24 @@ def _division(tex: Interpreter, name: str) -> None:
 
 
 def _set_counter(tex: Interpreter, _: str) -> None:
-    counter, value = tex.source.skip("{{")
+    counter, value = tex.input.skip("{{")
     if re.fullmatch(r"-?\d{1,4}", value):
         tex.counters[counter] = int(value)
 
 
 def _note(tex: Interpreter, _: str) -> None:
-    tex.source.option()
+    tex.input.option()
     tex.enclose(Style(Kind.NOTE), tex.divert())
 
 
 def _caption(tex: Interpreter, name: str) -> None:
-    numbered = not tex.source.accept("*")
+    numbered = not tex.input.accept("*")
     in_table = any("table" in group.opener for group in tex.groups)
-    what = tex.source.argument() if name == "captionof" else "table" if in_table else "figure"
-    tex.source.option()
-    text = tex.source.argument()
+    what = tex.input.argument() if name == "captionof" else "table" if in_table else "figure"
+    tex.input.option()
+    text = tex.input.argument()
     number = _step(tex, what)
-    tex.source.push(f"{{{text}}}")
+    tex.input.push(f"{{{text}}}")
     _note(tex, name)
     if numbered and not text.lower().startswith(what[:3]):
         tex.output.lead(f"{what.title()} {number}:")
@@ -96,8 +96,8 @@ def _is_numbered(group: Group) -> bool:
 def _item(tex: Interpreter, _: str) -> None:
     tex.output.end_paragraph()
     lists = [group for group in tex.groups if group.opener in _LISTS or _is_numbered(group)]
-    if (label := tex.source.option()) is not None:
-        tex.source.push(f"\\textbf{{{label}}} ")
+    if (label := tex.input.option()) is not None:
+        tex.input.push(f"\\textbf{{{label}}} ")
     elif lists and _is_numbered(lists[-1]):
         lists[-1].items += 1
         count = lists[-1].items
@@ -110,8 +110,8 @@ def _item(tex: Interpreter, _: str) -> None:
 
 def _line_break(tex: Interpreter, name: str) -> None:
     if name == "\\" and not tex.style.math:
-        tex.source.accept("*")
-    tex.source.take(re.compile(r"\[[-\d.\\][^\]\n]{0,40}\]"))
+        tex.input.accept("*")
+    tex.input.take(re.compile(r"\[[-\d.\\][^\]\n]{0,40}\]"))
     if tex.style.math or tex.style.kind is Kind.HEADING:
         tex.write("  ")
     else:
@@ -121,7 +121,7 @@ def _line_break(tex: Interpreter, name: str) -> None:
 
 
 def _begin(tex: Interpreter, _: str) -> None:
-    name = tex.source.argument().strip()
+    name = tex.input.argument().strip()
     if command := tex.commands.get(f"begin {name}"):
         tex.open(name, tex.style)
         command(tex, name)
@@ -129,22 +129,22 @@ def _begin(tex: Interpreter, _: str) -> None:
         command(tex, name)
     elif tex.style.math:
         tex.open(name, tex.style)
-        tex.source.skip("[{" if name in ("array", "tabular") else "")
+        tex.input.skip("[{" if name in ("array", "tabular") else "")
     else:
-        _block(tex, name, tex.style)
+        _paragraph(tex, name, tex.style)
         if name in _PLAIN_ENVIRONMENTS:
-            tex.source.skip(_PLAIN_ENVIRONMENTS[name])
-        elif (option := tex.source.take(_OPTION_ON_THIS_LINE)) and "=" not in option[0]:
-            tex.source.push(option[0].strip()[1:-1] + "\\par ")
+            tex.input.skip(_PLAIN_ENVIRONMENTS[name])
+        elif (option := tex.input.take(_OPTION_ON_THIS_LINE)) and "=" not in option[0]:
+            tex.input.push(option[0].strip()[1:-1] + "\\par ")
 
 
 def _end(tex: Interpreter, _: str) -> None:
-    name = tex.source.argument().strip()
+    name = tex.input.argument().strip()
     if name == "document":
         tex.close(name)
-        tex.source.end_file()
+        tex.input.end_file()
     elif command := tex.commands.get(f"end {name}"):
-        tex.source.push(f"\\@endenvironment{{{name}}}")
+        tex.input.push(f"\\@endenvironment{{{name}}}")
         command(tex, name)
     else:
         tex.close(name)
@@ -152,22 +152,22 @@ def _end(tex: Interpreter, _: str) -> None:
 
 def _document(tex: Interpreter, name: str) -> None:
     tex.close("preamble")
-    _block(tex, name, tex.style)
+    _paragraph(tex, name, tex.style)
 
 
-def _block(tex: Interpreter, name: str, style: Style) -> None:
+def _paragraph(tex: Interpreter, name: str, style: Style) -> None:
     tex.paragraph()
     tex.open(name, style, tex.paragraph)
 
 
 def _float(tex: Interpreter, name: str) -> None:
-    tex.source.skip("[{[{" if name.startswith("wrap") else "[")
+    tex.input.skip("[{[{" if name.startswith("wrap") else "[")
     tex.open(name, Style(Kind.NOTE), tex.divert())
 
 
 def _formula(tex: Interpreter, name: str) -> None:
     if "alignat" in name:
-        tex.source.argument()
+        tex.input.argument()
     if not name.endswith(("*", "math")):
         _step(tex, "equation")
     tex.open(name, tex.mathematics(displayed=name != "math"))
@@ -175,13 +175,13 @@ def _formula(tex: Interpreter, name: str) -> None:
 
 def _listing(tex: Interpreter, name: str) -> None:
     if name != "verbatim":
-        tex.source.take(_OPTION_ON_THIS_LINE)
-        tex.source.skip("{" if name == "minted" else "")
+        tex.input.take(_OPTION_ON_THIS_LINE)
+        tex.input.skip("{" if name == "minted" else "")
     code = tex.contents(name)
     tex.output.end_paragraph()
     if name == "alltt":
         tex.open("{", Style(Kind.CODE, literal=True), tex.paragraph)
-        tex.source.push(re.sub(r"(?<!\\)%", r"\\%", code) + "}")
+        tex.input.push(re.sub(r"(?<!\\)%", r"\\%", code) + "}")
     else:
         tex.output.write(code, Style(Kind.CODE))
         tex.output.end_paragraph()
@@ -195,38 +195,38 @@ def _like(command: Command, shape: str) -> Command:
     """A command that declares an environment, which is then read by `command`."""
 
     def declare(tex: Interpreter, _: str) -> None:
-        tex.environments[tex.source.skip(shape)[0]] = command
+        tex.environments[tex.input.skip(shape)[0]] = command
 
     return declare
 
 
 def _theorem(title: str, counter: str) -> Command:
     def begin(tex: Interpreter, name: str) -> None:
-        _block(tex, name, tex.style)
+        _paragraph(tex, name, tex.style)
         label = f"{title} {_step(tex, counter)}" if counter else title
-        if remark := tex.source.option():
-            tex.source.push(f"({remark}). ")
+        if remark := tex.input.option():
+            tex.input.push(f"({remark}). ")
         tex.output.lead(label if remark else f"{label}.", emphasis=True)
 
     return begin
 
 
 def _new_theorem(tex: Interpreter, _: str) -> None:
-    starred = tex.source.accept("*")
-    name, counter = tex.source.argument(), tex.source.option()
-    title = tex.plain(tex.source.argument())
-    if within := tex.source.option():
+    starred = tex.input.accept("*")
+    name, counter = tex.input.argument(), tex.input.option()
+    title = tex.plain(tex.input.argument())
+    if within := tex.input.option():
         tex.numbered_within[name] = within
     tex.environments[name] = _theorem(title, "" if starred else counter or name)
 
 
 def _bibliography(tex: Interpreter, name: str) -> None:
-    tex.source.argument()
-    _block(tex, name, Style(Kind.BIBLIOGRAPHY))
+    tex.input.argument()
+    _paragraph(tex, name, Style(Kind.BIBLIOGRAPHY))
 
 
 def _label(tex: Interpreter, _: str) -> None:
-    tex.labels[tex.source.skip("[{")[0]] = tex.last_number
+    tex.labels[tex.input.skip("[{")[0]] = tex.last_number
 
 
 def _refer(template: str) -> Command:
@@ -234,14 +234,14 @@ def _refer(template: str) -> Command:
 
     def refer(tex: Interpreter, _: str) -> None:
         tex.write(before)
-        tex.output.refer(tex.source.skip("*{")[0], tex.style)
+        tex.output.refer(tex.input.skip("*{")[0], tex.style)
         tex.write(after)
 
     return refer
 
 
 def _cite(tex: Interpreter, name: str) -> None:
-    (keys,) = tex.source.skip("*[[{")
+    (keys,) = tex.input.skip("*[[{")
     if name == "bibitem":
         tex.output.end_paragraph()
     numbers = [tex.citations.setdefault(k.strip(), len(tex.citations) + 1) for k in keys.split(",")]
@@ -279,7 +279,7 @@ COMMANDS: dict[str, Command] = {
     "newtheorem": _new_theorem,
     "begin": _begin,
     "end": _end,
-    "@endenvironment": lambda tex, _: tex.close(tex.source.argument()),
+    "@endenvironment": lambda tex, _: tex.close(tex.input.argument()),
 }
 
 ENVIRONMENTS: dict[str, Command] = {

@@ -45,7 +45,7 @@ _SHAPES = {
     "{{{": "addcontentsline definecolor",
 }
 LAYOUT_COMMANDS = {name: shape for shape, names in _SHAPES.items() for name in names.split()}
-"""The arguments to pass over, in the notation of `Source.skip`. Any others are read as text."""
+"""The arguments to pass over, in the notation of `Input.skip`. Any others are read as text."""
 
 _OWN_SYMBOLS = {
     **{name: name for name in "% TeX LaTeX BibTeX Pr det gcd deg dim ker lg arg".split()},

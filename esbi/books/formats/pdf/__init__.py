@@ -21,7 +21,7 @@ from pathlib import Path
 from esbi.books.assembly import assemble
 from esbi.books.boilerplate import strip_boilerplate
 from esbi.books.formats.pdf.columns import in_reading_order
-from esbi.books.formats.pdf.extract import Extract, Run, extract_text
+from esbi.books.formats.pdf.extract import Extract, PrintedText, extract_text
 from esbi.books.formats.pdf.flow import join_paragraphs
 from esbi.books.formats.pdf.fonts import Font
 from esbi.books.formats.pdf.furniture import strip_furniture
@@ -83,10 +83,10 @@ def _picture_remarks(content: Extract, labels: list[str]) -> list[str]:
     return [f"These pages are pictures with no text: {names}{f' and {more} more' * (more > 0)}."]
 
 
-def _without_drawings(pages: list[list[Run]]) -> list[list[Run]]:
+def _without_drawings(pages: list[list[PrintedText]]) -> list[list[PrintedText]]:
     """Drop the labels in drawings. A whole page that was placed as a drawing is kept."""
 
-    def is_text(runs: list[Run]) -> bool:
+    def is_text(runs: list[PrintedText]) -> bool:
         placed = sum(len(run.text) for run in runs if run.embedded)
         return placed > 10 * sum(len(run.text) for run in runs if not run.embedded) + 500
 
@@ -95,7 +95,7 @@ def _without_drawings(pages: list[list[Run]]) -> list[list[Run]]:
     return [runs if is_text(runs) else [r for r in runs if not r.embedded] for runs in pages]
 
 
-def _body_type(pages: list[list[Run]]) -> tuple[Font, float]:
+def _body_type(pages: list[list[PrintedText]]) -> tuple[Font, float]:
     """The font and size of most of the text. In a typescript, fixed pitch does not mean code."""
     letters: Counter[tuple[Font, float]] = Counter()
     for runs in pages:

@@ -41,7 +41,7 @@ _SMALLEST_TYPE = 3
 
 
 @dataclass(slots=True)
-class Run:
+class PrintedText:
     """Text in one font on one baseline. Lengths are in points, and `y` grows down the page."""
 
     text: str
@@ -60,7 +60,7 @@ class Run:
 class Extract:
     title: str
     labels: list[str]
-    pages: list[list[Run]]
+    pages: list[list[PrintedText]]
     """In the file's order, which need not be the reader's."""
     pictures: list[int]
     """The pages, counted from 0, that hold an image and no text."""
@@ -135,9 +135,9 @@ class _PageText:
         text = _CONTROL_CODE.sub(self._tex_character, text)
         self._text = self._with_accents_mended(text) if _ACCENT.search(text) else text
 
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[PrintedText]:
         """The runs that are written in the page's main direction."""
-        directions: dict[int, list[Run]] = {}
+        directions: dict[int, list[PrintedText]] = {}
         for line in _LINE.finditer(self._text):
             for start, end in self._stretches(*line.span()):
                 if found := self._run(start, end):
@@ -253,7 +253,7 @@ class _PageText:
             self._fonts[bytes(handle)] = font
         return font
 
-    def _run(self, start: int, end: int) -> tuple[int, Run] | None:
+    def _run(self, start: int, end: int) -> tuple[int, PrintedText] | None:
         """The run, after the number of quarter turns by which it is rotated."""
         if (style := self._style(start)) is None:
             return None
@@ -272,7 +272,7 @@ class _PageText:
         if font.signs and not (text := text.translate(font.signs).strip()):
             return None
         spaced = self._text[start - 1 : start] == " " and self._text[start - 2 : start - 1] != _GONE
-        return turns, Run(text, font, size or 1, *place, spaced, embedded)
+        return turns, PrintedText(text, font, size or 1, *place, spaced, embedded)
 
     def _measure(self, font: Font, size: float, start: int, end: int) -> None:
         for at in range(start, end - 1):
@@ -285,6 +285,6 @@ class _PageText:
                 font.measure(self._text[at], (self._x.value - left) / size)
 
 
-def _weight(runs: list[Run]) -> float:
+def _weight(runs: list[PrintedText]) -> float:
     """A caption counts for more than the labels of the sideways drawing above it."""
     return sum(len(run.text) * (0.1 if run.embedded else 1) for run in runs)

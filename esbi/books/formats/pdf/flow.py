@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from esbi.books.formats.pdf.line_groups import (
-    Block,
+    LineGroup,
     ends_in_hyphen,
     ends_sentence,
     is_full,
@@ -16,10 +16,10 @@ _MOST_BLOCKS_BETWEEN = 300
 _MOST_PAGES_BETWEEN = 4
 
 
-def join_paragraphs(blocks: list[Block]) -> list[Block]:
+def join_paragraphs(blocks: list[LineGroup]) -> list[LineGroup]:
     """Each paragraph takes in its continuations, and is followed by what interrupted it."""
     indents = _indents_paragraphs(blocks)
-    taken: set[Block] = set()
+    taken: set[LineGroup] = set()
     for at, block in enumerate(blocks):
         if block not in taken and block.is_running_text:
             while rest := _continuation(block, blocks, at, indents):
@@ -28,13 +28,15 @@ def join_paragraphs(blocks: list[Block]) -> list[Block]:
     return [block for block in blocks if block not in taken]
 
 
-def _indents_paragraphs(blocks: list[Block]) -> bool:
+def _indents_paragraphs(blocks: list[LineGroup]) -> bool:
     long = [block for block in blocks if block.kind is Kind.PROSE and len(block.lines) > 2]
     indented = sum(b.lines[0].indent > b.lines[1].indent + 0.6 for b in long)
     return indented > len(long) / 4
 
 
-def _continuation(paragraph: Block, blocks: list[Block], at: int, indents: bool) -> int | None:
+def _continuation(
+    paragraph: LineGroup, blocks: list[LineGroup], at: int, indents: bool
+) -> int | None:
     """The position of the block that goes on with the paragraph, past footnotes and figures."""
     last = paragraph.lines[-1]
     passed_caption = False
@@ -53,7 +55,7 @@ def _continuation(paragraph: Block, blocks: list[Block], at: int, indents: bool)
     return None
 
 
-def _goes_on(paragraph: Block, block: Block, indents: bool) -> bool:
+def _goes_on(paragraph: LineGroup, block: LineGroup, indents: bool) -> bool:
     last, first = paragraph.lines[-1], block.lines[0]
     if block.kind is not Kind.PROSE:
         # A last line that is all mathematics or an address.

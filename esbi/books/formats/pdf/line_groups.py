@@ -25,7 +25,7 @@ _HEADING_CHARACTERS = 160
 
 
 @dataclass(eq=False)
-class Block:
+class LineGroup:
     lines: list[Line]
     kind: Kind = Kind.PROSE
     level: int = 0
@@ -106,19 +106,19 @@ def starts_item(line: Line, previous: Line) -> bool:
     return bool(_BULLET.match(line.text) or (_ITEM.match(line.text) and ends_sentence(previous)))
 
 
-def find_blocks(lines: list[Line], body: Body) -> list[Block]:
-    blocks: list[Block] = []
+def find_blocks(lines: list[Line], body: Body) -> list[LineGroup]:
+    blocks: list[LineGroup] = []
     unfinished_note = False
     for (_, beside), column in groupby(lines, key=lambda line: (line.column, line.beside)):
         if beside:
-            _insert_side_note(Block(list(column), Kind.NOTE, aside=True), blocks)
+            _insert_side_note(LineGroup(list(column), Kind.NOTE, aside=True), blocks)
             continue
-        found: list[Block] = []
+        found: list[LineGroup] = []
         for line in column:
             if found and _continues(found[-1], line, body):
                 found[-1].lines.append(line)
             else:
-                found.append(Block([line], Kind.CODE if _is_code(line) else Kind.PROSE))
+                found.append(LineGroup([line], Kind.CODE if _is_code(line) else Kind.PROSE))
         for block in found:
             _classify(block, body)
         _mark_floats(found, body)
@@ -128,7 +128,7 @@ def find_blocks(lines: list[Line], body: Body) -> list[Block]:
     return blocks
 
 
-def _insert_side_note(note: Block, blocks: list[Block]) -> None:
+def _insert_side_note(note: LineGroup, blocks: list[LineGroup]) -> None:
     """After the paragraph that it stands beside."""
     own, at = note.lines[0], len(blocks)
     while at and (other := blocks[at - 1].lines[0]).page == own.page and other.y > own.y + own.size:
@@ -140,7 +140,7 @@ def _is_code(line: Line) -> bool:
     return line.code_share > 0.85 and not _BULLET.match(line.text)
 
 
-def _continues(block: Block, line: Line, body: Body) -> bool:
+def _continues(block: LineGroup, line: Line, body: Body) -> bool:
     last = block.lines[-1]
     gap = (line.y - last.y) / (max(last.size, line.size) * body.leading)
     if not 0 < gap < 1.8:
@@ -178,7 +178,7 @@ def _continues(block: Block, line: Line, body: Body) -> bool:
     return shift < 0.6 or bool(hanging)
 
 
-def _classify(block: Block, body: Body) -> None:
+def _classify(block: LineGroup, body: Body) -> None:
     if block.kind is Kind.CODE:
         return
     text = block.text
@@ -190,7 +190,7 @@ def _classify(block: Block, body: Body) -> None:
         block.kind = Kind.FORMULA
 
 
-def _is_heading(block: Block, text: str, body: Body) -> bool:
+def _is_heading(block: LineGroup, text: str, body: Body) -> bool:
     first = block.lines[0]
     if len(text) > _HEADING_CHARACTERS or first.tabular or block.size < 0.85 * body.size:
         return False
@@ -213,7 +213,7 @@ def _is_heading(block: Block, text: str, body: Body) -> bool:
     return bool(number and number[1]) and other_face and not ends_sentence(block.lines[-1])
 
 
-def _is_formula(block: Block, text: str) -> bool:
+def _is_formula(block: LineGroup, text: str) -> bool:
     runs = [run for line in block.lines for run in line.runs]
     plain = " ".join(run.text for run in runs if not (run.font.math or run.font.fixed))
     letters = sum(map(len, _WORDS.findall(plain)))
@@ -224,10 +224,10 @@ def _is_formula(block: Block, text: str) -> bool:
     return letters < (0.7 if displayed else 0.15) * len(text) and not _BULLET.match(text)
 
 
-def _mark_floats(column: list[Block], body: Body) -> None:
+def _mark_floats(column: list[LineGroup], body: Body) -> None:
     """Mark the cells, labels and listings that belong to each caption."""
 
-    def is_content(block: Block) -> bool:
+    def is_content(block: LineGroup) -> bool:
         titled = block.size > 1.12 * body.size or _SECTION_NUMBER.match(block.text)
         prose = block.is_running_text and block.size > 0.85 * body.size
         return not (block.aside or prose or (block.kind is Kind.HEADING and titled))
@@ -247,7 +247,7 @@ def _mark_floats(column: list[Block], body: Body) -> None:
             block.set_aside()
 
 
-def _mark_footnotes(column: list[Block], body: Body, carried_over: bool) -> bool:
+def _mark_footnotes(column: list[LineGroup], body: Body, carried_over: bool) -> bool:
     """Mark the small print that ends a column. Return whether its last sentence is unfinished."""
     start = len(column)
     while start and column[start - 1].size < 0.94 * body.size:
@@ -264,7 +264,7 @@ def _mark_footnotes(column: list[Block], body: Body, carried_over: bool) -> bool
     return False
 
 
-def _gathered(column: list[Block]) -> list[Block]:
+def _gathered(column: list[LineGroup]) -> list[LineGroup]:
     """Join the parts of a formula or listing, and "Chapter 2" to its title."""
     blocks = column[:1]
     for block in column[1:]:
@@ -279,10 +279,10 @@ def _gathered(column: list[Block]) -> list[Block]:
     return blocks
 
 
-def _rank_headings(headings: list[Block]) -> None:
+def _rank_headings(headings: list[LineGroup]) -> None:
     """Larger type ranks higher. A style that only a title page has makes no level of its own."""
 
-    def style(heading: Block) -> tuple[int, int]:
+    def style(heading: LineGroup) -> tuple[int, int]:
         number = _SECTION_NUMBER.match(heading.text)
         size = round(max(line.size for line in heading.lines))
         return -size, number[1].count(".") if number else 0

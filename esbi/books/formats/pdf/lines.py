@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from esbi.books.formats.pdf.extract import Run
+from esbi.books.formats.pdf.extract import PrintedText
 
 _SPACE = 0.15
 _APART = 1.2
@@ -19,7 +19,7 @@ _RAISED = str.maketrans("0123456789+−-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻
 
 @dataclass(eq=False)
 class Line:
-    runs: list[Run]
+    runs: list[PrintedText]
     page: int
     left: float
     right: float
@@ -34,9 +34,9 @@ class Line:
     """The column's left and right edges."""
 
     @cached_property
-    def pieces(self) -> list[tuple[str, Run]]:
+    def pieces(self) -> list[tuple[str, PrintedText]]:
         """Each run's text with the space before it. Footnote marks are left out."""
-        pieces: list[tuple[str, Run]] = []
+        pieces: list[tuple[str, PrintedText]] = []
         right = self.left
         runs = self.runs[self.starts_with_mark :]
         for run, following in zip(runs, [*runs[1:], None], strict=True):
@@ -90,24 +90,24 @@ class Line:
         """In ems."""
         return (self.left - self.margin) / self.size
 
-    def _is_raised(self, run: Run) -> bool:
+    def _is_raised(self, run: PrintedText) -> bool:
         return run.size < 0.87 * self.size and run.y < self.y - 0.2 * self.size
 
-    def _is_under(self, run: Run, above: Run) -> bool:
+    def _is_under(self, run: PrintedText, above: PrintedText) -> bool:
         return run.y > above.y + 0.4 * self.size and run.left < above.right - 0.2 * self.size
 
 
-def _is_fraction(above: Run, below: Run) -> bool:
+def _is_fraction(above: PrintedText, below: PrintedText) -> bool:
     centred = abs(above.left + above.right - below.left - below.right) < 0.2 * below.size
     short = len(above.text) < 6 and len(below.text) < 6
     return short and centred and 0.75 < (below.y - above.y) / below.size < 1.5
 
 
-def _ends_word(pieces: list[tuple[str, Run]]) -> bool:
+def _ends_word(pieces: list[tuple[str, PrintedText]]) -> bool:
     return bool(_MARKED_WORD.search("".join(text for text, _ in pieces[-2:])[-5:]))
 
 
-def fragments(runs: Iterable[Run], page: int) -> list[Line]:
+def fragments(runs: Iterable[PrintedText], page: int) -> list[Line]:
     """Lines in the file's order, cut wherever the gap could be one between columns."""
     lines: list[Line] = []
     weight = 0.0
@@ -128,7 +128,7 @@ def fragments(runs: Iterable[Run], page: int) -> list[Line]:
     return lines
 
 
-def _extends(line: Line, run: Run) -> bool:
+def _extends(line: Line, run: PrintedText) -> bool:
     if len(line.runs) == 1 and run.y - line.y < 1.05 * run.size and _is_fraction(line.runs[0], run):
         return True
     em = max(line.size, run.size)
@@ -141,7 +141,7 @@ def _extends(line: Line, run: Run) -> bool:
     )
 
 
-def _is_drop_capital(line: Line, run: Run) -> bool:
+def _is_drop_capital(line: Line, run: PrintedText) -> bool:
     return (
         line.size > 1.8 * run.size
         and len(line.runs) == 1

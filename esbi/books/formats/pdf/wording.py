@@ -7,9 +7,9 @@ from itertools import pairwise, takewhile
 
 from esbi.books import paragraphs as flowing
 from esbi.books.formats.pdf.hyphens import Hyphens
-from esbi.books.formats.pdf.line_groups import Block, Body
+from esbi.books.formats.pdf.line_groups import Body, LineGroup
 from esbi.books.formats.pdf.lines import Line
-from esbi.books.paragraphs import PageMark, Run
+from esbi.books.paragraphs import Fragment, PageMark
 from esbi.core.book import Kind
 
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}[.?!]) (?=[A-Z“])|(?<=[a-z][.?!][”)]) (?=[A-Z“])")
@@ -19,7 +19,7 @@ _ADDRESS = re.compile(r"(?:https?:|www\.)\S*[/._=-]$|https?:$")
 _MATHEMATICS = re.compile(r"(?:[\d ()\[\]+=/]|log|ln|exp|sin|cos|tan|min|max|lim|mod)+")
 _CODE_LETTER_WIDTH = 0.55
 
-_Part = tuple[int, list[Run]]
+_Part = tuple[int, list[Fragment]]
 """A page, and the text of one paragraph on it."""
 
 
@@ -28,14 +28,16 @@ class Writer:
         self._labels, self._body, self._hyphens = labels, body, hyphens
         self._page = -1
 
-    def write(self, blocks: list[Block]) -> list[flowing.Block]:
-        written: list[flowing.Block] = []
+    def write(self, blocks: list[LineGroup]) -> list[flowing.Paragraph]:
+        written: list[flowing.Paragraph] = []
         waiting = deque(blocks)
         while waiting:
             written += self._with_interruptions(waiting.popleft(), waiting)
         return written
 
-    def _with_interruptions(self, block: Block, waiting: deque[Block]) -> Iterator[flowing.Block]:
+    def _with_interruptions(
+        self, block: LineGroup, waiting: deque[LineGroup]
+    ) -> Iterator[flowing.Paragraph]:
         """The notes and figures that fall within a paragraph go before it, or between two of its
         sentences, so as to stay on their own pages."""
         whole = self._parts(block)
@@ -56,17 +58,17 @@ class Writer:
             parts.append((page, runs))
         yield self._block(block, [*parts, whole[-1]])
 
-    def _block(self, block: Block, parts: list[_Part]) -> flowing.Block:
+    def _block(self, block: LineGroup, parts: list[_Part]) -> flowing.Paragraph:
         pieces: list[flowing.Piece] = []
         for page, runs in parts:
             pieces += [PageMark(label) for label in self._labels[self._page + 1 : page + 1]]
             pieces += runs
             self._page = max(self._page, page)
-        return flowing.Block(pieces, block.kind, block.level, guessed=True)
+        return flowing.Paragraph(pieces, block.kind, block.level, guessed=True)
 
-    def _parts(self, block: Block) -> list[_Part]:
+    def _parts(self, block: LineGroup) -> list[_Part]:
         if block.kind is Kind.CODE:
-            return [(block.lines[0].page, [Run("\n".join(_listing(block.lines)))])]
+            return [(block.lines[0].page, [Fragment("\n".join(_listing(block.lines)))])]
         parts: list[_Part] = []
         texts: list[list[str]] = []
         styles: list[tuple[int, bool, bool]] = []
@@ -85,7 +87,7 @@ class Writer:
         for (page, stressed, literal), pieces in zip(styles, texts, strict=True):
             if not parts or parts[-1][0] != page:
                 parts.append((page, []))
-            parts[-1][1].append(Run(_PRIVATE_USE.sub("", "".join(pieces)), stressed, literal))
+            parts[-1][1].append(Fragment(_PRIVATE_USE.sub("", "".join(pieces)), stressed, literal))
         if block.kind is not Kind.HEADING or _PAGE_NUMBER.search(block.lines[-1].text[-12:]):
             _set_off_page_number(parts[-1][1], block.lines[-1])
         return parts
@@ -103,7 +105,7 @@ class Writer:
         return text if in_address else text + " "
 
 
-def _before_page(page: int, blocks: Iterable[Block]) -> list[Block]:
+def _before_page(page: int, blocks: Iterable[LineGroup]) -> list[LineGroup]:
     return list(takewhile(lambda block: block.lines[0].page < page, blocks))
 
 
@@ -121,7 +123,7 @@ def _literals(line: Line) -> list[bool]:
     ]
 
 
-def _set_off_page_number(runs: list[Run], line: Line) -> None:
+def _set_off_page_number(runs: list[Fragment], line: Line) -> None:
     """A tab is how the contents of other formats show that a line ends in a page number."""
     if line.limit - line.right < 2 * line.size and not line.text[-12:].isdigit():
         last = runs[-1].text
@@ -137,7 +139,7 @@ def _listing(lines: list[Line]) -> Iterator[str]:
         above = line.y
 
 
-def _at_last_sentence(runs: list[Run]) -> tuple[list[Run], list[Run]]:
+def _at_last_sentence(runs: list[Fragment]) -> tuple[list[Fragment], list[Fragment]]:
     """The whole sentences, and the one that is left unfinished."""
     for at in range(len(runs) - 1, -1, -1):
         run = runs[at]

@@ -51,9 +51,9 @@ class Citing:
         return runs
 
     def _range(self, run: Ints, tokens: Ints | None = None) -> Range:
-        places = self._starts[self._visits.best_tokens[run] if tokens is None else tokens]
+        positions = self._starts[self._visits.best_tokens[run] if tokens is None else tokens]
         pages = self._visits.pages
-        return Range(int(pages[run[0]]), int(pages[run[-1]]), tuple(places.tolist()))
+        return Range(int(pages[run[0]]), int(pages[run[-1]]), tuple(positions.tolist()))
 
     def _mentions(self, run: Ints) -> Ints:
         return self._visits.mentions[self._bounds[run[0]] : self._bounds[run[-1] + 1]]

@@ -9,7 +9,7 @@ class Range(NamedTuple):
 
     first: int
     last: int
-    places: tuple[int, ...]
+    positions: tuple[int, ...]
     """Offsets of the most telling mentions, one a page at most."""
 
 

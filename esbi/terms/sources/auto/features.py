@@ -141,19 +141,19 @@ def heading_features(described: Described) -> Columns:
 def _spread(described: Described) -> Columns:
     """A topic is discussed in bursts; a word of the author's style is spread evenly."""
     found, text = described.found, described.found.text
-    counts, places = found.counts, found.firsts
+    counts, positions = found.counts, found.firsts
     opens = np.diff(found.owners, prepend=-1) != 0
     columns: Columns = {
         "count": np.log(counts),
         "rate": np.log(counts / text.size),
         "once": counts == 1,
-        "first_place": places[found.starts] / text.size,
-        "last_place": found.highest(places) / text.size,
-        "reach": np.log1p(found.highest(places) - places[found.starts]),
+        "first_place": positions[found.starts] / text.size,
+        "last_place": found.highest(positions) / text.size,
+        "reach": np.log1p(found.highest(positions) - positions[found.starts]),
     }
-    line = found.owners * 2 * (text.size + max(_WINDOWS)) + places
+    line = found.owners * 2 * (text.size + max(_WINDOWS)) + positions
     for window in _WINDOWS:
-        bursts = found.total(opens | (np.diff(places, prepend=0) > window))
+        bursts = found.total(opens | (np.diff(positions, prepend=0) > window))
         by_chance = 1 + (counts - 1) * np.exp(-counts * window / text.size)
         ahead = np.searchsorted(line, line + window) - np.arange(len(line))
         columns[f"bursts_{window}"] = np.log(bursts)
@@ -163,10 +163,10 @@ def _spread(described: Described) -> Columns:
             found.highest(ahead) / (1 + counts * window / text.size)
         )
         columns[f"opening_{window}"] = np.log(ahead[found.starts])
-    passages = text.tagged.passage_ids[places]
+    passages = text.tagged.passage_ids[positions]
     columns["passages"] = np.log(found.total(opens | (np.diff(passages, prepend=0) != 0)))
     for side, neighbours in (
-        ("left", shifted(text.word_ids, -1)[places]),
+        ("left", shifted(text.word_ids, -1)[positions]),
         ("right", shifted(text.word_ids, 1)[found.lasts]),
     ):
         pairs, uses = np.unique(found.owners * text.size + neighbours, return_counts=True)

@@ -83,7 +83,7 @@ class Visits:
     def same_words(self) -> Bools:
         """Of all candidates' mentions, those that are not mere kin: "general" of "generality"."""
         described, found = self.described, self.described.found
-        singular = found.text.tagged.wording.lexicon.singular
+        singular = found.text.tagged.wording.word_forms.singular
         numbers: dict[str, int] = {}
         by_word = [numbers.setdefault(singular(w), len(numbers)) for w in found.text.vocabulary]
         lemmas = np.array(by_word)[found.text.word_ids]

@@ -40,13 +40,13 @@ def find_people(text: Text) -> People:
     people: dict[int, Person] = {}
     for word, namings in families.items():
         bearers = _bearers(namings)
-        places = np.array([naming.last for naming in namings])
-        known = np.array([n.last for n in namings if n.person.given] or places)
-        owners = [n.person.given for n in namings if n.person.given] or [()] * len(places)
+        positions = np.array([naming.last for naming in namings])
+        known = np.array([n.last for n in namings if n.person.given] or positions)
+        owners = [n.person.given for n in namings if n.person.given] or [()] * len(positions)
         # Mr. Bell must not take over the heading for bells.
-        shared = mentioned[text.stem_ids[places[0]]] > 0
-        shared |= names.place[places[0]]
-        tokens = np.concatenate([places, np.array(alone[word], np.int64)])
+        shared = mentioned[text.stem_ids[positions[0]]] > 0
+        shared |= names.place[positions[0]]
+        tokens = np.concatenate([positions, np.array(alone[word], np.int64)])
         latest = (np.searchsorted(known, tokens, "right") - 1).clip(0)
         numbers = {person: n for n, person in enumerate(dict.fromkeys(bearers.values()))}
         for token, at in zip(tokens.tolist(), latest.tolist(), strict=True):

@@ -96,7 +96,7 @@ def as_html(entries: list[Entry], book: Book) -> str:
     import jinja2
 
     def excerpt(pages: Range) -> str:
-        place = pages.places[0]
+        place = pages.positions[0]
         around = book.text[max(0, place - _EXCERPT) : place + _EXCERPT]
         return f"… {' '.join(around.split()[1:-1])} …"
 

@@ -28,11 +28,11 @@ def phrases(job: Job) -> list[Phrase]:
 
 
 def _heading_phrases(entry: Entry) -> list[Phrase]:
-    places = _places(entry.all_ranges)
+    positions = _places(entry.all_ranges)
     names = entry.phrase.split() if entry.surname else []
-    heading = Phrase(entry.phrase, places, entry.spellings, entry.surname, names)
-    return [heading, *(Phrase(alias, places) for alias in entry.aliases)]
+    heading = Phrase(entry.phrase, positions, entry.spellings, entry.surname, names)
+    return [heading, *(Phrase(alias, positions) for alias in entry.aliases)]
 
 
 def _places(ranges: list[Range]) -> list[int]:
-    return [place for found in ranges for place in found.places]
+    return [place for found in ranges for place in found.positions]

@@ -9,7 +9,7 @@ from esbi.core.book import IndexEntry, Span
 from esbi.core.words import PREPOSITIONS, WORD
 from esbi.nlp.tagging import TaggedBook
 from esbi.terms.sources.human.attestation import Attestation
-from esbi.terms.sources.human.word_roles import ARTICLES, LINKS, Kinds, is_capitalized
+from esbi.terms.sources.human.word_roles import ARTICLES, LINKS, WordRoles, is_capitalized
 from esbi.terms.tidying import tidy
 
 _POSSESSIVES = frozenset({"his", "her", "its", "their"})
@@ -47,8 +47,8 @@ class Rewriter:
     def __init__(self, tagged: TaggedBook) -> None:
         self._book = Attestation(tagged)
         self._stems = tagged.concordance.stems
-        self._kinds = Kinds(tagged)
-        self._lexicon, self._speller = tagged.wording.lexicon, tagged.wording.speller
+        self._roles = WordRoles(tagged)
+        self._word_forms, self._speller = tagged.wording.word_forms, tagged.wording.speller
         self._headings = {entry.heading.lower() for entry in tagged.book.index}
         self._habits = self._count_habits(tagged.book.index)
         self._catalogues = _catalogues(tagged.book.index)
@@ -60,8 +60,8 @@ class Rewriter:
             parts = _parts(entry.heading) + _parts(entry.subheading)
             if (
                 len(parts) == 2
-                and self._kinds.is_plain_noun(parts[1])
-                and not self._kinds.is_name(parts[0])
+                and self._roles.is_plain_noun(parts[1])
+                and not self._roles.is_name(parts[0])
             ):
                 orders = _orders(*parts)
                 if found := self._book.best(orders, []):
@@ -105,7 +105,7 @@ class Rewriter:
         if len(first) != 2 or first[0] not in PREPOSITIONS:
             return False
         nouns = [first[1], *parts[1:]]
-        return all(noun.isalpha() and self._kinds.is_plural(noun) for noun in nouns)
+        return all(noun.isalpha() and self._roles.is_plural(noun) for noun in nouns)
 
     def _is_synonym(self, aside: str, phrase: str) -> bool:
         """ "CDF (cumulative distribution function)", or the other way round."""
@@ -123,7 +123,7 @@ class Rewriter:
         link = first.split()[0]
         if len(heading) == 1:
             stem, found, _ = heading[0].partition(f" {link} ")
-            replaces = found and link in PREPOSITIONS and not self._kinds.is_name(heading[0])
+            replaces = found and link in PREPOSITIONS and not self._roles.is_name(heading[0])
             return Natural(stem) if replaces else whole
         subject = Natural(heading[0])
         for part in heading[1:]:
@@ -132,8 +132,8 @@ class Rewriter:
             subject = self._add(subject, part, cited, in_heading=True)
         if subject.text == whole.text or self._book.best(_orders(subject.text, first), cited):
             return subject
-        about_whole = self._book.on_pages(whole.text, cited) and not self._kinds.is_adjective(first)
-        return whole if about_whole and self._kinds.is_adjective(heading[-1]) else subject
+        about_whole = self._book.on_pages(whole.text, cited) and not self._roles.is_adjective(first)
+        return whole if about_whole and self._roles.is_adjective(heading[-1]) else subject
 
     def _add(self, phrase: Natural, part: str, cited: Sequence[Span], in_heading: bool) -> Natural:
         """Work one more part of the entry into the phrase."""
@@ -152,7 +152,7 @@ class Rewriter:
             return self._followed(phrase, part)
         if lower[0] in _POSSESSIVES and len(words) > 1:
             return self._add(phrase, f"{' '.join(words[1:])} of", cited, in_heading)
-        if self._kinds.is_variant(base, part) or (in_heading and self._kinds.restates(base, part)):
+        if self._roles.is_variant(base, part) or (in_heading and self._roles.restates(base, part)):
             return phrase._replace(forms=(*phrase.forms, part))
         own = self._stems(base)
         # Under "Fact vs idea", "facts" takes up one side alone.
@@ -165,7 +165,7 @@ class Rewriter:
 
     def _followed(self, phrase: Natural, words: str, doubt: str = "") -> Natural:
         """Words after the phrase leave its head as it is."""
-        head = phrase.head or self._kinds.head(phrase.text)
+        head = phrase.head or self._roles.head(phrase.text)
         return phrase._replace(
             text=f"{phrase.text} {words}", head=head, doubt=phrase.doubt or doubt
         )
@@ -174,25 +174,25 @@ class Rewriter:
         self, phrase: Natural, part: str, cited: Sequence[Span], in_heading: bool
     ) -> Natural:
         """Join a part that has no preposition to say how."""
-        base, words, kinds = phrase.text, part.split(), self._kinds
+        base, words, roles = phrase.text, part.split(), self._roles
         inverted = f"{part}{base}" if part.endswith("-") else f"{part} {base}"
-        if kinds.is_predicate(words):
+        if roles.is_predicate(words):
             return self._followed(phrase, part)
         if _ORDINAL.fullmatch(part) or _CODE_WORD.fullmatch(part):
-            return phrase._replace(text=f"{part} {kinds.singular(base)}", head="")
-        if part.endswith("-") or kinds.lacks_its_noun(words):
+            return phrase._replace(text=f"{part} {roles.singular(base)}", head="")
+        if part.endswith("-") or roles.lacks_its_noun(words):
             return phrase._replace(text=inverted, head="")
-        if in_heading and is_capitalized(part) and ("." in part or not kinds.is_adjective(part)):
+        if in_heading and is_capitalized(part) and ("." in part or not roles.is_adjective(part)):
             if "." not in part and self._book.count(inverted):
                 return phrase._replace(text=inverted)
             if "." in part or not (
                 self._book.best(_orders(base, part), []) or self._is_event(part)
             ):
                 return self._personal_name(phrase, part)
-        if kinds.is_adjective(part):
-            if self._lexicon.is_participle(words[-1].lower()):
+        if roles.is_adjective(part):
+            if self._word_forms.is_participle(words[-1].lower()):
                 return self._with_participle(phrase, part, cited)
-            after_a_name = kinds.is_name(base) and not self._book.count(inverted)
+            after_a_name = roles.is_name(base) and not self._book.count(inverted)
             found = self._book.best(_orders(base, part), cited) if after_a_name else ""
             return phrase._replace(text=self._book.inflected(found or inverted))
         priors = [self._habits[order] for order in (0, 1, 2, 2, 2, 2)]
@@ -202,39 +202,39 @@ class Rewriter:
 
     def _unattested(self, phrase: Natural, part: str, cited: Sequence[Span]) -> Natural:
         """Join a noun phrase that the book never puts beside the rest."""
-        base, words, kinds = phrase.text, part.split(), self._kinds
-        proper = kinds.is_name(base)
-        if kinds.is_gerund(words) and not proper:
-            return phrase._replace(text=f"{part} {base}", head=phrase.head or kinds.head(base))
+        base, words, roles = phrase.text, part.split(), self._roles
+        proper = roles.is_name(base)
+        if roles.is_gerund(words) and not proper:
+            return phrase._replace(text=f"{part} {base}", head=phrase.head or roles.head(base))
         if phrase.names and _AGENT.search(words[-1]) and len(words) < 3:
             return self._followed(phrase, f"as {part}", _GUESSED_LINK)
         # "Lincoln: reconstruction" links two of the index's topics.
         if (phrase.names and len(words) > 2) or (proper and part.lower() in self._headings):
             return self._followed(phrase, f"and {part}", _GUESSED_LINK)
-        if (cut := kinds.end_of_noun(words)) < len(words) and words[cut] != "of":
+        if (cut := roles.end_of_noun(words)) < len(words) and words[cut] != "of":
             # "States: position after Civil War", "Land: sales restricted"
             start = self._relate(phrase, " ".join(words[:cut]), cited, in_heading=False)
             return self._followed(start, " ".join(words[cut:]))
         if _YEAR.fullmatch(part):
             return self._followed(phrase, f"of {part}")
-        if kinds.is_adjective(base):
+        if roles.is_adjective(base):
             return phrase._replace(text=f"{base} {part}", head="")
-        one_name = len(words) == 1 and kinds.is_name(part) and not kinds.is_plural(part)
+        one_name = len(words) == 1 and roles.is_name(part) and not roles.is_plural(part)
         if not proper and (one_name or (base in self._catalogues and is_capitalized(part))):
             # "Compromises: Crittenden" names one of them.
-            return phrase._replace(text=f"{part} {kinds.singular(base)}", doubt=_GUESSED_ORDER)
-        described = not proper and kinds.is_adjective(words[0]) and not self._book.count(part)
-        if cut < len(words) or (kinds.has_name(part) and not described):
+            return phrase._replace(text=f"{part} {roles.singular(base)}", doubt=_GUESSED_ORDER)
+        described = not proper and roles.is_adjective(words[0]) and not self._book.count(part)
+        if cut < len(words) or (roles.has_name(part) and not described):
             return self._followed(phrase, f"and {part}", _GUESSED_LINK)
         return self._likeliest_order(phrase, part, cited)
 
     def _with_participle(self, phrase: Natural, part: str, cited: Sequence[Span]) -> Natural:
         """ "Delayed reaction", but "slavery abolished"."""
         before, after = f"{part} {phrase.text}", f"{phrase.text} {part}"
-        usage = self._lexicon.usage(part.split()[-1])
+        usage = self._word_forms.usage(part.split()[-1])
         inverts = self._habits[0] > 0.7 * self._habits.total()
         attributive = inverts or 5 * usage.modifier >= usage.total
-        attributive &= not self._kinds.is_name(phrase.text)
+        attributive &= not self._roles.is_name(phrase.text)
         if self._book.count(before) and (attributive or self._book.on_pages(before, cited)):
             return phrase._replace(text=self._book.inflected(before))
         if attributive and not self._book.on_pages(after, cited):
@@ -248,25 +248,25 @@ class Rewriter:
         if personal and ("." in part or self._speller.has_capital(phrase.text.split()[-1])):
             names = (word for word in WORD.findall(text) if not word.isupper())
             return phrase._replace(
-                text=text, names=tuple(names), head=self._kinds.head(phrase.text)
+                text=text, names=tuple(names), head=self._roles.head(phrase.text)
             )
         return phrase._replace(text=text)
 
     def _likeliest_order(self, phrase: Natural, part: str, cited: Sequence[Span]) -> Natural:
         """Two nouns that the book never joins: go by how it uses each, and the index's habit."""
         base = phrase.text
-        first, second = (self._lexicon.usage(self._kinds.head(text)) for text in (base, part))
+        first, second = (self._word_forms.usage(self._roles.head(text)) for text in (base, part))
         # "Sherman" modifies nouns, as in "Sherman silver act"; "Kansas" hardly does.
         modifies = 2 * first.modifier > first.total or not (
-            self._kinds.is_name(base) or " " in part
+            self._roles.is_name(base) or " " in part
         )
-        single = " " not in base and not self._kinds.is_plural(base) and modifies
+        single = " " not in base and not self._roles.is_plural(base) and modifies
         # Few plurals stand before a noun, but "graphics" and "sales" do.
-        may_precede = not self._kinds.is_plural(part) or 2 * second.modifier > second.total
+        may_precede = not self._roles.is_plural(part) or 2 * second.modifier > second.total
         odds = [
             _rate(second.modifier, second.total)
             * _rate(first.modified, first.total)
-            * (may_precede and not self._kinds.is_name(base)),
+            * (may_precede and not self._roles.is_name(base)),
             _rate(first.modifier, first.total) * _rate(second.modified, second.total) * single,
             _rate(second.before_of, second.total) * 0.2,
         ]

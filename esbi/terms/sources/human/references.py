@@ -53,9 +53,9 @@ class References:
                 return found
         return [number for number in self._tables[1].get(key, []) if number != source]
 
-    def places(self, number: int, own: Sequence[list[int]]) -> list[int]:
+    def contexts(self, number: int, own: Sequence[list[int]]) -> list[int]:
         """The places that an entry's targets have, following targets that only refer on."""
-        places: list[int] = []
+        contexts: list[int] = []
         seen, referring = {number}, [number]
         for _ in range(_MOST_HOPS):
             reached = [
@@ -66,9 +66,9 @@ class References:
                 if found not in seen
             ]
             seen.update(reached)
-            places += [place for found in reached for place in own[found]]
+            contexts += [place for found in reached for place in own[found]]
             referring = [found for found in dict.fromkeys(reached) if not own[found]]
-        return places
+        return contexts
 
 
 def targets(entry: IndexEntry) -> tuple[str, ...]:

@@ -37,29 +37,29 @@ def phrases(job: Job) -> list[Phrase]:
 
     own: list[list[int]] = []
     for number, entry in enumerate(reporting(entries, "Placing the index", job.progress, 200)):
-        query, places = queries[number], []
+        query, contexts = queries[number], []
         for locator in entry.locators:
             place, fault = locating.locate(query, locator)
-            places += [] if place is None else [place]
+            contexts += [] if place is None else [place]
             if fault:
                 report("locator", number, f"{locator.text or locator.anchor}: {fault}")
-        own.append(places or ([] if targets(entry) else by_words(number, query)))
+        own.append(contexts or ([] if targets(entry) else by_words(number, query)))
         if naturals[number].doubt:
             report("doubtful", number, naturals[number].doubt)
 
     references = References(entries, tagged.concordance.stems)
     found = []
     for number, (entry, natural) in enumerate(zip(entries, naturals, strict=True)):
-        places = own[number] + references.places(number, own)
+        contexts = own[number] + references.contexts(number, own)
         for target in targets(entry):
             if not references.named(target, number):
                 report("locator", number, f"see {target}: no such entry")
-        if targets(entry) and not places:
-            places = by_words(number, queries[number])
+        if targets(entry) and not contexts:
+            contexts = by_words(number, queries[number])
         if not WORD.search(natural.text):
             report("unplaced", number, "it has no letters or digits to search for")
         text, forms, head, names, *_ = natural
-        found.append(Phrase(text, places, forms, head, names, printed(entry)))
+        found.append(Phrase(text, contexts, forms, head, names, printed(entry)))
     cited = Counter[str]()
     for entry, phrase in zip(entries, found, strict=True):
         cited[phrase.text.lower()] += len(entry.locators)

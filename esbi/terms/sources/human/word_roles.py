@@ -16,26 +16,26 @@ def is_capitalized(text: str) -> bool:
     return words[0][0].isupper() and all(w[0].isupper() or w in _PARTICLES for w in words)
 
 
-class Kinds:
+class WordRoles:
     def __init__(self, tagged: TaggedBook) -> None:
         self._wording, self._stems = tagged.wording, tagged.concordance.stems
-        self._lexicon, self._speller = tagged.wording.lexicon, tagged.wording.speller
+        self._word_forms, self._speller = tagged.wording.word_forms, tagged.wording.speller
 
     def head(self, text: str) -> str:
         return text.split()[self._wording.analyse(text).head].rstrip(",")
 
     def singular(self, text: str) -> str:
         head = self.head(text)
-        return text.replace(head, self._lexicon.singular(head.lower()), 1)
+        return text.replace(head, self._word_forms.singular(head.lower()), 1)
 
     def is_plural(self, text: str) -> bool:
         head = self.head(text).lower()
-        return self._lexicon.singular(head) != head
+        return self._word_forms.singular(head) != head
 
     def is_adjective(self, text: str) -> bool:
         """ "Negative", "native and acquired", "highly artificial"."""
         *before, last = text.lower().split()
-        return self._lexicon.is_adjective(last) and not any(
+        return self._word_forms.is_adjective(last) and not any(
             word in PREPOSITIONS or self._is_noun(word) for word in before
         )
 
@@ -53,7 +53,7 @@ class Kinds:
     def is_gerund(self, words: list[str]) -> bool:
         """ "Comparing", "conquering and suffering"."""
         return all(
-            word == "and" or (word.endswith("ing") and not self._lexicon.usage(word).before_of)
+            word == "and" or (word.endswith("ing") and not self._word_forms.usage(word).before_of)
             for word in words
         )
 
@@ -66,11 +66,11 @@ class Kinds:
             self._is_adverb(first) and not self.is_adjective(" ".join(words))
         ):
             return True
-        if self._lexicon.is_adjective(first):
+        if self._word_forms.is_adjective(first):
             return second in PREPOSITIONS - {"of"} or (
                 self._is_adverb(second) and (len(words) == 2 or words[2] in PREPOSITIONS)
             )
-        usage = self._lexicon.usage(first)
+        usage = self._word_forms.usage(first)
         verb = 2 * (usage.noun + usage.adjective) < usage.total and not usage.number
         verb |= not usage.total and first.endswith("ing")
         return verb and second not in ("of", "and") and not self._is_adverb(first)
@@ -79,14 +79,14 @@ class Kinds:
         """ "Large jaws of the male", "disappearance of free": the heading comes next."""
         before = [word for word in words[:-1] if word not in ARTICLES]
         last = words[-1]
-        dangles = last in _NEED_A_NOUN or (last.islower() and self._lexicon.is_adjective(last))
+        dangles = last in _NEED_A_NOUN or (last.islower() and self._word_forms.is_adjective(last))
         return len(before) > 1 and before[-1] in PREPOSITIONS and dangles
 
     def end_of_noun(self, words: list[str]) -> int:
         """Where a preposition or a predicate starts to say something about the first noun."""
         end = next((at for at, word in enumerate(words) if at and word in PREPOSITIONS), len(words))
         while end > 1 and (
-            self._lexicon.is_adjective(words[end - 1].lower()) or self._is_adverb(words[end - 1])
+            self._word_forms.is_adjective(words[end - 1].lower()) or self._is_adverb(words[end - 1])
         ):
             end -= 1
         return end
@@ -102,15 +102,15 @@ class Kinds:
     def restates(self, base: str, part: str) -> bool:
         """ "Intellect, intellectual activity": the heading again, as an adjective with a noun."""
         first, *others = part.split()
-        derived = first != base.lower() and self._lexicon.is_adjective(first)
+        derived = first != base.lower() and self._word_forms.is_adjective(first)
         return len(others) == 1 and derived and self.is_variant(base, first)
 
     def _is_noun(self, word: str) -> bool:
-        usage = self._lexicon.usage(word)
+        usage = self._word_forms.usage(word)
         return 2 * usage.noun > usage.total
 
     def _is_adverb(self, word: str) -> bool:
-        usage = self._lexicon.usage(word)
+        usage = self._word_forms.usage(word)
         return 2 * usage.adverb > usage.total if usage.total else word.endswith("ly")
 
 

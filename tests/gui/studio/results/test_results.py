@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFileDialog, QPushButton
 from esbi.core.events import Mode
 from esbi.gui.studio.results import page as page_module
 from esbi.gui.studio.results.page import ResultsPage
-from esbi.run.admission import Session
+from esbi.run.admission import Admission
 from esbi.run.clock import ManualClock
 from esbi.search.query import Query
 from esbi.study.grades import read_marks
@@ -13,9 +13,9 @@ from esbi.study.grades import read_marks
 
 @pytest.fixture
 def page(qtbot, tiny):
-    session = Session(tiny, Mode.REAL)
+    admission = Admission(tiny, Mode.REAL)
     for subject, answer in (("Ann1", "<b>no idea</b>"), ("Bob2", "It carries signals")):
-        run = session.start(subject, clock := ManualClock())
+        run = admission.start(subject, clock := ManualClock())
         for step in (run.proceed, run.give_up, run.proceed):
             step()
         clock.advance(10)
@@ -28,7 +28,7 @@ def page(qtbot, tiny):
             clock.advance(1)
             run.write(answer[:length])
         run.submit()
-    session.close()
+    admission.close()
     page = ResultsPage()
     qtbot.addWidget(page)
     page.set_study(tiny)

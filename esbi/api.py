@@ -79,7 +79,7 @@ def search(
     study: StudyOrFolder, text: str, substring: bool = False, case_sensitive: bool = False
 ) -> pd.DataFrame:
     """The terms that a subject's search would find in today's build."""
-    finder = TermFinder.of(load_build(open_study(study)))
+    finder = TermFinder(load_build(open_study(study)).build)
     found = finder.search(Query(text, substring, case_sensitive), finder.build.sources)
     rows = [describe(finder.build, term) for term in found.tolist()]
     return pd.DataFrame(rows, columns=_TERM_COLUMNS)

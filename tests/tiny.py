@@ -8,11 +8,11 @@ from esbi.books.builder import BookBuilder
 from esbi.core.book import Kind
 from esbi.core.build import Build, Term, listing_order
 from esbi.core.protocol import Protocol, Question
-from esbi.search.term_search import write_index
-from esbi.study.builds import publishing
+from esbi.study import builds
+from esbi.study.book_settings import BookSettings
 from esbi.study.folder import Study
 from esbi.study.questions import write_questions
-from esbi.study.settings import BookSettings, Settings
+from esbi.study.settings import Settings
 
 PAGES = [
     "A nerve cell carries signals. The cell has a long axon.",
@@ -64,8 +64,7 @@ def tiny_build(terms=TERMS):
 
 
 def publish(study, build):
-    with publishing(study, build, {}, "") as built:
-        write_index(built.index_folder, build)
+    builds.publish(study, build, {}, "")
 
 
 def tiny_study(folder, questions=QUESTIONS, terms=TERMS, **protocol):

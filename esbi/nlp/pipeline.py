@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 
 from esbi.core.errors import SetupError
 from esbi.core.progress import Progress, silent
-from esbi.study.settings import DEFAULT_PIPELINE
+from esbi.study.book_settings import DEFAULT_PIPELINE
 
 _VERSION = "3.8.0"
 _RELEASE = (

@@ -15,7 +15,6 @@ from esbi.run.roster import read_roster
 from esbi.run.run import Run
 from esbi.run.version import make_version
 from esbi.search.finder import TermFinder
-from esbi.search.term_search import TermSearch
 from esbi.study.answer_keys import record_key
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
@@ -30,7 +29,7 @@ class Admission:
         """`questions` replaces the study's own, for trying some out."""
         self.study, self.mode = study, mode
         self._questions = questions or require_questions(study)
-        self.finder = _warmed(TermFinder.of(load_build(study)))
+        self.finder = _warmed(TermFinder(load_build(study).build))
         protocol, build = study.settings.protocol, self.finder.build
         for sources in [build.sources, *(each.sources for each in protocol.conditions)]:
             self.finder.offered(sources)
@@ -75,7 +74,7 @@ class Admission:
         version, finder = stored.version(), self.finder
         if version.build != finder.build.id:
             build = stored.build()
-            finder = _warmed(TermFinder(build, TermSearch.of(build)))
+            finder = _warmed(TermFinder(build))
         past = stored.events()
         return self._logged(stored.record, version, finder, clock or SystemClock(), past)
 

@@ -9,20 +9,15 @@ from esbi.core.build import Build, Ints
 from esbi.core.listing import Listing
 from esbi.search.query import Query
 from esbi.search.term_search import TermSearch
-from esbi.study.builds import BuildFolder
 
 
 class TermFinder:
     """Shared by any number of runs."""
 
-    def __init__(self, build: Build, index: TermSearch) -> None:
-        self.build, self.index = build, index
+    def __init__(self, build: Build) -> None:
+        self.build, self.index = build, TermSearch(build)
         self.listing = Listing(build)
         self._offered: dict[frozenset[str], NDArray[np.bool_]] = {}
-
-    @classmethod
-    def of(cls, built: BuildFolder) -> "TermFinder":
-        return cls(built.build, TermSearch(built.index_folder))
 
     def offered(self, sources: Collection[str]) -> NDArray[np.bool_]:
         """For each term, whether a block with these sources shows it."""

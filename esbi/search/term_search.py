@@ -1,33 +1,45 @@
 """The Whoosh index of the merged terms.
 
+Whoosh unpickles whatever index it opens, so an index never travels with a study: each machine
+makes its own from the build, and keeps it among the user's files.
+
 Whoosh's analyzers drop words and its query parser gives signs a meaning, so neither is used.
-A search scans the lexicon and unites the matching words' postings, which are kept as arrays.
+A search scans the words and unites the matching ones' postings, which are kept as arrays.
 """
 
+import os
 import pickle
+import shutil
 import struct
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from whoosh import analysis, fields, formats, index
+from whoosh import analysis, fields, formats, index, versionstring
 from whoosh.codec import default_codec
 from whoosh.filedb.filestore import FileStorage, copy_to_ram
 
 from esbi.core.build import Build, Ints
-from esbi.core.errors import StudyError
+from esbi.core.files import user_data_folder
 from esbi.search.query import Query, term_words
 from esbi.search.word_array import WordArray
 
 _FIELD = "words"
+_LAYOUT = 1
+"""Raise it when `term_words` changes, so that kept indexes are made again."""
+_INDEXES_KEPT = 12
+_UNREADABLE = (
+    OSError, EOFError, index.IndexError, index.EmptyIndexError, pickle.PickleError, struct.error,
+)  # fmt: skip
 
 
 def write_index(folder: Path, build: Build) -> None:
     """One document a term, so that a document's number is the term's id."""
     field = fields.FieldType(formats.Existence(), analysis.IDTokenizer())
-    folder.mkdir(parents=True, exist_ok=True)
     codec = default_codec()
     # Nothing is scored, and Whoosh would look for a file of lengths at every posting.
     codec.length_stats = False
@@ -37,27 +49,39 @@ def write_index(folder: Path, build: Build) -> None:
             writer.add_document(**{_FIELD: term_words(term)})
 
 
+def _read(folder: Path) -> tuple[Any, list[str]]:
+    # In memory, so that the files can be removed under a running window.
+    reader = copy_to_ram(FileStorage(str(folder))).open_index().reader()
+    return reader, list(reader.field_terms(_FIELD))
+
+
+def _own_index(build: Build) -> tuple[Any, list[str]]:
+    """The reader and the words of the index that this machine has made, now or earlier."""
+    home = user_data_folder() / "search"
+    kept = home / f"{build.id}-{_LAYOUT}-{versionstring()}"
+    with suppress(*_UNREADABLE):
+        os.utime(kept)
+        return _read(kept)
+    home.mkdir(parents=True, exist_ok=True)
+    shutil.rmtree(kept, ignore_errors=True)
+    with suppress(FileNotFoundError):
+        for old in sorted(home.iterdir(), key=os.path.getmtime)[:-_INDEXES_KEPT]:
+            shutil.rmtree(old, ignore_errors=True)
+    with TemporaryDirectory(prefix=".", dir=home) as aside:
+        write_index(Path(aside), build)
+        opened = _read(Path(aside))
+        # Another process may have made the same index meanwhile.
+        with suppress(OSError):
+            Path(aside).rename(kept)
+    return opened
+
+
 class TermSearch:
-    def __init__(self, folder: Path) -> None:
-        try:
-            # In memory, so that a rebuild can remove the files under a running window.
-            self._reader = copy_to_ram(FileStorage(str(folder))).open_index().reader()
-            self._words = list(self._reader.field_terms(_FIELD))
-        except (OSError, EOFError, index.IndexError, pickle.PickleError, struct.error) as error:
-            remedy = "Delete the build folder, and run `esbi build`."
-            raise StudyError("The search index is damaged.", remedy, folder) from error
-        except index.EmptyIndexError as error:
-            raise StudyError("The search index is missing.", "Run `esbi build`.", folder) from error
-        self._size = self._reader.doc_count_all()
+    def __init__(self, build: Build) -> None:
+        self._reader, self._words = _own_index(build)
+        self._size = len(build.terms)
         self._cased = WordArray(self._words)
         self._lowered = WordArray([word.lower() for word in self._words])
-
-    @classmethod
-    def of(cls, build: Build) -> "TermSearch":
-        """An index for build that has no build folder, such as a log's."""
-        with TemporaryDirectory() as folder:
-            write_index(Path(folder), build)
-            return cls(Path(folder))
 
     def warm(self) -> "TermSearch":
         """Load every posting now, so that no later search waits for Whoosh."""

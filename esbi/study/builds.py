@@ -23,10 +23,6 @@ _PREFIX = "terms-"
 class BuildFolder:
     folder: Path
 
-    @property
-    def index_folder(self) -> Path:
-        return self.folder / "index"
-
     @cached_property
     def build(self) -> Build:
         with self._reading():
@@ -34,7 +30,7 @@ class BuildFolder:
 
     @cached_property
     def account(self) -> dict[str, Any]:
-        """What the build had to say, as it was handed to `publishing`."""
+        """What the build had to say, as it was handed to `publish`."""
         with self._reading():
             return json.loads((self.folder / "account.json").read_bytes())
 
@@ -66,11 +62,8 @@ def load_build(study: Study) -> BuildFolder:
     return BuildFolder(study.build_folder / Path(name).name)
 
 
-@contextmanager
-def publishing(
-    study: Study, build: Build, account: Mapping[str, Any], inputs: str
-) -> Iterator[BuildFolder]:
-    """Yield the new build, for its index to be written; it comes into force if that succeeds."""
+def publish(study: Study, build: Build, account: Mapping[str, Any], inputs: str) -> BuildFolder:
+    """Store a build, and put it in force only once it is whole."""
     from filelock import FileLock
 
     study.build_folder.mkdir(exist_ok=True)
@@ -81,10 +74,10 @@ def publishing(
             write_text(built.folder / "account.json", json.dumps(account, ensure_ascii=False))
             write_text(built.folder / "inputs.txt", inputs)
             vars(built)["build"] = build
-            yield built
             write_text(study.build_folder / "current", built.folder.name)
         finally:
             kept = load_build(study).folder if is_built(study) else None
             for folder in study.build_folder.glob(f"{_PREFIX}*"):
                 if folder != kept:
                     shutil.rmtree(folder, ignore_errors=True)
+    return built

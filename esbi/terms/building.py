@@ -8,7 +8,7 @@ from esbi.core.errors import StudyError
 from esbi.core.progress import Progress, reporting, silent
 from esbi.nlp.tagging import TaggedBook
 from esbi.study.corrections import Correction
-from esbi.study.settings import TermSettings
+from esbi.study.term_settings import TermSettings
 from esbi.terms.account import Account, Finding
 from esbi.terms.correcting import correct, rewordings
 from esbi.terms.merging import Pool

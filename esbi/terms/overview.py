@@ -42,7 +42,7 @@ class BuildOverview:
 
     def __init__(self, built: BuildFolder) -> None:
         self.folder = built.folder
-        self._finder = TermFinder.of(built)
+        self._finder = TermFinder(built.build)
         self.build = build = built.build
         self.account = Account.from_dict(built.account) if built.account else None
         """None in a station's copy."""

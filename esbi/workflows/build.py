@@ -12,8 +12,8 @@ from esbi.core.errors import BookError
 from esbi.core.progress import Progress, silent
 from esbi.nlp.pipeline import ensure_pipeline
 from esbi.nlp.tagging import tag_book
-from esbi.search.term_search import write_index
-from esbi.study.builds import BuildFolder, publishing
+from esbi.search.term_search import TermSearch
+from esbi.study.builds import BuildFolder, publish
 from esbi.study.corrections import read_corrections
 from esbi.study.folder import Study
 from esbi.terms.building import make_build
@@ -38,10 +38,9 @@ def build_study(study: Study, progress: Progress = silent) -> BuildFolder:
         build, account = make_build(tagged, settings.terms, study.folder, corrections, progress)
         del tagged
         progress("Indexing the terms", 0)
-        with publishing(study, build, account.to_dict(), inputs) as built:
-            write_index(built.index_folder, build)
-            progress("Indexing the terms", 1)
-    return built
+        TermSearch(build)
+        progress("Indexing the terms", 1)
+        return publish(study, build, account.to_dict(), inputs)
 
 
 def study_book(study: Study, digest: str, progress: Progress) -> Book:

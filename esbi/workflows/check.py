@@ -52,7 +52,7 @@ def _unmet(study: Study) -> list[Finding]:
 
 def _inspect(study: Study) -> Iterator[Finding]:
     built, protocol, questions = load_build(study), study.settings.protocol, study.questions()
-    finder = TermFinder.of(built)
+    finder = TermFinder(built.build)
     build = finder.build
     plan_blocks(protocol, [question.id for question in questions], build.sources, "1")
     for source in build.sources:

@@ -9,9 +9,11 @@ from esbi.core.book import Book
 from esbi.core.errors import StudyError
 from esbi.core.files import replacing
 from esbi.core.progress import Progress, silent
+from esbi.study.book_settings import BookSettings
 from esbi.study.folder import SETTINGS_FILE, Study
 from esbi.study.questions import read_questions, write_questions
-from esbi.study.settings import BookSettings, QuestionSettings, Settings, TermSettings
+from esbi.study.settings import QuestionSettings, Settings
+from esbi.study.term_settings import TermSettings
 
 
 def new_study(

@@ -8,10 +8,12 @@ from esbi.core.errors import StudyError
 from esbi.core.files import write_text
 from esbi.run.readiness import require_current_build, require_questions
 from esbi.study.answer_keys import record_key
-from esbi.study.builds import load_build, publishing
+from esbi.study.book_settings import BookSettings
+from esbi.study.builds import load_build, publish
 from esbi.study.folder import Study
 from esbi.study.questions import write_questions
-from esbi.study.settings import BookSettings, QuestionSettings, Settings, TermSettings
+from esbi.study.settings import QuestionSettings, Settings
+from esbi.study.term_settings import TermSettings
 
 _AT_HOME = "(not in a station's copy)"
 
@@ -33,8 +35,7 @@ def pack_study(study: Study, out: Path) -> Study:
         # Written afresh, since the experimenter's comments may give answers away.
         pack = Study(aside, settings).saved_with(settings)
         write_questions(pack.questions_file, [question.without_key() for question in questions])
-        with publishing(pack, built.build, {}, "") as copy:
-            shutil.copytree(built.index_folder, copy.index_folder)
+        publish(pack, built.build, {}, "")
         write_text(pack.pack_file, record_key(study, questions))
         if out.exists():
             out.rmdir()

@@ -8,6 +8,8 @@ import sqlite3
 import sys
 import time
 from collections.abc import Callable, Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import whoosh.index
@@ -15,7 +17,7 @@ from whoosh.query import Wildcard
 
 from esbi.core.build import Build
 from esbi.search.query import Query, term_words
-from esbi.search.term_search import TermSearch
+from esbi.search.term_search import TermSearch, write_index
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 
@@ -35,11 +37,13 @@ def queries(build: Build, count: int) -> list[tuple[str, str]]:
 def main(folder: str) -> None:
     built = load_build(Study.open(folder))
     texts = [" ".join(term_words(term)) for term in built.build.terms]
-    ours = TermSearch(built.index_folder).warm()
+    ours = TermSearch(built.build).warm()
     db = sqlite3.connect(":memory:")
     db.execute("CREATE VIRTUAL TABLE terms USING fts5(text, tokenize='trigram case_sensitive 1')")
     db.executemany("INSERT INTO terms(rowid, text) VALUES (?, ?)", enumerate(texts))
-    searcher = whoosh.index.open_dir(str(built.index_folder)).searcher()
+    scratch = TemporaryDirectory()
+    write_index(Path(scratch.name), built.build)
+    searcher = whoosh.index.open_dir(scratch.name).searcher()
     rivals: dict[str, Callable[[str], Iterable[int]]] = {
         "ESBI": lambda part: ours.search(Query(part, substring=True, case_sensitive=True)),
         # GLOB uses the trigrams where it can, and also answers for one or two letters.

@@ -36,7 +36,7 @@ def _change_terms(study: Study) -> None:
 
 
 def _terms(study: Study) -> object:
-    finder = TermFinder.of(load_build(study))
+    finder = TermFinder(load_build(study).build)
     return finder.build.id, finder.index.search(Query("e", substring=True)).tolist()
 
 

@@ -10,7 +10,7 @@ from pytest import approx
 from scipy import stats
 
 from esbi.analysis.figures import study_figures
-from esbi.analysis.figures.paper import TermFinder
+from esbi.analysis.figures.paper import WordMatcher
 from esbi.analysis.report import render
 from esbi.analysis.selection import Filters
 from esbi.core.events import Mode
@@ -163,15 +163,15 @@ def test_figures_worked_out_from_their_definitions(tmp_path):
 
 @pytest.fixture(scope="module")
 def finders():
-    return TermFinder(tiny_build()), TermSearch.of(tiny_build())
+    return WordMatcher(tiny_build()), TermSearch(tiny_build())
 
 
 @given(
     st.sampled_from(["cell", "cells", "c++", "c", "a", "ampere", "of", "la", "+"]), st.booleans()
 )
 def test_a_search_words_terms_are_those_that_a_search_finds(finders, word, substring):
-    lexicon, index = finders
-    assert list(lexicon.matching(word, substring)) == list(index.search(Query(word, substring)))
+    matcher, index = finders
+    assert list(matcher.matching(word, substring)) == list(index.search(Query(word, substring)))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from esbi.search.query import Query
 from esbi.search.term_search import TermSearch
 from tests.tiny import tiny_build
 
-MATERIAL = tiny_build()
+BUILD = tiny_build()
 
 
 @pytest.mark.parametrize("warm", [False, True])
@@ -38,9 +38,9 @@ MATERIAL = tiny_build()
     ],
 )
 def test_whatever_is_typed_is_only_text(query, expected, warm):
-    index = TermSearch.of(MATERIAL)
+    index = TermSearch(BUILD)
     found = (index.warm() if warm else index).search(query)
-    assert [MATERIAL.terms[term].text for term in found] == expected
+    assert [BUILD.terms[term].text for term in found] == expected
 
 
 @given(
@@ -59,4 +59,4 @@ def test_a_search_equals_a_plain_scan(texts, words, substring, case_sensitive):
 
     scan = [n for n, term in enumerate(build.terms) if all(holds(term.text, w) for w in words)]
     query = Query(" ".join(words), substring, case_sensitive)
-    assert TermSearch.of(build).warm().search(query).tolist() == scan
+    assert TermSearch(build).warm().search(query).tolist() == scan

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from esbi.study.settings import TermSettings
+from esbi.study.term_settings import TermSettings
 from esbi.terms.building import make_build
 
 

@@ -10,7 +10,7 @@ from esbi.core.errors import StudyError
 from esbi.core.files import resource
 from esbi.nlp.pipeline import ensure_pipeline
 from esbi.nlp.tagging import tag_book
-from esbi.study.settings import TermSettings
+from esbi.study.term_settings import TermSettings
 from esbi.terms.building import make_build
 from esbi.vocabulary import Concept, Vocabulary, read_vocabulary
 

@@ -45,7 +45,7 @@ def pools(data: VersionData) -> list[Figures]:
     """The paper's tables for each condition, since each has its own pool of terms."""
     lookup, tables = data.lookup, data.tables
     conditions = {each.name: each.sources for each in lookup.version.protocol.conditions}
-    finder = TermFinder(lookup.build)
+    finder = WordMatcher(lookup.build)
     results = []
     for condition, offered in (conditions or {"": lookup.build.sources}).items():
         if conditions and condition not in set(tables["answers"]["condition"]):
@@ -66,7 +66,7 @@ def pools(data: VersionData) -> list[Figures]:
     return results
 
 
-class TermFinder:
+class WordMatcher:
     """Finds a word's terms as a search does, without the cost of indexing a log's build."""
 
     def __init__(self, build: Build) -> None:

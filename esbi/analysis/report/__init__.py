@@ -15,17 +15,12 @@ from esbi.analysis.selection import Filters
 from esbi.core.errors import DataError
 from esbi.core.files import resource, write_text
 from esbi.core.progress import Progress, silent
+from esbi.core.sources import BUILT_IN_SOURCES
 from esbi.core.words import counted
 from esbi.study.folder import Study
 
 _SUFFIXES = (".html", ".htm", ".json")
-_BUILT_IN = {
-    "HUM": "the book's own index",
-    "HS": "noun phrases found by head sorting",
-    "TT": "technical terms",
-    "AUTO": "ESBI's own indexer",
-    "VOC": "a controlled vocabulary",
-}
+_BUILT_IN = {name: source.title for name, source in BUILT_IN_SOURCES.items()}
 
 
 def write_report(

@@ -62,7 +62,7 @@ def search(
     from esbi.study.folder import Study
     from esbi.terms.listing import describe
 
-    finder = TermFinder.of(load_build(Study.open(folder)))
+    finder = TermFinder(load_build(Study.open(folder)).build)
     build, listing = finder.build, finder.listing
     terms = finder.search(Query(text, substring, case_sensitive), build.sources)
     if as_json:

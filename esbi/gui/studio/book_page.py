@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from esbi.books.reading import INDEX_SUFFIXES
+from esbi.core.sources import BUILT_IN_SOURCES
 from esbi.gui.studio.dialogs import ask_text, choose_file, tell
 from esbi.gui.studio.fields import Fields
 from esbi.gui.studio.layouts import Line, Slot, card, field, figure, scrolling
@@ -17,7 +18,6 @@ from esbi.gui.studio.sources import source_option
 from esbi.gui.studio.tasks import TaskBar
 from esbi.gui.widgets import STRETCH, Part, button, column, label, row
 from esbi.study.editor import bring_file
-from esbi.study.settings import BUILT_IN_SOURCES
 
 _CONTEXT_RULES = {
     "own": ("Each source brings its own", "The index's pages; an automatic term's occurrences."),

@@ -16,7 +16,7 @@ from esbi.gui.studio.table import Column, TableView
 from esbi.gui.studio.tasks import TaskBar
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row
 from esbi.study.folder_names import free_folder
-from esbi.study.settings import TermSettings
+from esbi.study.term_settings import TermSettings
 from esbi.workflows.new import new_study
 
 _SIDE_WIDTH = 430

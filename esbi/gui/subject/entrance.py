@@ -13,6 +13,7 @@ from esbi.run.run import Run
 if TYPE_CHECKING:
     # sqlite-utils loads pandas, which the first screen does not wait for.
     from esbi.log.reader import StoredRun
+    from esbi.run.admission import Admission
 
 _MAX_ID_CHARACTERS = 40
 

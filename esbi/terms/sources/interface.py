@@ -1,4 +1,4 @@
-"""What a term source is, and the ones that ESBI has."""
+"""What a term source is."""
 
 import importlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,18 +7,10 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from esbi.core.progress import Progress, silent
+from esbi.core.sources import BUILT_IN_SOURCES
 from esbi.nlp.tagging import TaggedBook
-from esbi.study.settings import TermSettings
+from esbi.study.term_settings import TermSettings
 from esbi.terms.account import Finding
-
-_MODULES = {
-    "HUM": "esbi.terms.sources.human.source",
-    "HS": "esbi.terms.sources.head_sorting",
-    "TT": "esbi.terms.sources.technical",
-    "AUTO": "esbi.terms.sources.auto.source",
-    "VOC": "esbi.terms.sources.voc",
-}
-_TERM_LISTS = "esbi.terms.sources.lists"
 
 
 class Phrase(NamedTuple):
@@ -63,4 +55,5 @@ class Source(Protocol):
 
 
 def load_source(name: str, settings: TermSettings) -> Source:
-    return importlib.import_module(_TERM_LISTS if name in settings.lists else _MODULES[name])
+    module = "lists" if name in settings.lists else BUILT_IN_SOURCES[name].module
+    return importlib.import_module(f"{__package__}.{module}")

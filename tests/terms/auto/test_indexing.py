@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from esbi.core.book import Book, Span
 from esbi.core.errors import StudyError
 from esbi.nlp.tagging import TaggedBook
-from esbi.study.settings import TermSettings
+from esbi.study.term_settings import TermSettings
 from esbi.terms.sources.auto import source
 from esbi.terms.sources.auto.features import heading_features
 from esbi.terms.sources.auto.keys import phrase_key

@@ -7,7 +7,7 @@ import pytest
 from esbi.core.child_process import in_child
 from esbi.core.errors import Cancelled, SetupError, StudyError
 
-WORK = "tests.workflows.test_child:work"
+WORK = "tests.core.test_child_process:work"
 
 
 def work(how, progress):

@@ -40,11 +40,27 @@ class Item(Model):
     options: list[str] = []
     """The choices; for a scale, the labels of its two ends."""
     required: bool = False
+    admit: list[str] = []
+    """For screening, the answers that let a subject go on; empty for any."""
+
+    @property
+    def answers(self) -> list[str] | None:
+        """All that it can be answered with; None for free text."""
+        if self.kind == "scale":
+            return [str(point + 1) for point in range(self.points)]
+        return self.options if self.kind == "choice" else None
+
+    def takes(self, answer: str) -> bool:
+        if not answer:
+            return not (self.required or self.admit)
+        return self.answers is None or answer in self.answers
 
     @model_validator(mode="after")
     def _has_options(self) -> Self:
         if self.kind == "choice" and len(self.options) < 2:
             raise ValueError("A choice needs two or more options")
+        if strange := [answer for answer in self.admit if answer not in (self.answers or [])]:
+            raise ValueError(f"“{strange[0]}” is admitted, but is not among the item's choices")
         return self
 
 
@@ -72,6 +88,10 @@ class Protocol(Model):
     """Empty for one made from the term list."""
     before: list[Item] = []
     after: list[Item] = []
+    show_progress: bool = False
+    """Whether subjects see how many questions there are."""
+    messages: dict[str, str] = {}
+    """The study's own wording for any of ESBI's messages to subjects."""
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
@@ -79,4 +99,6 @@ class Protocol(Model):
         for group in (names, [item.id for item in self.before], [item.id for item in self.after]):
             if repeated := [name for name in group if group.count(name) > 1]:
                 raise ValueError(f"“{repeated[0]}” is used twice")
+        if any(item.admit for item in self.after):
+            raise ValueError("Only an item before the questions can screen subjects out")
         return self

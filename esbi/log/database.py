@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlite_utils import Database, Migrations
@@ -46,7 +46,11 @@ def m001_runs_and_events(db: Database) -> None:
         db.execute(statement)
 
 
-_KNOWN_MIGRATIONS = {m001_runs_and_events.__name__}
+@migrations()
+def m002_front_ends(db: Database) -> None:
+    db.execute("ALTER TABLE runs ADD COLUMN front_end TEXT NOT NULL DEFAULT 'window'")
+    # The number of a browser's last stored action, so that none counts twice after a restart.
+    db.execute("ALTER TABLE runs ADD COLUMN last_action INTEGER NOT NULL DEFAULT 0")
 
 
 @contextmanager
@@ -72,19 +76,27 @@ def connect(path: Path, writing: bool = False) -> Database:
     try:
         db = Database(connection, execute_plugins=False)
         applied = {migration.name for migration in migrations.applied(db)}
-        if not applied <= _KNOWN_MIGRATIONS:
+        if applied - _known_migrations():
             raise LogError("The log was written by a newer ESBI.", "Upgrade ESBI.", path)
         if not applied and set(db.table_names()) - {Migrations.migrations_table}:
             raise LogError("This is not an ESBI log.", "Move it out of logs/.", path)
         if writing:
             # A rollback journal, not WAL: people copy the one file, and keep it on shares.
             db.execute("PRAGMA journal_mode = DELETE")
-            db.execute("PRAGMA synchronous = FULL")
+            # Short of EXTRA, a power cut can bring the journal back and undo the last commit.
+            db.execute("PRAGMA synchronous = EXTRA")
+            # On macOS a plain fsync leaves the data in the drive's cache.
+            db.execute("PRAGMA fullfsync = ON")
             migrations.apply(db)
     except BaseException:
         connection.close()
         raise
     return db
+
+
+def _known_migrations() -> set[str]:
+    with closing(Database(memory=True, execute_plugins=False)) as empty:
+        return {migration.name for migration in migrations.pending(empty)}
 
 
 def _uri_path(path: Path) -> str:

@@ -8,6 +8,9 @@ from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
 
 from esbi.core.build import Build
 from esbi.core.errors import LogError
@@ -16,6 +19,7 @@ from esbi.log.database import connect, damaged, explaining
 
 LOG_SUFFIX = ".sqlite"
 
+_Cell = TypeVar("_Cell")
 _ACTIONS = {action.value: action for action in Action}
 _STAGES = {stage.value: stage for stage in Stage}
 
@@ -25,8 +29,15 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         with explaining(path), closing(connect(path)) as db:
             yield db.conn
-    except (ValueError, LookupError, TypeError, zlib.error, sqlite3.OperationalError) as error:
+    except (json.JSONDecodeError, ValidationError, zlib.error, sqlite3.OperationalError) as error:
         raise damaged(path) from error
+
+
+def _one(log: sqlite3.Connection, path: Path, query: str, key: str, kind: type[_Cell]) -> _Cell:
+    found = log.execute(query, [key]).fetchone()
+    if found is None or not isinstance(found[0], kind):
+        raise damaged(path)
+    return found[0]
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,8 @@ class StoredRun:
     stage: Stage
     """How far it got."""
     answers: int
+    last_action: int = 0
+    """The number of the last action that a browser sent."""
     diverges: bool = False
     """Another copy of the run has other events than this, the longest."""
 
@@ -49,23 +62,28 @@ class StoredRun:
         query = "SELECT seq, kind, utc, t, stage, question, data FROM events WHERE run = ?"
         with _reading(self.file) as log:
             rows = log.execute(f"{query} ORDER BY seq", [self.record.id]).fetchall()
+            if not all(r[1] in _ACTIONS and r[4] in _STAGES and type(r[6]) is str for r in rows):
+                raise damaged(self.file)
             # One call parses a run's data several times faster than a call for each event.
             data = json.loads(f"[{','.join(row[-1] for row in rows)}]")
+            if len(data) != len(rows):
+                raise damaged(self.file)
             return [
                 Event(seq, _ACTIONS[kind], utc, t, _STAGES[stage], question, details)
                 for (seq, kind, utc, t, stage, question, _), details in zip(rows, data, strict=True)
             ]
 
     def version(self) -> Version:
+        query = "SELECT content FROM versions WHERE id = ?"
         with _reading(self.file) as log:
-            found = log.execute("SELECT content FROM versions WHERE id = ?", [self.record.version])
-            return Version.model_validate_json(found.fetchone()[0])
+            content = _one(log, self.file, query, self.record.version, str)
+            return Version.model_validate_json(content)
 
     def build(self) -> Build:
         """Slow for a large book: keep it by `version().build`."""
         query = "SELECT material FROM builds JOIN versions v ON builds.id = v.build WHERE v.id = ?"
         with _reading(self.file) as log:
-            return Build.unpack(log.execute(query, [self.record.version]).fetchone()[0])
+            return Build.unpack(_one(log, self.file, query, self.record.version, bytes))
 
 
 def log_files(folder: Path) -> list[Path]:
@@ -84,14 +102,17 @@ def read_log(path: Path) -> list[StoredRun]:
         return [_stored(log, dict(row), path) for row in log.execute("SELECT * FROM runs")]
 
 
-def _stored(log: sqlite3.Connection, fields: dict[str, str], path: Path) -> StoredRun:
-    record = RunRecord.model_validate(fields | {"blocks": json.loads(fields["blocks"])})
+def _stored(log: sqlite3.Connection, fields: dict[str, Any], path: Path) -> StoredRun:
+    last_action = fields.pop("last_action", 0)
+    record = RunRecord.model_validate(fields | {"blocks": json.loads(str(fields["blocks"]))})
     # Beside max(), SQLite takes a bare column from the row that has the maximum.
     last, stage, answers = log.execute(
         "SELECT max(seq), stage, sum(kind = 'answer' AND question != '') FROM events WHERE run = ?",
         [record.id],
     ).fetchone()
-    return StoredRun(record, path, last + 1, Stage(stage), answers)
+    if not isinstance(last, int) or stage not in _STAGES:
+        raise damaged(path)
+    return StoredRun(record, path, last + 1, Stage(stage), answers, last_action)
 
 
 def read_logs(files: Collection[Path]) -> tuple[list[StoredRun], list[LogError]]:

@@ -7,79 +7,89 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
+from sqlite_utils import Database
+
 from esbi.core.build import Build
 from esbi.core.errors import LogError
 from esbi.core.events import Event, RunRecord, Version
 from esbi.log.database import connect, explaining
 
+_COLUMNS = "run, seq, kind, utc, t, stage, question, data"
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 class LogWriter:
-    """Each call is one transaction, on the disk when it returns."""
+    """Each call is on the disk when it returns, unless it is part of a larger `transaction`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         path.parent.mkdir(parents=True, exist_ok=True)
         with explaining(path):
-            self._db = connect(path, writing=True)
+            self._db: Database | None = connect(path, writing=True)
 
     def add_run(
         self, record: RunRecord, version: Version, build: Build, events: Sequence[Event]
     ) -> None:
         """Store a run with all that it met. What the log already holds of it is left as it is."""
         fields = record.model_dump(mode="json")
-        fields["blocks"] = json.dumps(fields["blocks"], ensure_ascii=False)
-        with self._transaction() as log:
-            log.execute("INSERT OR IGNORE INTO builds VALUES (?, ?)", (build.id, build.packed))
+        fields["blocks"] = _to_json(fields["blocks"])
+        with self.transaction() as log:
+            if not log.execute("SELECT 1 FROM builds WHERE id = ?", [build.id]).fetchone():
+                log.execute(
+                    "INSERT INTO builds (id, material) VALUES (?, ?)", (build.id, build.packed)
+                )
             log.execute(
-                "INSERT OR IGNORE INTO versions VALUES (?, ?, ?)",
-                (record.version, version.build, version.model_dump_json()),
+                "INSERT OR IGNORE INTO versions (id, build, content) VALUES (?, ?, ?)",
+                (record.version, version.build, version.stored),
             )
-            log.execute(
-                "INSERT OR IGNORE INTO runs VALUES (:id, :subject, :station, :mode, :started,"
-                " :version, :answer_key, :blocks)",
-                fields,
-            )
-            (held,) = log.execute(
-                "SELECT count(*) FROM events WHERE run = ?", [record.id]
-            ).fetchone()
-            if shared := events[:held][-1:]:
-                self._require_stored(log, _row(record.id, shared[0]))
-            _insert(log, record.id, events[held:])
-
-    def _require_stored(self, log: sqlite3.Connection, row: tuple[object, ...]) -> None:
-        """One copy's later events after another's earlier ones would be a run that nobody made."""
-        stored = log.execute("SELECT * FROM events WHERE run = ? AND seq = ?", row[:2]).fetchone()
-        if stored != row:
-            problem = "This log holds a copy of the run that went on differently."
-            raise LogError(problem, "Resume the run on the station that had it last.", self.path)
+            names, values = ", ".join(fields), ", ".join(f":{name}" for name in fields)
+            log.execute(f"INSERT OR IGNORE INTO runs ({names}) VALUES ({values})", fields)
+            self.append(record.id, events)
 
     def append(self, run_id: str, events: Sequence[Event]) -> None:
-        try:
-            with self._transaction() as log:
-                _insert(log, run_id, events)
-        except sqlite3.IntegrityError as error:
-            problem = "Another window has continued this run."
-            raise LogError(problem, "Close this one.", self.path) from error
+        """Add the events that the log lacks, which must go on from those that it has."""
+        rows = [(run_id, *event[:-1], _to_json(event.data)) for event in events]
+        with self.transaction() as log:
+            query = "SELECT coalesce(max(seq) + 1, 0) FROM events WHERE run = ?"
+            held = log.execute(query, [run_id]).fetchone()[0] - events[0].seq
+            if held < 0:
+                problem = "The log no longer holds the earlier part of this run."
+                raise LogError(problem, "Put the whole log back, and try again.", self.path)
+            # One copy's later events after another's earlier ones would be a run that nobody made.
+            query = f"SELECT {_COLUMNS} FROM events WHERE run = ? AND seq = ?"
+            if any(log.execute(query, row[:2]).fetchone() != row for row in rows[:held][-1:]):
+                problem = "Another window has a copy of this run that went on differently."
+                raise LogError(problem, "Go on in the one that had it last.", self.path)
+            insert = f"INSERT INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+            log.executemany(insert, rows[held:])
+
+    def note_action(self, run_id: str, number: int) -> None:
+        with self.transaction() as log:
+            log.execute("UPDATE runs SET last_action = ? WHERE id = ?", (number, run_id))
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with explaining(self.path), self._db.atomic():
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        if self._db is not None and self._db.conn.in_transaction:
             yield self._db.conn
+            return
+        try:
+            with explaining(self.path):
+                db = self._db = self._db or connect(self.path, writing=True)
+                db.conn.execute("BEGIN IMMEDIATE")
+                yield db.conn
+                db.conn.commit()
+        except BaseException:
+            # This rolls back. The next try opens the file afresh, in case it has been replaced.
+            self.close()
+            raise
 
     def close(self) -> None:
-        self._db.close()
+        if self._db is not None:
+            self._db.close()
+            self._db = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _row(run_id: str, event: Event) -> tuple[object, ...]:
-    return (run_id, *event[:-1], json.dumps(event.data, ensure_ascii=False))
-
-
-def _insert(log: sqlite3.Connection, run_id: str, events: Sequence[Event]) -> None:
-    rows = [_row(run_id, event) for event in events]
-    log.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)

@@ -120,8 +120,8 @@ class StudyEditor:
         """Overwrites; ask `conflicts` first."""
         settings, edited = self.validated(), self.edited_files()
         if (path := self.study.questions_file) in edited:
-            if path.suffix.lower() == ".xlsx":
-                path = self._leave_workbook()
+            if path.suffix.lower() == ".xlsx" or not self.study.holds(path):
+                path = self._own_questions_file()
                 settings, edited = self.validated(), self.edited_files()
             write_questions(path, self.written_questions)
             self._note(path)
@@ -134,8 +134,11 @@ class StudyEditor:
             self.study = self.study.saved_with(settings)
             self._note(path)
 
-    def _leave_workbook(self) -> Path:
-        """Go over to a CSV file, since saving a workbook would lose its other sheets."""
+    def _own_questions_file(self) -> Path:
+        """Go over to a new CSV file.
+
+        Saving a workbook would lose its other sheets, and a file outside the study is not ours.
+        """
         names = (f"questions{f'-{n}' * (n > 1)}.csv" for n in itertools.count(1))
         name = next(name for name in names if not self.study.path(name).exists())
         self.settings["questions"]["file"] = name

@@ -39,6 +39,9 @@ class Study:
     def path(self, relative: str) -> Path:
         return self.folder / relative.replace("\\", "/")
 
+    def holds(self, path: Path) -> bool:
+        return path.resolve().is_relative_to(self.folder.resolve())
+
     @property
     def title(self) -> str:
         return self.settings.title or self.folder.resolve().name

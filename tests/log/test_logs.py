@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -6,7 +7,7 @@ import pytest
 
 from esbi.core.errors import LogError
 from esbi.core.events import Mode, Stage
-from esbi.log import database
+from esbi.log import database, reader
 from esbi.log.writer import LogWriter
 from esbi.run.admission import Admission
 from esbi.run.clock import ManualClock
@@ -130,6 +131,71 @@ def test_a_full_disk_halts_the_run_until_there_is_room(admission):
     admission._log._db.execute("PRAGMA max_page_count = 1")
     run.write("long " * 1000)
     assert "disk is full" in str(run.halt)
-    admission._log._db.execute("PRAGMA max_page_count = 100000")
     run.resume()
     assert admission.earlier_run("S1").events()[-1].data == {"text": "long " * 1000}
+
+
+def test_a_run_goes_on_after_its_log_is_replaced_by_a_copy(admission, tiny):
+    run = begin(admission)
+    os.replace(shutil.copy(log_of(tiny), tiny.folder / "copy"), log_of(tiny))
+    run.write("kept")
+    run.resume()
+    assert run.halt is None
+    assert {"text": "kept"} in [event.data for event in admission.earlier_run("S1").events()]
+
+
+def test_a_run_is_not_continued_in_an_older_copy_of_its_log(admission, tiny):
+    run = begin(admission)
+    older = shutil.copy(log_of(tiny), tiny.folder / "copy")
+    run.write("one")
+    os.replace(older, log_of(tiny))
+    run.write("two")
+    run.resume()
+    assert "no longer holds the earlier part" in str(run.halt)
+
+
+def test_a_log_takes_a_migration_and_still_opens(admission, tiny, monkeypatch):
+    begin(admission)
+    monkeypatch.setattr(database.migrations, "_migrations", [*database.migrations._migrations])
+
+    @database.migrations()
+    def m999_notes(db):
+        db.execute("ALTER TABLE events ADD COLUMN note TEXT")
+
+    with closing(Admission(tiny, Mode.REAL)) as later:
+        later.resume(later.earlier_run("S1"), ManualClock()).write("after")
+        assert later.earlier_run("S1").events()[-1].data == {"text": "after"}
+
+
+def test_a_bug_in_reading_is_not_called_a_damaged_log(admission, monkeypatch):
+    begin(admission)
+    monkeypatch.setattr(reader, "Event", None)
+    with pytest.raises(TypeError):
+        admission.earlier_run("S1").events()
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        "DELETE FROM events",
+        "DELETE FROM versions",
+        "UPDATE builds SET material = 'text'",
+        "UPDATE events SET kind = 'odd' WHERE seq = 0",
+        "UPDATE events SET data = '{' WHERE seq = 0",
+        "UPDATE runs SET blocks = 3",
+    ],
+)
+def test_rows_that_make_no_sense_are_a_damaged_log(admission, tiny, harm):
+    begin(admission)
+    with closing(sqlite3.connect(log_of(tiny))) as log, log:
+        log.execute(harm)
+    with pytest.raises(LogError, match="damaged"):
+        (stored,) = reader.read_log(log_of(tiny))
+        stored.events(), stored.version(), stored.build()
+
+
+def test_a_commit_is_made_to_survive_a_power_cut(tmp_path):
+    with LogWriter(tmp_path / "log.sqlite") as writer, writer.transaction() as log:
+        pragmas = ("synchronous", "fullfsync", "journal_mode")
+        found = [log.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas]
+    assert found == [3, 1, "delete"]

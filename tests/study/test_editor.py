@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from esbi.core.errors import StudyError
@@ -94,3 +96,16 @@ def test_edits_to_questions_in_a_workbook_are_saved_beside_it(tiny):
     assert workbook.read_bytes() == before
     assert [question.id for question in Study.open(tiny.folder).questions()] == ["q2", "q3"]
     assert editor.edited_files() == []
+
+
+@pytest.mark.parametrize("name", ["../theirs.csv", "{outside}", "../absent.csv"])
+def test_questions_are_never_saved_outside_the_study(tiny, name):
+    outside = shutil.copy(tiny.questions_file, tiny.folder.parent / "theirs.csv")
+    chosen = QuestionSettings(file=name.format(outside=outside))
+    tiny.saved_with(tiny.settings.model_copy(update={"questions": chosen}))
+    editor = StudyEditor(tiny.folder)
+    editor.questions.append(Question(id="new", question="Why?"))
+    editor.save()
+    assert outside.read_bytes() == tiny.questions_file.read_bytes()
+    assert {path.name for path in tiny.folder.parent.iterdir()} == {"tiny", "theirs.csv"}
+    assert Study.open(tiny.folder).questions()[-1].id == "new"

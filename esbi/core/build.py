@@ -47,6 +47,8 @@ class Build:
     sources: list[str]
     terms: list[Term]
     """In `listing_order`, each with a context. A term's id is its position."""
+    unreviewed: list[int] | None = None
+    """The terms whose wording awaited review. None in a build from before there was a review."""
 
     def contexts(self, terms: Iterable[int], sources: Collection[str] | None = None) -> Ints:
         """The terms' places in book order, the first of each sentence."""
@@ -99,11 +101,13 @@ class Build:
             "sources": self.sources,
             "terms": self.terms,
         }
+        if self.unreviewed is not None:
+            content["unreviewed"] = self.unreviewed
         return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
 
     @cached_property
     def id(self) -> str:
-        """The same for two builds exactly when subjects would meet the same."""
+        """The same for two builds exactly when subjects would meet the same, equally reviewed."""
         return hashlib.sha256(self._json).hexdigest()[:16]
 
     @cached_property
@@ -125,6 +129,7 @@ class Build:
         )
         book.pages = pages
         sentences = np.array(content["sentences"], np.int64).reshape(-1, 2)
-        build = cls(book, sentences, content["sources"], list(map(Term._make, content["terms"])))
+        terms = list(map(Term._make, content["terms"]))
+        build = cls(book, sentences, content["sources"], terms, content.get("unreviewed"))
         build.packed, build.id = packed, hashlib.sha256(data).hexdigest()[:16]
         return build

@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 
 import Stemmer
 
-WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
+"""An accent may be a character of its own."""
 
 PREPOSITIONS = frozenset(
     """about above across after against along among amongst around as at before behind below
@@ -21,14 +22,19 @@ FUNCTION_WORDS = PREPOSITIONS | frozenset(
     might must there""".split()
 )
 
-_PUNCTUATION = str.maketrans("‘’ʼ“”‐‑–—−", "'''\"\"-----")
+ARTICLES = frozenset({"the", "a", "an"})
+
+# Unicode takes none of these apart.
+_AS_TYPED = str.maketrans("‘’ʼ“”‐‑–—−øØłŁđĐı", "'''\"\"-----oOlLdDi") | str.maketrans(
+    {"ß": "ss", "ẞ": "SS", "œ": "oe", "Œ": "Oe", "æ": "ae", "Æ": "Ae"}
+)
 
 
 def unaccented(text: str) -> str:
     """The text as a plain keyboard would type it; letter case is kept."""
     if text.isascii():
         return text
-    letters = unicodedata.normalize("NFKD", text.translate(_PUNCTUATION))
+    letters = unicodedata.normalize("NFKD", text).translate(_AS_TYPED)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 

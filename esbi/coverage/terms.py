@@ -1,12 +1,11 @@
 """Term coverage. A term is the Porter stem of a word that is not a stop word."""
 
-import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from esbi.core.book import Span
-from esbi.core.words import FUNCTION_WORDS, fold, stem
+from esbi.core.words import FUNCTION_WORDS, WORD, fold, stem
 
 # Numbers and words such as "first", "system" and "empty", which general stop lists drop, are often
 # the whole point of an answer.
@@ -20,9 +19,6 @@ STOP_WORDS = FUNCTION_WORDS | frozenset(
     whatever whenever whereas whereby wherever whether while will yet yours yourself""".split()
 )
 
-# Accents may be characters of their own, and offsets must refer to the text as it was given.
-_WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
-
 
 class CoveredSpans(NamedTuple):
     reference: list[Span]
@@ -35,15 +31,15 @@ def _term(word: str) -> str:
 
 
 def terms(text: str) -> list[str]:
-    return list(filter(None, map(_term, _WORD.findall(text))))
+    return list(filter(None, map(_term, WORD.findall(text))))
 
 
 def word_count(text: str) -> int:
-    return len(_WORD.findall(text))
+    return len(WORD.findall(text))
 
 
 def located_terms(text: str) -> Iterator[tuple[str, Span]]:
-    for word in _WORD.finditer(text):
+    for word in WORD.finditer(text):
         if term := _term(word[0]):
             yield term, Span(*word.span())
 

@@ -6,23 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from esbi.core.words import FUNCTION_WORDS, PREPOSITIONS
+from esbi.core.plurals import IRREGULAR, possible_singulars
+from esbi.core.words import PREPOSITIONS
 from esbi.nlp.sentences import TaggedSentences
 from esbi.nlp.tokens import TAG_IDS
 
-_IRREGULAR = dict(
-    pair.split(":")
-    for pair in """children:child feet:foot teeth:tooth geese:goose mice:mouse lice:louse oxen:ox
-    men:man women:woman criteria:criterion phenomena:phenomenon indices:index matrices:matrix
-    vertices:vertex appendices:appendix stimuli:stimulus nuclei:nucleus radii:radius foci:focus
-    fungi:fungus genera:genus corpora:corpus strata:stratum bacteria:bacterium ganglia:ganglion
-    maxima:maximum minima:minimum automata:automaton spectra:spectrum loci:locus""".split()
-)
-_ENDINGS = (
-    ("s", ""), ("ies", "y"), ("es", ""), ("ses", "sis"), ("xes", "xis"), ("ves", "f"),
-    ("ves", "fe"), ("men", "man"), ("ae", "a"),
-)  # fmt: skip
-_UNCHANGING = frozenset("news means series species physics ethics mechanics politics".split())
 _ADJECTIVAL = re.compile(r".{3}(al|ic|ive|ous|ary|ory|able|ible|ful|less|ish|ian|ar|ern)$|th$")
 _NUMERAL = re.compile(r"[\d.,-]+(st|nd|rd|th)?|[ivx]{2,4}\.?|[a-z]\.?|[js]r\.?")
 _LINKS = (PREPOSITIONS - {"inside", "outside", "near"}) | {"vs.", "v.", "that", "which", "when"}
@@ -82,18 +70,15 @@ class WordForms:
         if "-" in word[1:-1]:
             before, _, last = word.rpartition("-")
             return f"{before}-{self.singular(last)}"
-        if word in _IRREGULAR:
-            return _IRREGULAR[word]
-        if len(word) < 4 or not word.endswith(("s", "men", "ae")) or word.endswith(("ss", "'s")):
-            return word
-        usage = self.usage(word)
+        if word in IRREGULAR:
+            return IRREGULAR[word]
+        forms, usage = possible_singulars(word), self.usage(word)
         common = usage.noun - usage.name if word in self._uncapitalized else usage.noun
-        if word in _UNCHANGING or word in FUNCTION_WORDS or 3 * usage.plural < common:
+        if len(word) < 4 or not forms or 3 * usage.plural < common:
             return word
-        forms = [word.removesuffix(old) + new for old, new in _ENDINGS if word.endswith(old)]
         if known := [form for form in forms if form in self._numbers]:
             return next((form for form in known if self.usage(form).noun), known[0])
-        if word.endswith(("us", "is", "men", "ae")):
+        if word.endswith(("us", "is")) or not word.endswith("s"):
             return word
         if word.endswith("ies") and len(word) > 4:
             return word[:-3] + "y"

@@ -1,14 +1,22 @@
 """A build's terms as subjects can reach them."""
 
 from collections.abc import Collection
+from functools import cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from esbi.core.build import Build, Ints
 from esbi.core.listing import Listing
+from esbi.core.plurals import number_key
 from esbi.search.query import Query
 from esbi.search.term_search import TermSearch
+
+_SUGGESTIONS = 3
+_MOST_WORDS = 5
+_SPELLINGS_A_WORD = 8
+_MOST_TRIES = 40
 
 
 class TermFinder:
@@ -30,3 +38,36 @@ class TermFinder:
     def search(self, query: Query, sources: Collection[str]) -> Ints:
         terms = self.index.search(query)
         return terms[self.offered(sources)[terms]]
+
+    def near_spellings(self, query: Query, sources: Collection[str]) -> list[str]:
+        """A few queries that are spelled nearly like this one, and find terms among the sources.
+
+        They are in lower case, to be searched without regard to case. Their order depends on
+        spelling alone, so it tells nothing of a source.
+        """
+        typed = query._replace(case_sensitive=False).words()
+        if not 0 < len(typed) <= _MOST_WORDS:
+            return []
+
+        @cache
+        def finds(word: str) -> frozenset[int]:
+            return frozenset(self.search(Query(word), sources).tolist())
+
+        options = [self.index.near(word)[:_SPELLINGS_A_WORD] for word in typed]
+        # A word that finds terms is taken to be meant, unless all do.
+        if not all(map(finds, typed)):
+            options = [
+                [(0, word)] if finds(word) else near
+                for word, near in zip(typed, options, strict=True)
+            ]
+        tries = sorted(product(*options), key=lambda words: sum(slips for slips, _ in words))
+        found: dict[tuple[str, ...], str] = {}
+        for choice in tries[:_MOST_TRIES]:
+            words = [word for _, word in choice]
+            key = tuple(map(number_key, words))
+            new = key not in found and (words != typed or query.case_sensitive)
+            if new and frozenset.intersection(*map(finds, words)):
+                found[key] = " ".join(words)
+            if len(found) == _SUGGESTIONS:
+                break
+        return list(found.values())

@@ -19,6 +19,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 from whoosh import analysis, fields, formats, index, versionstring
 from whoosh.codec import default_codec
 from whoosh.filedb.filestore import FileStorage, copy_to_ram
@@ -29,7 +31,7 @@ from esbi.search.query import Query, term_words
 from esbi.search.word_array import WordArray
 
 _FIELD = "words"
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise it when `term_words` changes, so that kept indexes are made again."""
 _INDEXES_KEPT = 12
 _UNREADABLE = (
@@ -85,7 +87,7 @@ class TermSearch:
 
     def warm(self) -> "TermSearch":
         """Load every posting now, so that no later search waits for Whoosh."""
-        _ = self._all_postings
+        _ = self._all_postings, self._lowered.by_number_key, self._cased.by_number_key
         return self
 
     def search(self, query: Query) -> Ints:
@@ -100,6 +102,16 @@ class TermSearch:
             if not matches.any():
                 break
         return np.flatnonzero(matches)
+
+    def near(self, word: str) -> list[tuple[int, str]]:
+        """The terms' words within a slip or two of this one, each with how many; nearest first."""
+        slips = 0 if len(word) < 3 else 1 if len(word) < 6 else 2
+        found = process.extract(
+            word.lower(), self._lowered.runs, scorer=OSA.distance, score_cutoff=slips, limit=None
+        )
+        # People seldom mistake the first letter.
+        found.sort(key=lambda match: (match[1], match[0][0] != word[0].lower()))
+        return [(int(distance), run) for run, distance, _ in found]
 
     def _terms_with(self, spellings: NDArray[np.bool_]) -> Ints:
         if "_all_postings" in vars(self):

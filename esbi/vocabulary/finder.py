@@ -6,19 +6,16 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from esbi.core.words import FUNCTION_WORDS, fold
+from esbi.core.plurals import number_key
+from esbi.core.words import FUNCTION_WORDS, WORD, fold
 from esbi.vocabulary.concept import Concept
 
 _LONGEST_ACRONYM = 5
 _MOST_WORDS = 40
 _PAUSE = "."
 # A word with its accents and any possessive, or else a pause, which a name does not run across.
-_TOKEN = re.compile(
-    r"([^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*)(?:['’][sS]\b)?|[.,;:!?](?!\w)|\n[^\S\n]*\n"
-)
+_TOKEN = re.compile(rf"({WORD.pattern})(?:['’][sS]\b)?|[.,;:!?](?!\w)|\n[^\S\n]*\n")
 _QUALIFIER = re.compile(r"(?: \([^()]*\)|,? NOS)$")
-_PLURAL = re.compile(r"(?<=..[^isu])s$")
-_PLURAL_VOWEL = re.compile(r"(?:(?<=.[sxz])|(?<=[cs]h))e$")
 
 
 class Mention(NamedTuple):
@@ -30,11 +27,8 @@ class Mention(NamedTuple):
 
 @lru_cache(maxsize=200_000)
 def _key(word: str) -> str:
-    """What a word shares with its regular plural. Stems would join "organ" and "organism"."""
-    if not word:
-        return _PAUSE
-    key = _PLURAL_VOWEL.sub("", _PLURAL.sub("", fold(word)))
-    return f"{key[:-2]}y" if len(key) > 3 and key.endswith("ie") else key
+    """What a word shares with its plural. Stems would join "organ" and "organism"."""
+    return number_key(fold(word)) if word else _PAUSE
 
 
 def _is_acronym(word: str) -> bool:

@@ -16,7 +16,7 @@ def texts(overview, terms):
 
 def test_reach_is_told_by_source(overview):
     reach = overview.reach(Question(id="", question="What do the red cells carry?", pages="2"))
-    assert texts(overview, reach["HS"].by_words) == {"cell", "red cell"}
+    assert texts(overview, reach["HS"].by_words) == {"cell", "nerve cell", "red cell"}
     assert texts(overview, reach["TT"].to_pages) == {"red cell", "electric current"}
     assert texts(overview, reach["HUM"].to_pages) == {"Ampère"}
     assert favoured(reach) == ["HS", "TT"]

@@ -124,3 +124,9 @@ def answer_pages(question: Question, book: Book) -> tuple[list[int], list[str]]:
         else:
             unknown.append(part)
     return sorted(set(found)), unknown
+
+
+def unknown_pages(question: Question, book: Book) -> str:
+    """A sentence about what the question's `pages` name and the book lacks; empty if nothing."""
+    _, unknown = answer_pages(question, book)
+    return f"Question {question.id}: the book has no page “{unknown[0]}”." if unknown else ""

@@ -1,4 +1,3 @@
-import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -137,7 +136,7 @@ def test_a_full_disk_halts_the_run_until_there_is_room(admission):
 
 def test_a_run_goes_on_after_its_log_is_replaced_by_a_copy(admission, tiny):
     run = begin(admission)
-    os.replace(shutil.copy(log_of(tiny), tiny.folder / "copy"), log_of(tiny))
+    shutil.copy(log_of(tiny), tiny.folder / "copy").replace(log_of(tiny))
     run.write("kept")
     run.resume()
     assert run.halt is None
@@ -148,7 +147,7 @@ def test_a_run_is_not_continued_in_an_older_copy_of_its_log(admission, tiny):
     run = begin(admission)
     older = shutil.copy(log_of(tiny), tiny.folder / "copy")
     run.write("one")
-    os.replace(older, log_of(tiny))
+    older.replace(log_of(tiny))
     run.write("two")
     run.resume()
     assert "no longer holds the earlier part" in str(run.halt)

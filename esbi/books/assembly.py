@@ -76,9 +76,9 @@ def _mark_sections(paragraphs: list[Paragraph]) -> None:
     for start, end in zip(starts, [*starts[1:], len(paragraphs)], strict=False):
         title = paragraphs[start].line
         section = [
-            b
-            for b in paragraphs[start + 1 : end]
-            if b.line and b.kind in (Kind.PROSE, Kind.HEADING)
+            p
+            for p in paragraphs[start + 1 : end]
+            if p.line and p.kind in (Kind.PROSE, Kind.HEADING)
         ]
         if NOTES.fullmatch(title):
             kind = Kind.NOTE
@@ -122,8 +122,8 @@ def _rejoined(paragraphs: list[Paragraph]) -> list[Paragraph]:
             between.append(paragraph)
             continue
         is_prose = paragraph.kind is Kind.PROSE
-        marks = [p for b in between if not b.line for p in b.pieces if not isinstance(p, Fragment)]
-        notes = [b for b in between if b.line]
+        marks = [m for p in between if not p.line for m in p.pieces if not isinstance(m, Fragment)]
+        notes = [p for p in between if p.line]
         parted = notes or any(isinstance(p, PageMark) for p in [*marks, *paragraph.pieces[:2]])
         if unfinished and is_prose and paragraph.line[0].islower() and parted:
             _append(unfinished, marks, paragraph)

@@ -18,7 +18,7 @@ _TRANSCRIBER = re.compile(
     r"[\[|+ -]*+(?:original )?transcriber['’]?s?['’]? (?:notes?|corrections|changes)", re.I
 )
 _TRANSCRIBER_END = re.compile(r"\[?End (?:of )?transcriber", re.I)
-_LONGEST_NOTE_BLOCKS = 100
+_LONGEST_NOTE = 100
 
 
 def strip_boilerplate(document: Document) -> None:
@@ -49,7 +49,7 @@ def strip_boilerplate(document: Document) -> None:
 
 
 def _note_length(paragraphs: list[Paragraph], start: int) -> int:
-    near = paragraphs[start : start + _LONGEST_NOTE_BLOCKS]
+    near = paragraphs[start : start + _LONGEST_NOTE]
     for count, paragraph in enumerate(near, 1):
         if _TRANSCRIBER_END.search(paragraph.line):
             return count

@@ -26,8 +26,8 @@ def strip_contents(paragraphs: list[Paragraph]) -> None:
         at = max(end, at + 1)
     filled = [at for at, paragraph in enumerate(paragraphs) if paragraph.line]
     for linked, group in groupby(filled, lambda at: _is_link(paragraphs[at])):
-        if len(run := list(group)) >= 3 and linked:
-            for at in run:
+        if len(links := list(group)) >= 3 and linked:
+            for at in links:
                 paragraphs[at] = paragraphs[at].emptied()
 
 
@@ -110,10 +110,10 @@ def _key(line: str) -> str:
 
 
 def _is_link(paragraph: Paragraph) -> bool:
-    runs = [piece for piece in paragraph.pieces if isinstance(piece, Fragment)]
-    if paragraph.is_marked_heading or not any(run.link for run in runs):
+    fragments = [piece for piece in paragraph.pieces if isinstance(piece, Fragment)]
+    if paragraph.is_marked_heading or not any(fragment.link for fragment in fragments):
         return False
-    return sum(len(run.text.strip()) for run in runs if not run.link) <= min(
+    return sum(len(fragment.text.strip()) for fragment in fragments if not fragment.link) <= min(
         12, len(paragraph.line) / 2
     )
 

@@ -124,10 +124,10 @@ def as_document(book: Book) -> Document:
         inside = cuts[bisect_right(cuts, passage.start) : bisect_left(cuts, passage.end)]
         pieces: list[Piece] = []
         for start, end in pairwise([passage.start, *inside, passage.end]):
-            run = Fragment(
+            fragment = Fragment(
                 book.text[start:end], _within(book.emphasis, start), _within(book.literals, start)
             )
-            pieces += [*marks.get(start, ()), run]
+            pieces += [*marks.get(start, ()), fragment]
         paragraphs.append(Paragraph(pieces, passage.kind, passage.level))
     return Document(paragraphs, book.title, book.index, book.remarks)
 

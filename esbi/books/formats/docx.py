@@ -190,13 +190,19 @@ class _Reader:
         paragraph = Paragraph(
             pieces, kind, indent=style.indent, in_index=style.name.startswith("index")
         )
-        runs = [piece for piece in pieces if isinstance(piece, Fragment) and piece.text.strip()]
+        fragments = [
+            piece for piece in pieces if isinstance(piece, Fragment) and piece.text.strip()
+        ]
         paragraph.kind = next((named for named, names in _KINDS if names.search(style.name)), kind)
         if style.level and not style.name.startswith("toc"):
             paragraph.kind, paragraph.level = Kind.HEADING, style.level
-        elif runs and all(run.literal for run in runs):
+        elif fragments and all(fragment.literal for fragment in fragments):
             paragraph.kind = Kind.CODE if first.find(".//{*}oMath") is None else Kind.FORMULA
-        elif runs and all(run.emphasis for run in runs) and looks_like_heading(paragraph.line):
+        elif (
+            fragments
+            and all(fragment.emphasis for fragment in fragments)
+            and looks_like_heading(paragraph.line)
+        ):
             paragraph.kind, paragraph.level, paragraph.guessed = Kind.HEADING, 2, True
         is_contents = style.name.startswith(("toc ", "table of figures"))
         self._paragraphs.append(paragraph.emptied() if is_contents else paragraph)

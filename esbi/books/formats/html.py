@@ -276,10 +276,10 @@ class _Walk:
                 )
             )
 
-    def _append(self, run: Fragment) -> None:
-        self._pieces.append(run)
-        self._last = run.text[-1:] or self._last
-        self._has_text = self._has_text or bool(run.text.strip())
+    def _append(self, fragment: Fragment) -> None:
+        self._pieces.append(fragment)
+        self._last = fragment.text[-1:] or self._last
+        self._has_text = self._has_text or bool(fragment.text.strip())
 
     def _end_paragraph(self) -> None:
         """Marks with no text yet are kept for the next paragraph."""

@@ -89,12 +89,14 @@ def roman(value: int) -> str:
     return numeral
 
 
-def split_marks(run: Fragment) -> list[Piece]:
-    """The run, parted at the marks that `mark_pages` left in it."""
-    if "\x00" not in run.text:
-        return [run]
-    parts = enumerate(_MARK.split(run.text))
-    return [PageMark(part) if at % 2 else run._replace(text=part) for at, part in parts if part]
+def split_marks(fragment: Fragment) -> list[Piece]:
+    """The fragment, parted at the marks that `mark_pages` left in it."""
+    if "\x00" not in fragment.text:
+        return [fragment]
+    parts = enumerate(_MARK.split(fragment.text))
+    return [
+        PageMark(part) if at % 2 else fragment._replace(text=part) for at, part in parts if part
+    ]
 
 
 def without_marks(text: str) -> str:

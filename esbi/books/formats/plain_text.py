@@ -62,7 +62,7 @@ def text_paragraphs(text: str) -> list[Paragraph]:
             paragraphs.append(_paragraph(_NOTE_NUMBER.sub("", raw) if has_notes else raw, tight))
     # What is taken up in small letters was the start of a sentence, not a heading.
     for paragraph, following in pairwise(
-        b for b in paragraphs if b.line and b.kind is not Kind.NOTE
+        p for p in paragraphs if p.line and p.kind is not Kind.NOTE
     ):
         if paragraph.level == 2 and following.line[0].islower() and following.kind is Kind.PROSE:
             paragraph.kind, paragraph.level = Kind.PROSE, 0

@@ -46,9 +46,11 @@ def _is_guide(paragraph: Paragraph) -> bool:
 
 def _split_lines(paragraph: Paragraph, inner: set[str]) -> list[list[_Chunk]]:
     lines: list[list[_Chunk]] = [[]]
-    runs = (piece for piece in paragraph.pieces if isinstance(piece, Fragment))
-    for link, group in groupby(runs, lambda run: "" if run.link in inner else run.link):
-        first, *others = "".join(run.text for run in group).split("\n")
+    fragments = (piece for piece in paragraph.pieces if isinstance(piece, Fragment))
+    for link, group in groupby(
+        fragments, lambda fragment: "" if fragment.link in inner else fragment.link
+    ):
+        first, *others = "".join(fragment.text for fragment in group).split("\n")
         lines[-1].append((first, link))
         lines += [[(text, link)] for text in others]
     return lines

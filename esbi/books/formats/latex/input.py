@@ -92,7 +92,7 @@ class Input:
 
     @contextmanager
     def only(self, text: str) -> Iterator[None]:
-        """Within the paragraph there is nothing to read but this text."""
+        """Within the block there is nothing to read but this text."""
         floor, depth, self._floor = self._floor, self.depth, len(self._frames)
         self.push(text)
         yield

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from esbi.books.paragraphs import Anchor, Fragment, Paragraph, Piece
 from esbi.core.book import Kind
 
-_LONGEST_RUN = 2000
+_LONGEST_FRAGMENT = 2000
 _FIRST_WORD = re.compile(r"\S*")
 
 
@@ -46,7 +46,7 @@ class OpenParagraph:
                 isinstance(piece, Fragment)
                 and isinstance(last, Fragment)
                 and piece[1:] == last[1:]
-                and len(last.text) < _LONGEST_RUN
+                and len(last.text) < _LONGEST_FRAGMENT
             ):
                 pieces[-1] = last._replace(text=last.text + piece.text)
             else:
@@ -69,7 +69,7 @@ class Output:
             return
         if style.kind is not Kind.CODE:
             text = text.replace("\n", " ")
-        items = self._draft(style).items
+        items = self._open_paragraph(style).items
         if self._anchors and (word := _FIRST_WORD.match(text)):
             # A mark that touches the next word belongs with it, not with the sentence before.
             items += [Fragment(word[0], style.emphasis, style.literal), *self._anchors]
@@ -77,7 +77,7 @@ class Output:
         items.append(Fragment(text, style.emphasis, style.literal))
 
     def refer(self, label: str, style: Style) -> None:
-        self._draft(style).items.append(Reference(label))
+        self._open_paragraph(style).items.append(Reference(label))
 
     def lead(self, text: str, emphasis: bool = False) -> None:
         """Put a bullet or label before the next text, in whichever paragraph that comes."""
@@ -112,7 +112,7 @@ class Output:
         self.end_section()
         return self.passages
 
-    def _draft(self, style: Style) -> OpenParagraph:
+    def _open_paragraph(self, style: Style) -> OpenParagraph:
         if self._open is None or self._open.kind is not style.kind:
             self.end_paragraph()
             self._open = OpenParagraph(style.kind, style.level, list(self._lead))

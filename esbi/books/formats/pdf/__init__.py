@@ -27,8 +27,8 @@ from esbi.books.formats.pdf.fonts import Font
 from esbi.books.formats.pdf.furniture import strip_furniture
 from esbi.books.formats.pdf.hyphens import Hyphens
 from esbi.books.formats.pdf.index import take_index
-from esbi.books.formats.pdf.line_groups import Body, find_blocks
-from esbi.books.formats.pdf.lines import fragments
+from esbi.books.formats.pdf.line_groups import Body, group_lines
+from esbi.books.formats.pdf.lines import line_parts
 from esbi.books.formats.pdf.original_pages import renumber, take_page_marks
 from esbi.books.formats.pdf.wording import Writer
 from esbi.books.paragraphs import Document
@@ -44,27 +44,27 @@ _PICTURE_PAGES_NAMED = 20
 def read_pdf(path: Path, progress: Progress = silent) -> Book:
     content = extract_text(path, progress)
     _refuse_unreadable(content, path)
-    page_runs = _without_drawings(content.pages)
-    font, size = _body_type(page_runs)
-    pages = [fragments(runs, number) for number, runs in enumerate(page_runs)]
+    page_texts = _without_drawings(content.pages)
+    font, size = _body_type(page_texts)
+    pages = [line_parts(printed_texts, number) for number, printed_texts in enumerate(page_texts)]
     labels = strip_furniture(pages, content.labels, size)
     turns = take_page_marks(pages)
     lines = in_reading_order(pages, size)
     body, hyphens = Body(lines, font, size), Hyphens([line.text for line in lines])
     lines, entries, remarks = take_index(lines, body, hyphens)
     remarks += _picture_remarks(content, labels)
-    paragraphs = join_paragraphs(find_blocks(lines, body))
+    groups = join_paragraphs(group_lines(lines, body))
     if turns:
-        labels = renumber([line for block in paragraphs for line in block.lines], turns)
-    blocks = Writer(labels, body, hyphens).write(paragraphs)
+        labels = renumber([line for group in groups for line in group.lines], turns)
+    paragraphs = Writer(labels, body, hyphens).write(groups)
     title = "" if _FILE_NAME.search(content.title) else content.title.strip()
-    document = Document(blocks, title, entries, remarks)
+    document = Document(paragraphs, title, entries, remarks)
     strip_boilerplate(document)
     return assemble(document)
 
 
 def _refuse_unreadable(content: Extract, path: Path) -> None:
-    text = "".join(run.text for runs in content.pages for run in runs)
+    text = "".join(printed.text for printed_texts in content.pages for printed in printed_texts)
     if len(content.pictures) > len(content.pages) / 2:
         raise BookError("The PDF is a scan: its pages are pictures, with no text.", _OCR, path)
     if not text.strip():
@@ -86,21 +86,27 @@ def _picture_remarks(content: Extract, labels: list[str]) -> list[str]:
 def _without_drawings(pages: list[list[PrintedText]]) -> list[list[PrintedText]]:
     """Drop the labels in drawings. A whole page that was placed as a drawing is kept."""
 
-    def is_text(runs: list[PrintedText]) -> bool:
-        placed = sum(len(run.text) for run in runs if run.embedded)
-        return placed > 10 * sum(len(run.text) for run in runs if not run.embedded) + 500
+    def is_text(printed_texts: list[PrintedText]) -> bool:
+        placed = sum(len(printed.text) for printed in printed_texts if printed.embedded)
+        return (
+            placed
+            > 10 * sum(len(printed.text) for printed in printed_texts if not printed.embedded) + 500
+        )
 
     if sum(map(is_text, pages)) > len(pages) / 3 or all(r.embedded for p in pages for r in p):
         return pages
-    return [runs if is_text(runs) else [r for r in runs if not r.embedded] for runs in pages]
+    return [
+        printed_texts if is_text(printed_texts) else [r for r in printed_texts if not r.embedded]
+        for printed_texts in pages
+    ]
 
 
 def _body_type(pages: list[list[PrintedText]]) -> tuple[Font, float]:
     """The font and size of most of the text. In a typescript, fixed pitch does not mean code."""
     letters: Counter[tuple[Font, float]] = Counter()
-    for runs in pages:
-        for run in runs:
-            letters[run.font, run.size] += len(run.text)
+    for printed_texts in pages:
+        for printed in printed_texts:
+            letters[printed.font, printed.size] += len(printed.text)
     if sum(count for (font, _), count in letters.items() if font.fixed) > 0.8 * letters.total():
         for font, _ in letters:
             font.fixed = False

@@ -41,7 +41,7 @@ def in_reading_order(pages: list[list[Line]], body_size: float) -> list[Line]:
 
 
 def _side_notes(page: list[Line], body_size: float) -> list[list[Line]]:
-    """Mark and return the narrow blocks of small type that stand beside the running text."""
+    """Mark and return the narrow stacks of small type that stand beside the running text."""
     small: list[list[Line]] = []
     for line in page:
         if line.size < 0.92 * body_size:
@@ -80,14 +80,14 @@ def _edges(column: list[Line]) -> tuple[float, float]:
 
 def _ordered(column: list[Line]) -> list[Line]:
     """Top to bottom, but what the file keeps together (a cell, a sidebar) stays together."""
-    blocks: list[list[Line]] = []
+    stacks: list[list[Line]] = []
     for line in map(merged, rows(column)):
-        if blocks and -0.5 * line.size < line.y - blocks[-1][-1].y < 2.2 * line.size:
-            blocks[-1].append(line)
+        if stacks and -0.5 * line.size < line.y - stacks[-1][-1].y < 2.2 * line.size:
+            stacks[-1].append(line)
         else:
-            blocks.append([line])
-    blocks.sort(key=lambda block: block[0].y)
-    return list(map(merged, rows(line for block in blocks for line in block)))
+            stacks.append([line])
+    stacks.sort(key=lambda stack: stack[0].y)
+    return list(map(merged, rows(line for stack in stacks for line in stack)))
 
 
 def _columns(lines: list[Line], most: int) -> list[list[Line]]:

@@ -1,4 +1,4 @@
-"""Runs of text with their fonts and places, from PDFium.
+"""Printed text with its fonts and places, from PDFium.
 
 Calls into PDFium are the cost, so it is asked about lines and words, and seldom about letters.
 """
@@ -85,7 +85,7 @@ def extract_text(path: Path, progress: Progress) -> Extract:
             if text.count_chars() > MAX_PAGE_CHARACTERS:
                 problem = f"Page {number + 1} has over {MAX_PAGE_CHARACTERS:,} characters."
                 raise BookError(problem, "Take that page out of the PDF.", path)
-            result.pages.append(_PageText(text, fonts).runs())
+            result.pages.append(_PageText(text, fonts).printed_texts())
             if not result.pages[-1] and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
                 result.pictures.append(number)
             # Closed a page late, so that PDFium keeps the fonts that the two share.
@@ -135,12 +135,12 @@ class _PageText:
         text = _CONTROL_CODE.sub(self._tex_character, text)
         self._text = self._with_accents_mended(text) if _ACCENT.search(text) else text
 
-    def runs(self) -> list[PrintedText]:
-        """The runs that are written in the page's main direction."""
+    def printed_texts(self) -> list[PrintedText]:
+        """The texts that are written in the page's main direction."""
         directions: dict[int, list[PrintedText]] = {}
         for line in _LINE.finditer(self._text):
             for start, end in self._stretches(*line.span()):
-                if found := self._run(start, end):
+                if found := self._printed_text(start, end):
                     directions.setdefault(found[0], []).append(found[1])
         return max(directions.values(), key=_weight, default=[])
 
@@ -253,8 +253,8 @@ class _PageText:
             self._fonts[bytes(handle)] = font
         return font
 
-    def _run(self, start: int, end: int) -> tuple[int, PrintedText] | None:
-        """The run, after the number of quarter turns by which it is rotated."""
+    def _printed_text(self, start: int, end: int) -> tuple[int, PrintedText] | None:
+        """The text, after the number of quarter turns by which it is rotated."""
         if (style := self._style(start)) is None:
             return None
         font, size, turns, embedded = style
@@ -285,6 +285,6 @@ class _PageText:
                 font.measure(self._text[at], (self._x.value - left) / size)
 
 
-def _weight(runs: list[PrintedText]) -> float:
+def _weight(printed_texts: list[PrintedText]) -> float:
     """A caption counts for more than the labels of the sideways drawing above it."""
-    return sum(len(run.text) * (0.1 if run.embedded else 1) for run in runs)
+    return sum(len(printed.text) * (0.1 if printed.embedded else 1) for printed in printed_texts)

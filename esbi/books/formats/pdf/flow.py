@@ -12,54 +12,54 @@ from esbi.books.formats.pdf.line_groups import (
 )
 from esbi.core.book import Kind
 
-_MOST_BLOCKS_BETWEEN = 300
+_MOST_GROUPS_BETWEEN = 300
 _MOST_PAGES_BETWEEN = 4
 
 
-def join_paragraphs(blocks: list[LineGroup]) -> list[LineGroup]:
+def join_paragraphs(groups: list[LineGroup]) -> list[LineGroup]:
     """Each paragraph takes in its continuations, and is followed by what interrupted it."""
-    indents = _indents_paragraphs(blocks)
+    indents = _indents_paragraphs(groups)
     taken: set[LineGroup] = set()
-    for at, block in enumerate(blocks):
-        if block not in taken and block.is_running_text:
-            while rest := _continuation(block, blocks, at, indents):
-                taken.add(blocks[at := rest])
-                block.lines += blocks[at].lines
-    return [block for block in blocks if block not in taken]
+    for at, group in enumerate(groups):
+        if group not in taken and group.is_running_text:
+            while rest := _continuation(group, groups, at, indents):
+                taken.add(groups[at := rest])
+                group.lines += groups[at].lines
+    return [group for group in groups if group not in taken]
 
 
-def _indents_paragraphs(blocks: list[LineGroup]) -> bool:
-    long = [block for block in blocks if block.kind is Kind.PROSE and len(block.lines) > 2]
-    indented = sum(b.lines[0].indent > b.lines[1].indent + 0.6 for b in long)
+def _indents_paragraphs(groups: list[LineGroup]) -> bool:
+    long = [group for group in groups if group.kind is Kind.PROSE and len(group.lines) > 2]
+    indented = sum(g.lines[0].indent > g.lines[1].indent + 0.6 for g in long)
     return indented > len(long) / 4
 
 
 def _continuation(
-    paragraph: LineGroup, blocks: list[LineGroup], at: int, indents: bool
+    paragraph: LineGroup, groups: list[LineGroup], at: int, indents: bool
 ) -> int | None:
-    """The position of the block that goes on with the paragraph, past footnotes and figures."""
+    """The position of the group that goes on with the paragraph, past footnotes and figures."""
     last = paragraph.lines[-1]
     passed_caption = False
-    for position in range(at + 1, min(at + _MOST_BLOCKS_BETWEEN, len(blocks))):
-        block = blocks[position]
-        first = block.lines[0]
+    for position in range(at + 1, min(at + _MOST_GROUPS_BETWEEN, len(groups))):
+        group = groups[position]
+        first = group.lines[0]
         if first.page - last.page > _MOST_PAGES_BETWEEN:
             break
         # Half a word shows that what follows is a figure, though it has no caption.
-        if not block.aside and (
-            block.is_running_text or not ends_in_hyphen(last) or first.text[:1].islower()
+        if not group.aside and (
+            group.is_running_text or not ends_in_hyphen(last) or first.text[:1].islower()
         ):
             parted = passed_caption or first.column != last.column or runs_on(last, first)
-            return position if parted and _goes_on(paragraph, block, indents) else None
-        passed_caption |= block.caption
+            return position if parted and _goes_on(paragraph, group, indents) else None
+        passed_caption |= group.caption
     return None
 
 
-def _goes_on(paragraph: LineGroup, block: LineGroup, indents: bool) -> bool:
-    last, first = paragraph.lines[-1], block.lines[0]
-    if block.kind is not Kind.PROSE:
+def _goes_on(paragraph: LineGroup, group: LineGroup, indents: bool) -> bool:
+    last, first = paragraph.lines[-1], group.lines[0]
+    if group.kind is not Kind.PROSE:
         # A last line that is all mathematics or an address.
-        short = len(block.lines) == 1 and block.kind is not Kind.HEADING and first.indent < 0.5
+        short = len(group.lines) == 1 and group.kind is not Kind.HEADING and first.indent < 0.5
         return short and is_full(last, first) and not ends_sentence(last) and ends_sentence(first)
     if abs(last.size / first.size - 1) > 0.15 or starts_item(first, last) or last.tabular:
         return False
@@ -67,5 +67,5 @@ def _goes_on(paragraph: LineGroup, block: LineGroup, indents: bool) -> bool:
         return len(paragraph.lines) > 1 and runs_on(last, first) and last.code_share == 0
     if not ends_sentence(last):
         return True
-    hangs = any(abs(a.indent - b.indent) > 0.6 for a, b in pairwise(block.lines[:2]))
+    hangs = any(abs(a.indent - b.indent) > 0.6 for a, b in pairwise(group.lines[:2]))
     return indents and not hangs and abs(first.indent - last.indent) < 0.6

@@ -106,12 +106,12 @@ def starts_item(line: Line, previous: Line) -> bool:
     return bool(_BULLET.match(line.text) or (_ITEM.match(line.text) and ends_sentence(previous)))
 
 
-def find_blocks(lines: list[Line], body: Body) -> list[LineGroup]:
-    blocks: list[LineGroup] = []
+def group_lines(lines: list[Line], body: Body) -> list[LineGroup]:
+    groups: list[LineGroup] = []
     unfinished_note = False
     for (_, beside), column in groupby(lines, key=lambda line: (line.column, line.beside)):
         if beside:
-            _insert_side_note(LineGroup(list(column), Kind.NOTE, aside=True), blocks)
+            _insert_side_note(LineGroup(list(column), Kind.NOTE, aside=True), groups)
             continue
         found: list[LineGroup] = []
         for line in column:
@@ -119,40 +119,44 @@ def find_blocks(lines: list[Line], body: Body) -> list[LineGroup]:
                 found[-1].lines.append(line)
             else:
                 found.append(LineGroup([line], Kind.CODE if _is_code(line) else Kind.PROSE))
-        for block in found:
-            _classify(block, body)
+        for group in found:
+            _classify(group, body)
         _mark_floats(found, body)
         unfinished_note = _mark_footnotes(found, body, unfinished_note)
-        blocks += _gathered(found)
-    _rank_headings([block for block in blocks if block.kind is Kind.HEADING])
-    return blocks
+        groups += _gathered(found)
+    _rank_headings([group for group in groups if group.kind is Kind.HEADING])
+    return groups
 
 
-def _insert_side_note(note: LineGroup, blocks: list[LineGroup]) -> None:
+def _insert_side_note(note: LineGroup, groups: list[LineGroup]) -> None:
     """After the paragraph that it stands beside."""
-    own, at = note.lines[0], len(blocks)
-    while at and (other := blocks[at - 1].lines[0]).page == own.page and other.y > own.y + own.size:
+    own, at = note.lines[0], len(groups)
+    while at and (other := groups[at - 1].lines[0]).page == own.page and other.y > own.y + own.size:
         at -= 1
-    blocks.insert(at, note)
+    groups.insert(at, note)
 
 
 def _is_code(line: Line) -> bool:
     return line.code_share > 0.85 and not _BULLET.match(line.text)
 
 
-def _continues(block: LineGroup, line: Line, body: Body) -> bool:
-    last = block.lines[-1]
+def _continues(group: LineGroup, line: Line, body: Body) -> bool:
+    last = group.lines[-1]
     gap = (line.y - last.y) / (max(last.size, line.size) * body.leading)
     if not 0 < gap < 1.8:
         return False
-    if block.kind is Kind.CODE:
-        return _is_code(line) or (line.runs[0].font.fixed and gap < 1.15 and line.code_share > 0.5)
+    if group.kind is Kind.CODE:
+        return _is_code(line) or (
+            line.printed_texts[0].font.fixed and gap < 1.15 and line.code_share > 0.5
+        )
     # Justified lines that end together are full, even where a picture makes them short.
-    flush = any(abs(a.right - last.right) < 0.05 * a.size for a in (line, *block.lines[-2:-1]))
+    flush = any(abs(a.right - last.right) < 0.05 * a.size for a in (line, *group.lines[-2:-1]))
     full, flows = (flush and len(last.text) > 30) or is_full(last, line), runs_on(last, line)
     ratio = max(last.size, line.size) / min(last.size, line.size)
     if _is_code(line):
-        return full and gap < 1.15 and (last.runs[-1].font.fixed or not ends_sentence(last))
+        return (
+            full and gap < 1.15 and (last.printed_texts[-1].font.fixed or not ends_sentence(last))
+        )
     if ratio > (1.3 if full and flows else 1.08) or starts_item(line, last):
         return False
     if last.size > 1.15 * body.size:
@@ -161,7 +165,7 @@ def _continues(block: LineGroup, line: Line, body: Body) -> bool:
         return gap < 1.45 or (body.has_size(line) and line.indent < last.indent + 0.5)
     if gap > 1.2 or line.starts_with_mark or last.tabular:
         return False
-    if last.bold and len(block.lines) == 1 and not line.bold:
+    if last.bold and len(group.lines) == 1 and not line.bold:
         return False
     if (
         flows
@@ -171,66 +175,70 @@ def _continues(block: LineGroup, line: Line, body: Body) -> bool:
         return True  # Ragged text, or text that is set round a picture.
     shift = (line.left - last.left) / line.size
     if not full or not ends_sentence(last):
-        return full and not (shift < -0.6 and len(block.lines) > 1 and _ITEM.match(line.text))
-    if len(block.lines) > 1:
+        return full and not (shift < -0.6 and len(group.lines) > 1 and _ITEM.match(line.text))
+    if len(group.lines) > 1:
         return abs(shift) < 0.6
-    hanging = _BULLET.match(last.text) or _ITEM.match(last.text) or last.runs[0].font.bold
+    hanging = _BULLET.match(last.text) or _ITEM.match(last.text) or last.printed_texts[0].font.bold
     return shift < 0.6 or bool(hanging)
 
 
-def _classify(block: LineGroup, body: Body) -> None:
-    if block.kind is Kind.CODE:
+def _classify(group: LineGroup, body: Body) -> None:
+    if group.kind is Kind.CODE:
         return
-    text = block.text
+    text = group.text
     if _CAPTION.match(text):
-        block.kind, block.caption, block.aside = Kind.NOTE, True, True
-    elif _is_heading(block, text, body):
-        block.kind = Kind.HEADING
-    elif len(block.lines) <= 4 and _is_formula(block, text):
-        block.kind = Kind.FORMULA
+        group.kind, group.caption, group.aside = Kind.NOTE, True, True
+    elif _is_heading(group, text, body):
+        group.kind = Kind.HEADING
+    elif len(group.lines) <= 4 and _is_formula(group, text):
+        group.kind = Kind.FORMULA
 
 
-def _is_heading(block: LineGroup, text: str, body: Body) -> bool:
-    first = block.lines[0]
-    if len(text) > _HEADING_CHARACTERS or first.tabular or block.size < 0.85 * body.size:
+def _is_heading(group: LineGroup, text: str, body: Body) -> bool:
+    first = group.lines[0]
+    if len(text) > _HEADING_CHARACTERS or first.tabular or group.size < 0.85 * body.size:
         return False
-    large = block.size > 1.12 * body.size
+    large = group.size > 1.12 * body.size
     if _DIVISION.fullmatch(text):
         return large or not text.isdigit()
     if not _WORDS.search(text) or "=" in text or _BULLET.match(text) or text[-1] in ",;":
         return False
     if large:
-        return block.size > 1.3 * body.size or first.bold or not text[0].islower()
-    if len(block.lines) > 2 or text[0].islower():
+        return group.size > 1.3 * body.size or first.bold or not text[0].islower()
+    if len(group.lines) > 2 or text[0].islower():
         return False
-    if all(line.bold for line in block.lines):
+    if all(line.bold for line in group.lines):
         return not body.font.bold
     before, after = first.left - first.margin, first.limit - first.right
     if text.isupper() and abs(before - after) < 2 * first.size and not _SIGNS.search(text):
-        return all(not run.font.math for run in first.runs)
+        return all(not printed.font.math for printed in first.printed_texts)
     number = _SECTION_NUMBER.match(text)
-    other_face = all(run.font is not body.font for run in first.runs)
-    return bool(number and number[1]) and other_face and not ends_sentence(block.lines[-1])
+    other_face = all(printed.font is not body.font for printed in first.printed_texts)
+    return bool(number and number[1]) and other_face and not ends_sentence(group.lines[-1])
 
 
-def _is_formula(block: LineGroup, text: str) -> bool:
-    runs = [run for line in block.lines for run in line.runs]
-    plain = " ".join(run.text for run in runs if not (run.font.math or run.font.fixed))
+def _is_formula(group: LineGroup, text: str) -> bool:
+    printed_texts = [printed for line in group.lines for printed in line.printed_texts]
+    plain = " ".join(
+        printed.text for printed in printed_texts if not (printed.font.math or printed.font.fixed)
+    )
     letters = sum(map(len, _WORDS.findall(plain)))
-    mathematical = any(run.font.math and not _BULLET.match(run.text) for run in runs)
+    mathematical = any(
+        printed.font.math and not _BULLET.match(printed.text) for printed in printed_texts
+    )
     if not (mathematical or _SIGNS.search(text)):
         return not any(map(str.isalpha, text))
-    displayed = block.lines[0].indent > 3.5 and bool(_SIGNS.search(text))
+    displayed = group.lines[0].indent > 3.5 and bool(_SIGNS.search(text))
     return letters < (0.7 if displayed else 0.15) * len(text) and not _BULLET.match(text)
 
 
 def _mark_floats(column: list[LineGroup], body: Body) -> None:
     """Mark the cells, labels and listings that belong to each caption."""
 
-    def is_content(block: LineGroup) -> bool:
-        titled = block.size > 1.12 * body.size or _SECTION_NUMBER.match(block.text)
-        prose = block.is_running_text and block.size > 0.85 * body.size
-        return not (block.aside or prose or (block.kind is Kind.HEADING and titled))
+    def is_content(group: LineGroup) -> bool:
+        titled = group.size > 1.12 * body.size or _SECTION_NUMBER.match(group.text)
+        prose = group.is_running_text and group.size > 0.85 * body.size
+        return not (group.aside or prose or (group.kind is Kind.HEADING and titled))
 
     for at, caption in enumerate(column):
         if not caption.caption:
@@ -243,8 +251,8 @@ def _mark_floats(column: list[LineGroup], body: Body) -> None:
             content = list(takewhile(is_content, column[at + 1 :]))
         else:
             content = []
-        for block in content:
-            block.set_aside()
+        for group in content:
+            group.set_aside()
 
 
 def _mark_footnotes(column: list[LineGroup], body: Body, carried_over: bool) -> bool:
@@ -258,25 +266,25 @@ def _mark_footnotes(column: list[LineGroup], body: Body, carried_over: bool) -> 
         first = column[at].lines[0]
         marked = first.starts_with_mark or re.match(r"(?:\d{1,3}\.? ?|[*∗†‡§] ?)\D\D", first.text)
         if marked or (carried_over and at == start):
-            for block in column[at:]:
-                block.set_aside()
+            for group in column[at:]:
+                group.set_aside()
             return not ends_sentence(column[-1].lines[-1]) and len(column[-1].lines) > 1
     return False
 
 
 def _gathered(column: list[LineGroup]) -> list[LineGroup]:
     """Join the parts of a formula or listing, and "Chapter 2" to its title."""
-    blocks = column[:1]
-    for block in column[1:]:
-        last = blocks[-1]
-        if (last.kind, last.aside) == (block.kind, block.aside) and (
-            block.kind in (Kind.FORMULA, Kind.CODE)
-            or (block.kind is Kind.HEADING and _DIVISION.fullmatch(last.text))
+    groups = column[:1]
+    for group in column[1:]:
+        last = groups[-1]
+        if (last.kind, last.aside) == (group.kind, group.aside) and (
+            group.kind in (Kind.FORMULA, Kind.CODE)
+            or (group.kind is Kind.HEADING and _DIVISION.fullmatch(last.text))
         ):
-            last.lines += block.lines
+            last.lines += group.lines
         else:
-            blocks.append(block)
-    return blocks
+            groups.append(group)
+    return groups
 
 
 def _rank_headings(headings: list[LineGroup]) -> None:

@@ -1,4 +1,4 @@
-"""Runs of text joined into lines."""
+"""Printed text joined into lines."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ _RAISED = str.maketrans("0123456789+−-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻
 
 @dataclass(eq=False)
 class Line:
-    runs: list[PrintedText]
+    printed_texts: list[PrintedText]
     page: int
     left: float
     right: float
@@ -35,28 +35,32 @@ class Line:
 
     @cached_property
     def pieces(self) -> list[tuple[str, PrintedText]]:
-        """Each run's text with the space before it. Footnote marks are left out."""
+        """Each printed text with the space before it. Footnote marks are left out."""
         pieces: list[tuple[str, PrintedText]] = []
         right = self.left
-        runs = self.runs[self.starts_with_mark :]
-        for run, following in zip(runs, [*runs[1:], None], strict=True):
-            text, gap = run.text, (run.left - right) / self.size
-            right = max(right, run.right)
-            if self._is_raised(run) and not (following and _is_fraction(run, following)):
+        printed_texts = self.printed_texts[self.starts_with_mark :]
+        for printed, following in zip(printed_texts, [*printed_texts[1:], None], strict=True):
+            text, gap = printed.text, (printed.left - right) / self.size
+            right = max(right, printed.right)
+            if self._is_raised(printed) and not (following and _is_fraction(printed, following)):
                 follows_word = pieces and not pieces[-1][1].font.math and gap < 0.5
                 if follows_word and _NOTE_MARK.fullmatch(text) and _ends_word(pieces):
                     continue
                 text = text.translate(_RAISED)
             if not pieces:
-                pieces.append((text, run))
-            elif _is_fraction(pieces[-1][1], run):
-                pieces.append(("/" + text, run))
-            elif gap > _CELLS_APART and run.font.fixed and pieces[-1][1].font.fixed:
-                pieces.append((" " * min(round(gap / 0.55), 80) + text, run))
-            elif gap > _SPACE or (run.spaced and gap > -1) or self._is_under(run, pieces[-1][1]):
-                pieces.append((" " + text, run))
+                pieces.append((text, printed))
+            elif _is_fraction(pieces[-1][1], printed):
+                pieces.append(("/" + text, printed))
+            elif gap > _CELLS_APART and printed.font.fixed and pieces[-1][1].font.fixed:
+                pieces.append((" " * min(round(gap / 0.55), 80) + text, printed))
+            elif (
+                gap > _SPACE
+                or (printed.spaced and gap > -1)
+                or self._is_under(printed, pieces[-1][1])
+            ):
+                pieces.append((" " + text, printed))
             else:
-                pieces.append((text, run))
+                pieces.append((text, printed))
         return pieces
 
     @cached_property
@@ -65,24 +69,28 @@ class Line:
 
     @cached_property
     def starts_with_mark(self) -> bool:
-        first = self.runs[0]
-        marked = len(self.runs) > 1 and _NOTE_MARK.fullmatch(first.text)
-        return bool(marked) and self._is_raised(first) and not self.runs[1].font.math
+        first = self.printed_texts[0]
+        marked = len(self.printed_texts) > 1 and _NOTE_MARK.fullmatch(first.text)
+        return bool(marked) and self._is_raised(first) and not self.printed_texts[1].font.math
 
     @cached_property
     def code_share(self) -> float:
-        code = sum(len(run.text) for run in self.runs if run.font.fixed)
-        return code and code / sum(len(run.text) for run in self.runs)
+        code = sum(len(printed.text) for printed in self.printed_texts if printed.font.fixed)
+        return code and code / sum(len(printed.text) for printed in self.printed_texts)
 
     @cached_property
     def bold(self) -> bool:
-        fonts = [run.font for run in self.runs if not (run.font.math or run.font.fixed)]
+        fonts = [
+            printed.font
+            for printed in self.printed_texts
+            if not (printed.font.math or printed.font.fixed)
+        ]
         return bool(fonts) and all(font.bold for font in fonts)
 
     @cached_property
     def tabular(self) -> bool:
         """It has cells, and not only a gap after a number or label."""
-        gaps = [(b.left - a.right) / self.size for a, b in pairwise(self.runs)]
+        gaps = [(b.left - a.right) / self.size for a, b in pairwise(self.printed_texts)]
         return any(gap > _CELLS_APART * (1 if at else 2) for at, gap in enumerate(gaps))
 
     @property
@@ -90,11 +98,13 @@ class Line:
         """In ems."""
         return (self.left - self.margin) / self.size
 
-    def _is_raised(self, run: PrintedText) -> bool:
-        return run.size < 0.87 * self.size and run.y < self.y - 0.2 * self.size
+    def _is_raised(self, printed: PrintedText) -> bool:
+        return printed.size < 0.87 * self.size and printed.y < self.y - 0.2 * self.size
 
-    def _is_under(self, run: PrintedText, above: PrintedText) -> bool:
-        return run.y > above.y + 0.4 * self.size and run.left < above.right - 0.2 * self.size
+    def _is_under(self, printed: PrintedText, above: PrintedText) -> bool:
+        return (
+            printed.y > above.y + 0.4 * self.size and printed.left < above.right - 0.2 * self.size
+        )
 
 
 def _is_fraction(above: PrintedText, below: PrintedText) -> bool:
@@ -107,48 +117,60 @@ def _ends_word(pieces: list[tuple[str, PrintedText]]) -> bool:
     return bool(_MARKED_WORD.search("".join(text for text, _ in pieces[-2:])[-5:]))
 
 
-def fragments(runs: Iterable[PrintedText], page: int) -> list[Line]:
+def line_parts(printed_texts: Iterable[PrintedText], page: int) -> list[Line]:
     """Lines in the file's order, cut wherever the gap could be one between columns."""
     lines: list[Line] = []
     weight = 0.0
-    for run in runs:
+    for printed in printed_texts:
         line = lines[-1] if lines else None
-        if line and _is_drop_capital(line, run):
-            line.runs[0].y, line.runs[0].size, line.runs[0].right = run.y, run.size, run.left
-            line.y, line.size, run.spaced = run.y, run.size, False
-        if line and _extends(line, run):
-            line.runs.append(run)
-            line.right = max(line.right, run.right)
+        if line and _is_drop_capital(line, printed):
+            line.printed_texts[0].y, line.printed_texts[0].size, line.printed_texts[0].right = (
+                printed.y,
+                printed.size,
+                printed.left,
+            )
+            line.y, line.size, printed.spaced = printed.y, printed.size, False
+        if line and _extends(line, printed):
+            line.printed_texts.append(printed)
+            line.right = max(line.right, printed.right)
         else:
-            lines.append(line := Line([run], page, run.left, run.right, run.y, run.size))
+            lines.append(
+                line := Line([printed], page, printed.left, printed.right, printed.y, printed.size)
+            )
             weight = 0
-        # The line takes its baseline and size from its chief run, not from an index or a sign.
-        if (own := run.size**3 * min(len(run.text), 8) / (20 if run.font.math else 1)) > weight:
-            line.y, line.size, weight = run.y, run.size, own
+        # The line takes its baseline and size from its chief text, not from an index or a sign.
+        if (
+            own := printed.size**3 * min(len(printed.text), 8) / (20 if printed.font.math else 1)
+        ) > weight:
+            line.y, line.size, weight = printed.y, printed.size, own
     return lines
 
 
-def _extends(line: Line, run: PrintedText) -> bool:
-    if len(line.runs) == 1 and run.y - line.y < 1.05 * run.size and _is_fraction(line.runs[0], run):
+def _extends(line: Line, printed: PrintedText) -> bool:
+    if (
+        len(line.printed_texts) == 1
+        and printed.y - line.y < 1.05 * printed.size
+        and _is_fraction(line.printed_texts[0], printed)
+    ):
         return True
-    em = max(line.size, run.size)
-    apart = _APART if run.size > 0.9 * line.size else _APART / 2
-    reach = 1.0 if run.font.math or line.runs[-1].font.math else 0.72
+    em = max(line.size, printed.size)
+    apart = _APART if printed.size > 0.9 * line.size else _APART / 2
+    reach = 1.0 if printed.font.math or line.printed_texts[-1].font.math else 0.72
     return (
-        abs(run.y - line.y) < reach * em
-        and line.left - 0.5 * em < run.left
-        and -4 * em < run.left - line.right < apart * em
+        abs(printed.y - line.y) < reach * em
+        and line.left - 0.5 * em < printed.left
+        and -4 * em < printed.left - line.right < apart * em
     )
 
 
-def _is_drop_capital(line: Line, run: PrintedText) -> bool:
+def _is_drop_capital(line: Line, printed: PrintedText) -> bool:
     return (
-        line.size > 1.8 * run.size
-        and len(line.runs) == 1
-        and line.runs[0].text.lstrip('“‘"').isupper()
-        and len(line.runs[0].text) <= 2
-        and -run.size < run.left - line.right < run.size
-        and 0 <= line.y - run.y < 1.2 * line.size
+        line.size > 1.8 * printed.size
+        and len(line.printed_texts) == 1
+        and line.printed_texts[0].text.lstrip('“‘"').isupper()
+        and len(line.printed_texts[0].text) <= 2
+        and -printed.size < printed.left - line.right < printed.size
+        and 0 <= line.y - printed.y < 1.2 * line.size
     )
 
 
@@ -158,14 +180,14 @@ def level(a: Line, b: Line) -> bool:
 
 
 def merged(row: list[Line]) -> Line:
-    """One line from the fragments of a row."""
+    """One line from the parts of a row."""
     if len(row) == 1:
         return row[0]
     row = sorted(row, key=lambda line: line.left)
     chief = max(row, key=lambda line: line.right - line.left)
-    runs = [run for line in row for run in line.runs]
+    printed_texts = [printed for line in row for printed in line.printed_texts]
     right = max(line.right for line in row)
-    return Line(runs, chief.page, row[0].left, right, chief.y, chief.size, chief.beside)
+    return Line(printed_texts, chief.page, row[0].left, right, chief.y, chief.size, chief.beside)
 
 
 def rows(lines: Iterable[Line]) -> list[list[Line]]:

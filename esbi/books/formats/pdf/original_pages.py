@@ -8,7 +8,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from esbi.books.formats.page_marks import mark_style
-from esbi.books.formats.pdf.lines import Line, fragments
+from esbi.books.formats.pdf.lines import Line, line_parts
 
 _FEWEST_MARKS = 5
 
@@ -59,14 +59,14 @@ def renumber(lines: list[Line], turns: list[Turn]) -> list[str]:
 
 
 def _spelled(line: Line) -> str:
-    return "".join(" " * run.spaced + run.text for run in line.runs)
+    return "".join(" " * printed.spaced + printed.text for printed in line.printed_texts)
 
 
 def _without(line: Line, marks: list[re.Match[str]]) -> list[Line]:
     gone = {at for mark in marks for at in range(*mark.span())}
     start = 0
-    for run in line.runs:
-        start += run.spaced
-        letters = [letter for at, letter in enumerate(run.text, start) if at not in gone]
-        start, run.text = start + len(run.text), "".join(letters).strip()
-    return fragments((run for run in line.runs if run.text), line.page)
+    for printed in line.printed_texts:
+        start += printed.spaced
+        letters = [letter for at, letter in enumerate(printed.text, start) if at not in gone]
+        start, printed.text = start + len(printed.text), "".join(letters).strip()
+    return line_parts((printed for printed in line.printed_texts if printed.text), line.page)

@@ -1,4 +1,4 @@
-"""Blocks of lines written out as running text, with the pages marked."""
+"""Groups of lines written out as running text, with the pages marked."""
 
 import re
 from collections import deque
@@ -28,53 +28,53 @@ class Writer:
         self._labels, self._body, self._hyphens = labels, body, hyphens
         self._page = -1
 
-    def write(self, blocks: list[LineGroup]) -> list[flowing.Paragraph]:
+    def write(self, groups: list[LineGroup]) -> list[flowing.Paragraph]:
         written: list[flowing.Paragraph] = []
-        waiting = deque(blocks)
+        waiting = deque(groups)
         while waiting:
             written += self._with_interruptions(waiting.popleft(), waiting)
         return written
 
     def _with_interruptions(
-        self, block: LineGroup, waiting: deque[LineGroup]
+        self, group: LineGroup, waiting: deque[LineGroup]
     ) -> Iterator[flowing.Paragraph]:
         """The notes and figures that fall within a paragraph go before it, or between two of its
         sentences, so as to stay on their own pages."""
-        whole = self._parts(block)
+        whole = self._parts(group)
         parts: list[_Part] = []
-        for (page, runs), (next_page, _) in pairwise(whole):
+        for (page, fragments), (next_page, _) in pairwise(whole):
             notes = _before_page(next_page, waiting)
             on_own_pages = any(note.lines[0].page > page for note in notes)
             if notes and (parts or on_own_pages):
-                sentences, runs = _at_last_sentence(runs)
+                sentences, fragments = _at_last_sentence(fragments)
                 if sentences:
-                    yield self._block(block, [*parts, (page, sentences)])
+                    yield self._paragraph(group, [*parts, (page, sentences)])
                     parts = []
             if notes and not parts:
                 for _ in notes:
                     note = waiting.popleft()
-                    yield self._block(note, self._parts(note))
+                    yield self._paragraph(note, self._parts(note))
                 page = next_page if on_own_pages else page
-            parts.append((page, runs))
-        yield self._block(block, [*parts, whole[-1]])
+            parts.append((page, fragments))
+        yield self._paragraph(group, [*parts, whole[-1]])
 
-    def _block(self, block: LineGroup, parts: list[_Part]) -> flowing.Paragraph:
+    def _paragraph(self, group: LineGroup, parts: list[_Part]) -> flowing.Paragraph:
         pieces: list[flowing.Piece] = []
-        for page, runs in parts:
+        for page, fragments in parts:
             pieces += [PageMark(label) for label in self._labels[self._page + 1 : page + 1]]
-            pieces += runs
+            pieces += fragments
             self._page = max(self._page, page)
-        return flowing.Paragraph(pieces, block.kind, block.level, guessed=True)
+        return flowing.Paragraph(pieces, group.kind, group.level, guessed=True)
 
-    def _parts(self, block: LineGroup) -> list[_Part]:
-        if block.kind is Kind.CODE:
-            return [(block.lines[0].page, [Fragment("\n".join(_listing(block.lines)))])]
+    def _parts(self, group: LineGroup) -> list[_Part]:
+        if group.kind is Kind.CODE:
+            return [(group.lines[0].page, [Fragment("\n".join(_listing(group.lines)))])]
         parts: list[_Part] = []
         texts: list[list[str]] = []
         styles: list[tuple[int, bool, bool]] = []
-        for line, following in zip(block.lines, [*block.lines[1:], None], strict=True):
-            for (text, run), literal in zip(line.pieces, _literals(line), strict=True):
-                font = run.font
+        for line, following in zip(group.lines, [*group.lines[1:], None], strict=True):
+            for (text, printed), literal in zip(line.pieces, _literals(line), strict=True):
+                font = printed.font
                 stressed = (font.italic and not self._body.font.italic) or (
                     font.bold and not self._body.font.bold
                 )
@@ -88,8 +88,8 @@ class Writer:
             if not parts or parts[-1][0] != page:
                 parts.append((page, []))
             parts[-1][1].append(Fragment(_PRIVATE_USE.sub("", "".join(pieces)), stressed, literal))
-        if block.kind is not Kind.HEADING or _PAGE_NUMBER.search(block.lines[-1].text[-12:]):
-            _set_off_page_number(parts[-1][1], block.lines[-1])
+        if group.kind is not Kind.HEADING or _PAGE_NUMBER.search(group.lines[-1].text[-12:]):
+            _set_off_page_number(parts[-1][1], group.lines[-1])
         return parts
 
     def _ending(self, text: str, line: Line, following: Line | None) -> str:
@@ -105,29 +105,34 @@ class Writer:
         return text if in_address else text + " "
 
 
-def _before_page(page: int, blocks: Iterable[LineGroup]) -> list[LineGroup]:
-    return list(takewhile(lambda block: block.lines[0].page < page, blocks))
+def _before_page(page: int, groups: Iterable[LineGroup]) -> list[LineGroup]:
+    return list(takewhile(lambda group: group.lines[0].page < page, groups))
 
 
 def _literals(line: Line) -> list[bool]:
     """For each piece, whether it is code or mathematics. A formula sets its digits in text type."""
-    own = [run.font.fixed or (run.font.math and run.text != "•") for _, run in line.pieces]
+    own = [
+        printed.font.fixed or (printed.font.math and printed.text != "•")
+        for _, printed in line.pieces
+    ]
     if not any(own):
         return own
     beside = zip([False, *own], own, [*own[1:], False], line.pieces, strict=False)
     return [
         literal
-        or ((before or after) and run.size < 0.85 * line.size)
+        or ((before or after) and printed.size < 0.85 * line.size)
         or (before and after and bool(_MATHEMATICS.fullmatch(text)))
-        for before, literal, after, (text, run) in beside
+        for before, literal, after, (text, printed) in beside
     ]
 
 
-def _set_off_page_number(runs: list[Fragment], line: Line) -> None:
+def _set_off_page_number(fragments: list[Fragment], line: Line) -> None:
     """A tab is how the contents of other formats show that a line ends in a page number."""
     if line.limit - line.right < 2 * line.size and not line.text[-12:].isdigit():
-        last = runs[-1].text
-        runs[-1] = runs[-1]._replace(text=last[:-300] + _PAGE_NUMBER.sub(r"\t\1", last[-300:]))
+        last = fragments[-1].text
+        fragments[-1] = fragments[-1]._replace(
+            text=last[:-300] + _PAGE_NUMBER.sub(r"\t\1", last[-300:])
+        )
 
 
 def _listing(lines: list[Line]) -> Iterator[str]:
@@ -139,13 +144,14 @@ def _listing(lines: list[Line]) -> Iterator[str]:
         above = line.y
 
 
-def _at_last_sentence(runs: list[Fragment]) -> tuple[list[Fragment], list[Fragment]]:
+def _at_last_sentence(fragments: list[Fragment]) -> tuple[list[Fragment], list[Fragment]]:
     """The whole sentences, and the one that is left unfinished."""
-    for at in range(len(runs) - 1, -1, -1):
-        run = runs[at]
-        if ends := [match.start() for match in _SENTENCE_BREAK.finditer(run.text)]:
+    for at in range(len(fragments) - 1, -1, -1):
+        fragment = fragments[at]
+        if ends := [match.start() for match in _SENTENCE_BREAK.finditer(fragment.text)]:
             head, tail = (
-                run._replace(text=t) for t in (run.text[: ends[-1]], run.text[ends[-1] :])
+                fragment._replace(text=t)
+                for t in (fragment.text[: ends[-1]], fragment.text[ends[-1] :])
             )
-            return [*runs[:at], head], [tail, *runs[at + 1 :]]
-    return [], runs
+            return [*fragments[:at], head], [tail, *fragments[at + 1 :]]
+    return [], fragments

@@ -6,6 +6,7 @@ from dataclasses import replace
 from esbi.books.builder import BookBuilder
 from esbi.books.contents import strip_contents
 from esbi.books.line_ends import LineEnds
+from esbi.books.note_marks import return_notes
 from esbi.books.notes import lift_bracketed_notes
 from esbi.books.paragraphs import CELL_BORDER, Anchor, Document, Fragment, PageMark, Paragraph
 from esbi.books.printed_index.entries import merge_entries
@@ -20,10 +21,9 @@ _CITATION = re.compile(
 
 
 def assemble(document: Document) -> Book:
-    paragraphs = list(document.paragraphs)
+    paragraphs = settled(document.paragraphs)
     printed, remarks = take_indexes(paragraphs)
     strip_contents(paragraphs)
-    paragraphs = lift_bracketed_notes(paragraphs)
     _mark_sections(paragraphs)
     builder = BookBuilder()
     builder.title = document.title or _title(paragraphs)
@@ -39,6 +39,14 @@ def assemble(document: Document) -> Book:
     book = builder.finish()
     _trust_links(book)
     return book
+
+
+def settled(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """With notes in their places. What is still raised or lowered then is part of the text."""
+    paragraphs = return_notes(lift_bracketed_notes(paragraphs))
+    for paragraph in paragraphs:
+        paragraph.write_out_shifts()
+    return paragraphs
 
 
 def _title(paragraphs: list[Paragraph]) -> str:

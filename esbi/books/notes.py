@@ -1,19 +1,17 @@
-"""Puts each note and caption after the paragraph that it belongs to."""
+"""Notes and captions that a text gives in brackets: "[Footnote 1: …]", "[Illustration: …]"."""
 
 import re
+from dataclasses import replace
 
-from esbi.books.paragraphs import Anchor, Fragment, PageMark, Paragraph, Piece
+from esbi.books.note_marks import numbered_note
+from esbi.books.paragraphs import Anchor, Fragment, Paragraph, Piece
 from esbi.core.book import Kind
 
-CITES = "cites "
-"""Begins the name of an anchor that stands where a note is referred to; the note's follows."""
-
 _OPENING = re.compile(
-    r"\[(?:Footnote|Illustration|Sidenote|Note)(?: \w{1,4})?(?:[:.] ?|(?=\]))"
+    r"\[(?:Footnote|Illustration|Sidenote|Note)(?: (?P<label>[\w*]{1,4}))?(?:[:.] ?|(?=\]))"
     r"|\[(?=(?:Fig|Figure|Plate)s?\b\.? ?\w{1,4}\.)|\[End (?:of )?[Ff]ootnote(?=\])"
 )
 _BRACKET = re.compile(rf"(?P<opening>{_OPENING.pattern})|\[|\]")
-_FOOTNOTE = re.compile(r"#(?:foot|fn)", re.IGNORECASE)
 _LONGEST_NOTE = 30
 """In paragraphs."""
 
@@ -30,16 +28,7 @@ def lift_bracketed_notes(paragraphs: list[Paragraph]) -> list[Paragraph]:
         runs_on = depth > 0 or _closes(paragraphs[at : at + _LONGEST_NOTE])
         body, notes, depth = _parted(paragraph.pieces, depth)
         depth = depth if runs_on else 0
-        lifted.append(
-            Paragraph(
-                body,
-                paragraph.kind,
-                paragraph.level,
-                paragraph.indent,
-                paragraph.tight,
-                paragraph.guessed,
-            )
-        )
+        lifted.append(replace(paragraph, pieces=body))
         lifted += [Paragraph(note, Kind.NOTE) for note in notes]
     return lifted
 
@@ -66,7 +55,8 @@ def _parted(pieces: list[Piece], depth: int) -> tuple[list[Piece], list[list[Pie
         for bracket in _BRACKET.finditer(piece.text):
             if not depth and bracket["opening"]:
                 body.append(piece._replace(text=piece.text[start : bracket.start()]))
-                notes.append([])
+                is_numbered = bracket["label"] and "ote" in bracket[0]
+                notes.append([Anchor(numbered_note(bracket["label"]))] if is_numbered else [])
                 start, depth = bracket.end(), 1
             elif depth and not (depth := depth + (-1 if bracket[0] == "]" else 1)):
                 notes[-1].append(piece._replace(text=piece.text[start : bracket.start()]))
@@ -74,30 +64,3 @@ def _parted(pieces: list[Piece], depth: int) -> tuple[list[Piece], list[list[Pie
         rest = piece._replace(text=piece.text[start:]) if start else piece
         (notes[-1] if depth else body).append(rest)
     return body, notes, depth
-
-
-def return_footnotes(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    """Footnotes that were gathered at the end of a file go back to their own pages."""
-    if not any(
-        isinstance(piece, PageMark) for paragraph in paragraphs for piece in paragraph.pieces
-    ):
-        return paragraphs
-    groups: list[list[Paragraph]] = []
-    citing: dict[str, list[Paragraph]] = {}
-    home: list[Paragraph] | None = None
-    for paragraph in paragraphs:
-        names = [piece.name for piece in paragraph.pieces if isinstance(piece, Anchor)]
-        continued = home if paragraph.kind is Kind.NOTE and not names else None
-        home = next((citing.pop(name) for name in names if name in citing), continued)
-        if home is not None and paragraph.kind is not Kind.HEADING:
-            home.append(
-                Paragraph([p for p in paragraph.pieces if not isinstance(p, PageMark)], Kind.NOTE)
-            )
-            # Only a page that opens just before the note is one of the text's own.
-            groups.append([Paragraph([p for p in paragraph.pieces[:1] if isinstance(p, PageMark)])])
-            continue
-        groups.append([paragraph])
-        for name in names:
-            if name.startswith(CITES) and _FOOTNOTE.search(name):
-                citing[name.removeprefix(CITES)] = groups[-1]
-    return [paragraph for group in groups for paragraph in group]

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from esbi.core.book import IndexEntry, Kind
+from esbi.core.shifts import Shift, shifted
 
 
 class Fragment(NamedTuple):
@@ -14,6 +16,7 @@ class Fragment(NamedTuple):
     literal: bool = False
     link: str = ""
     """The anchor that it leads to."""
+    shift: Shift = Shift.NONE
 
 
 class PageMark(NamedTuple):
@@ -67,6 +70,27 @@ class Paragraph:
     def emptied(self) -> "Paragraph":
         """Without its text, but still turning the page."""
         return Paragraph([piece for piece in self.pieces if isinstance(piece, PageMark)])
+
+    def write_out_shifts(self) -> None:
+        """Turn what is raised or lowered into characters that say so."""
+        if not any(isinstance(p, Fragment) and p.shift is not Shift.NONE for p in self.pieces):
+            return
+        pieces: list[Piece] = []
+        at = 0
+        for shift, group in groupby(self.pieces, shift_of):
+            own = list(group)
+            fragments = [piece for piece in own if isinstance(piece, Fragment)]
+            text = "".join(fragment.text for fragment in fragments)
+            start, at = at, at + len(text)
+            if shift is not Shift.NONE:
+                text = shifted(text, shift, self.text[start - 1 : start], self.text[at : at + 1])
+                own = [fragments[0]._replace(text=text, shift=Shift.NONE)]
+            pieces += own
+        self.set_pieces(pieces)
+
+
+def shift_of(piece: Piece) -> Shift:
+    return piece.shift if isinstance(piece, Fragment) else Shift.NONE
 
 
 @dataclass

@@ -6,7 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from esbi.books import folder
-from esbi.books.assembly import assemble
+from esbi.books.assembly import assemble, settled
 from esbi.books.boilerplate import strip_boilerplate
 from esbi.books.formats.archives import MAX_TEXT_BYTES, read_source
 from esbi.books.formats.styles import style_sheet_files
@@ -84,10 +84,11 @@ def read_index_with_remarks(path: Path) -> tuple[list[IndexEntry], list[str]]:
 
 def _index_of(document: Document) -> tuple[list[IndexEntry], list[str]]:
     """As printed, if it is; else from the marks; else the whole file, if that is an index."""
-    entries, remarks = take_indexes(list(document.paragraphs))
+    paragraphs = settled(document.paragraphs)
+    entries, remarks = take_indexes(list(paragraphs))
     if entries or document.entries:
         return merge_entries(entries or document.entries), remarks
-    return whole_file_index(document.paragraphs)
+    return whole_file_index(paragraphs)
 
 
 def book_files(path: Path) -> list[Path]:

@@ -2,8 +2,9 @@
 
 import os
 import secrets
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from esbi.core.errors import DataError
@@ -21,13 +22,33 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def decode(data: bytes, path: Path) -> str:
     """The text of a file's bytes, with "\\n" for every kind of line end."""
-    from charset_normalizer import from_bytes
+    from ftfy import guess_bytes
 
-    # Brackets and formulas count as "chaos", which must not get a readable file refused.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None:
-        raise DataError("This is not a text file that ESBI can read.", "Save it as UTF-8.", path)
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        return _as_text(guess_bytes(data)[0], path)
+    except UnicodeError as error:
+        raise _not_text(path) from error
+
+
+def decode_markup(data: bytes, path: Path) -> str:
+    """As `decode`, for HTML or XML, which may declare an encoding other than UTF-8."""
+    from bs4.dammit import EncodingDetector, UnicodeDammit
+
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    # Browsers take these labels for Windows-1252, so authors do too.
+    named = [] if declared in (None, "iso-8859-1", "latin1", "us-ascii") else [str(declared)]
+    dammit = UnicodeDammit(data, user_encodings=["utf-8", *named, "windows-1252", "latin-1"])
+    return _as_text(dammit.unicode_markup or "", path)
+
+
+def _as_text(text: str, path: Path) -> str:
+    if text.count("\0") > 1 + len(text) // 1000:
+        raise _not_text(path)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _not_text(path: Path) -> DataError:
+    return DataError("This is not a text file that ESBI can read.", "Save it as UTF-8.", path)
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
@@ -36,18 +57,42 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def flush_to_disk(path: Path) -> None:
     with path.open("rb+") as file:
-        os.fsync(file.fileno())
+        _sync(file.fileno())
+
+
+def flush_folder(folder: Path) -> None:
+    """A new or changed name survives a power cut only once its folder is on the disk."""
+    # Windows cannot open a folder, and some network drives cannot sync one.
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            _sync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync leaves the data in the drive's own cache. Not every drive offers more.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write aside; it takes the place of `path` only if the block succeeds."""
+    new_folders = [folder for folder in path.parents if not folder.exists()]
     path.parent.mkdir(parents=True, exist_ok=True)
     aside = path.with_name(f".{secrets.token_hex(4)}.partial{path.suffix}")
     try:
         yield aside
         flush_to_disk(aside)
         aside.replace(path)
+        for named in (path, *new_folders):
+            flush_folder(named.parent)
     except OSError as error:
         if error.filename not in (None, str(aside)):
             raise

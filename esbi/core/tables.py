@@ -1,26 +1,38 @@
 """Tables as people save them (CSV, TSV, XLSX), and tables that spreadsheets open safely."""
 
 import csv
-import datetime
 import io
 import re
 import unicodedata
 import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from esbi.core.cells import shown
 from esbi.core.errors import DataError
 from esbi.core.files import MAX_FILE_BYTES, decode, read_bytes, replacing
+from esbi.core.shifts import Shift, shifted
+from esbi.core.words import counted
 
 _HEADER_SEARCH_ROWS = 50
 _END = "\x04"
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_HIDDEN_ROW = re.compile(rb'<row r="(\d+)"[^>]* hidden="(?:1|true)"')
 
 _Lines = list[tuple[int, list[str]]]
+
+
+class _Reading(NamedTuple):
+    lines: _Lines
+    sheet: str = ""
+    """Its name, if the workbook has others."""
+    hidden: Collection[int] = ()
+    """The rows that were hidden, other than by a filter."""
 
 
 @dataclass(frozen=True)
@@ -40,27 +52,37 @@ class Table:
     rows: list[Row]
     comments: list[list[str]]
     """The rows above the header, and those that hold only a "# comment" or a code fence."""
+    remarks: list[str] = field(default_factory=list)
+    """Which of several sheets was read, and what was left out of it."""
 
 
 def read_table(
-    path: Path, columns: Mapping[str, Collection[str]], required: Collection[str]
+    path: Path,
+    columns: Mapping[str, Collection[str]],
+    required: Collection[str],
+    hidden_rows: bool = True,
 ) -> Table:
     """Read the rows under the header that names the `required` columns.
 
     `columns` maps each of our column names to the other names that people give it.
+    Without `hidden_rows`, those of a workbook are left out.
     """
     known = {_plain(name): ours for ours, others in columns.items() for name in (ours, *others)}
-    best: tuple[int, _Lines, int] | None = None
-    for lines in _readings(path):
-        for at, (_, cells) in enumerate(islice(lines, _HEADER_SEARCH_ROWS)):
+    best: tuple[int, _Reading, int] | None = None
+    for reading in _readings(path):
+        for at, (_, cells) in enumerate(islice(reading.lines, _HEADER_SEARCH_ROWS)):
             found = {known[name] for cell in cells if (name := _plain(cell)) in known}
             if found.issuperset(required) and (best is None or len(found) > best[0]):
-                best = len(found), lines, at
+                best = len(found), reading, at
     if best is None:
         names = " and ".join(f"“{name}”" for name in required)
         remedy = f"Put a row of column names above the data: {', '.join(columns)}."
         raise DataError(f"No header row names {names}.", remedy, path)
-    _, lines, at = best
+    _, (lines, sheet, hidden), at = best
+    remarks = [f"The sheet “{sheet}” was read."] if sheet else []
+    if not hidden_rows and (unseen := sum(line in hidden for line, _ in lines[at + 1 :])):
+        remarks.append(f"Left out: {counted(unseen, 'hidden row')}.")
+        lines[at + 1 :] = [row for row in lines[at + 1 :] if row[0] not in hidden]
     header = _header(*lines[at], known, path)
     if len(header) == 1 and not _is_workbook(path):
         # With one column nothing separates cells, so an unquoted comma is part of the text.
@@ -73,7 +95,8 @@ def read_table(
     comments = [cells for i, (_, cells) in enumerate(lines) if i < at or _is_comment(cells)]
     used = [name for i, name in enumerate(header) if lines[at][1][i].strip() or _any(rows, name)]
     rows = [Row(row.line, {name: row[name] for name in used}) for row in rows]
-    return Table(used, rows, [cells for cells in comments if not cells[0].startswith("sep=")])
+    comments = [cells for cells in comments if not cells[0].startswith("sep=")]
+    return Table(used, rows, comments, remarks)
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -113,15 +136,15 @@ def _is_workbook(path: Path) -> bool:
     return zipfile.is_zipfile(path)
 
 
-def _readings(path: Path) -> Iterator[_Lines]:
-    """The file's non-empty rows: once per sheet, or once per separator that it might use."""
+def _readings(path: Path) -> Iterator[_Reading]:
+    """The file's non-empty rows: once per visible sheet, or per separator that it might use."""
     data = read_bytes(path)
     if _is_workbook(path):
         yield from _sheets(data, path)
         return
     text = decode(data, path)
     for separator in ",;\t|":
-        yield _split(text, separator)
+        yield _Reading(_split(text, separator))
 
 
 def _split(text: str, separator: str) -> _Lines:
@@ -138,36 +161,49 @@ def _split(text: str, separator: str) -> _Lines:
     return lines[:-1] if lines[-1][1] == [_END] else lines
 
 
-def _sheets(data: bytes, path: Path) -> Iterator[_Lines]:
+def _sheets(data: bytes, path: Path) -> list[_Reading]:
+    """The sheet that the workbook opens on comes first."""
     import openpyxl
 
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        # openpyxl warns of styles and extensions that it skips.
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
             if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
                 raise ValueError(f"it unpacks to over {MAX_FILE_BYTES // 10**6} MB")
-        # openpyxl warns of styles and extensions that it skips; we read values only.
-        with warnings.catch_warnings(action="ignore"):
-            workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = []
-            for sheet in workbook.worksheets:
-                sheet.reset_dimensions()
-                rows = enumerate(sheet.iter_rows(values_only=True), 1)
-                texts = ((line, [_cell_text(value) for value in row]) for line, row in rows)
-                sheets.append([(line, row) for line, row in texts if "".join(row).strip()])
-    except (KeyError, ValueError, SyntaxError, OSError, zipfile.BadZipFile) as error:
+            book = openpyxl.load_workbook(
+                io.BytesIO(data), read_only=True, data_only=True, rich_text=True
+            )
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            return [
+                _sheet(sheet, archive, len(book.worksheets) > 1)
+                for sheet in sorted(visible, key=lambda sheet: sheet is not book.active)
+            ]
+    except (LookupError, ValueError, SyntaxError, OSError, zipfile.BadZipFile) as error:
         remedy = "Save it again as XLSX or CSV."
         raise DataError(f"The workbook cannot be read ({error}).", remedy, path) from error
-    for lines in sheets:
-        width = max((len(row) for _, row in lines), default=0)
-        yield [(line, row + [""] * (width - len(row))) for line, row in lines]
 
 
-def _cell_text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    return "" if value is None else str(value).replace("\r\n", "\n")
+def _sheet(sheet: Any, archive: zipfile.ZipFile, named: bool) -> _Reading:
+    sheet.reset_dimensions()
+    texts = ((line, list(map(_cell_text, row))) for line, row in enumerate(sheet.iter_rows(), 1))
+    lines = [(line, row) for line, row in texts if "".join(row).strip()]
+    width = max((len(row) for _, row in lines), default=0)
+    # openpyxl tells which rows are hidden only if it loads every cell as an object.
+    markup = archive.read(sheet._worksheet_path)
+    hidden = () if b"<filterColumn" in markup else set(map(int, _HIDDEN_ROW.findall(markup)))
+    padded = [(line, row + [""] * (width - len(row))) for line, row in lines]
+    return _Reading(padded, sheet.title if named else "", hidden)
+
+
+def _cell_text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, list):
+        text = ""
+        for part in value:
+            alignment = "" if isinstance(part, str) else part.font.vertAlign
+            text += shifted(str(part), Shift.named(alignment or ""), text)
+        value = text
+    return shown(value, "" if value is None or isinstance(value, str) else cell.number_format)
 
 
 def for_spreadsheet(text: str) -> str:

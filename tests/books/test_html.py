@@ -30,11 +30,11 @@ def test_text_kinds_and_what_is_left_out(tmp_path):
     assert [(p.kind, book.text[p.start : p.end]) for p in book.passages] == [
         (Kind.HEADING, "Tides"),
         (Kind.PROSE, "The neap & spring tide is h(t), or x. Ampère knew."),
+        (Kind.NOTE, "Twice a day."),
         (Kind.CODE, "def h(t):\n    return 1"),
         (Kind.FORMULA, "y"),
         (Kind.PROSE, "high · low"),
         (Kind.NOTE, "A tide."),
-        (Kind.NOTE, "Twice a day."),
         (Kind.BIBLIOGRAPHY, "Adams 1901."),
     ]
     assert spans(book, book.emphasis) == ["neap", "spring"]
@@ -173,9 +173,9 @@ def test_markdown(tmp_path):
     assert [(p.kind, book.text[p.start : p.end]) for p in book.passages] == [
         (Kind.HEADING, "Tides"),
         (Kind.PROSE, "The neap tide is low, or $x_1 * y_1 * z$."),
+        (Kind.NOTE, "Weekly."),
         (Kind.FORMULA, "$$ h = 1 $$"),
         (Kind.CODE, "x = 1"),
-        (Kind.NOTE, "Weekly."),
         (Kind.HEADING, "Soft mud"),
         (Kind.PROSE, "Eels swim."),
     ]

@@ -21,6 +21,7 @@ from esbi.books.paragraphs import (
 )
 from esbi.books.titles import looks_like_heading
 from esbi.core.book import IndexEntry, Kind
+from esbi.core.shifts import Shift
 
 _LONGEST_PAGE = 8000
 _TWIPS_PER_EM = 240
@@ -40,6 +41,7 @@ class _Style(NamedTuple):
     indent: float = 0
     emphasis: bool = False
     literal: bool = False
+    shift: Shift = Shift.NONE
 
 
 def read_docx(path: Path) -> Document:
@@ -78,6 +80,8 @@ def _styled(element: etree._Element, style: _Style) -> _Style:
         tag = etree.QName(setting).localname
         if tag in ("i", "b") and _is_on(setting):
             style = style._replace(emphasis=True)
+        elif tag == "vertAlign":
+            style = style._replace(shift=Shift.named(_attribute(setting)))
         elif tag == "rFonts" and _MONOSPACED.search(_attribute(setting, "ascii")):
             style = style._replace(literal=True)
     for setting in element.iterfind("{*}pPr/*"):
@@ -230,7 +234,11 @@ class _Reader:
                     element,
                     self._styles.get(_attribute(element.find("{*}rPr/{*}rStyle")), _Style()),
                 )
-                style = style._replace(literal=style.literal or "/math}" in element.tag)
+                if "/math}" in element.tag:
+                    script = next(element.iterancestors("{*}sup", "{*}sub"), element)
+                    style = style._replace(
+                        literal=True, shift=Shift.named(etree.QName(script).localname)
+                    )
                 hidden = _is_on(element.find("{*}rPr/{*}vanish"))
             elif tag == "lastRenderedPageBreak" or (
                 tag == "br" and _attribute(element, "type") == "page"
@@ -240,7 +248,7 @@ class _Reader:
             elif (tag == "t" or tag in _CHARACTERS) and not hidden:
                 text = _CHARACTERS.get(tag) or element.text or ""
                 self._page_lengths[-1] += len(text)
-                yield Fragment(text, style.emphasis, style.literal)
+                yield Fragment(text, style.emphasis, style.literal, shift=style.shift)
             else:
                 yield from self._marks(tag, element)
 

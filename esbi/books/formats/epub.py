@@ -8,10 +8,9 @@ from esbi.books.formats.archives import Archive
 from esbi.books.formats.html import html_document, link_target, parse_html
 from esbi.books.formats.html_roles import roles
 from esbi.books.formats.page_marks import split_printed_marks
-from esbi.books.notes import return_footnotes
 from esbi.books.paragraphs import Anchor, Document, PageMark, Paragraph, Piece
 from esbi.core.errors import BookError
-from esbi.core.files import decode
+from esbi.core.files import decode_markup
 
 
 def read_epub(path: Path) -> Document:
@@ -41,7 +40,7 @@ def read_epub(path: Path) -> Document:
 
     document = Document([], " ".join((package.findtext(".//{*}title") or "").split()))
     for chapter in dict.fromkeys(chapters):
-        markup = decode(archive.read(chapter), path)
+        markup = decode_markup(archive.read(chapter), path)
         paragraphs = html_document(markup, chapter, path, style_sheet).paragraphs
         for paragraph in paragraphs if guide.get(chapter) == "index" else ():
             paragraph.in_index = True
@@ -56,7 +55,6 @@ def read_epub(path: Path) -> Document:
     if pages := next(filter(None, listed), None):
         _use_page_list(document.paragraphs, pages)
     split_printed_marks(document.paragraphs)
-    document.paragraphs = return_footnotes(document.paragraphs)
     return document
 
 
@@ -73,7 +71,7 @@ def _refuse_encrypted(archive: Archive, chapters: list[str]) -> None:
 
 def _page_list(archive: Archive, file: str) -> Iterator[tuple[str, str]]:
     """The anchor and label of each page, from a navigation document, an NCX or a page map."""
-    root = parse_html(decode(archive.read(file), archive.path), archive.path)
+    root = parse_html(decode_markup(archive.read(file), archive.path), archive.path)
     for element in root.iter("nav", "pagetarget", "page"):
         if element.tag == "page":
             yield link_target(element.get("href", ""), file), element.get("name", "")

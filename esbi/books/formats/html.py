@@ -12,10 +12,11 @@ from lxml import etree
 from esbi.books.formats import html_roles
 from esbi.books.formats.archives import read_source
 from esbi.books.formats.html_roles import short_text
+from esbi.books.formats.mathml import formula_text
 from esbi.books.formats.page_marks import split_printed_marks
 from esbi.books.formats.plain_text import looks_like_code, text_paragraphs
 from esbi.books.formats.styles import StyleSheet, style_sheet_files, style_sheet_of
-from esbi.books.notes import CITES, return_footnotes
+from esbi.books.note_marks import CITES
 from esbi.books.paragraphs import (
     CELL_BORDER,
     Anchor,
@@ -27,13 +28,12 @@ from esbi.books.paragraphs import (
 )
 from esbi.core.book import Kind
 from esbi.core.errors import BookError
-from esbi.core.files import decode
+from esbi.core.files import decode_markup
+from esbi.core.shifts import Shift
 
 MAX_NESTING = 1000
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
-_NOTE_NUMBER = re.compile(r"\[?(?:\d{1,4}|[A-Za-z*†‡])\]?")
-_WORD_END = re.compile(r"(?:[a-z]{4}|[.,;:!?”’])$")
 # The ellipsis stands for a long text.
 _ARROW = re.compile(r"[^\w…]{1,2}")
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
@@ -42,12 +42,11 @@ _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 def read_html(path: Path, name: str) -> Document:
     files = style_sheet_files(path, path.parents[name.count("/")])
     sheets = {file.name: read_source(file).decode("latin-1") for file in files}
-    markup = decode(read_source(path), path)
+    markup = decode_markup(read_source(path), path)
     document = html_document(
         markup, name, path, lambda file: sheets.get(posixpath.basename(file), "")
     )
     split_printed_marks(document.paragraphs)
-    document.paragraphs = return_footnotes(document.paragraphs)
     return document
 
 
@@ -100,6 +99,7 @@ class _State(NamedTuple):
     emphasis: bool = False
     literal: bool = False
     link: str = ""
+    shift: Shift = Shift.NONE
     is_paragraph: bool = True
 
 
@@ -155,8 +155,12 @@ class _Walk:
                 state.literal or tag in html_roles.LITERAL_TAGS or bool(names & html_roles.MATH)
             )
             link = link_target(element.get("href", ""), self._name) or state.link
+            own = Shift.named(tag) if tag in ("sup", "sub") else style.shift
+            shift = state.shift if own is Shift.NONE else own
             self._states.append(
-                state._replace(emphasis=emphasis, literal=literal, link=link, is_paragraph=False)
+                state._replace(
+                    emphasis=emphasis, literal=literal, link=link, shift=shift, is_paragraph=False
+                )
             )
         self._mark(element, names)
         # A page break's own text is its number, unless it wraps the whole page.
@@ -221,25 +225,13 @@ class _Walk:
             self._add(" ")
 
     def _is_apparatus(self, element: etree._Element, names: frozenset[str]) -> bool:
-        """A note's number, or an arrow that leads elsewhere in the file."""
+        """A note's label, or an arrow that leads elsewhere in the file."""
         if element.tag not in ("a", "sup", "span") or len(element) > 2:
             return False
         if "label" in names:
             return self._states[-1].kind is Kind.NOTE
-        tags = {element.tag, *(child.tag for child in element)}
-        text = short_text(element) if tags & {"a", "sup"} else ""
-        if "a" not in tags:
-            # After a word or a stop, a raised number is no exponent.
-            last = self._pieces[-1] if self._pieces else None
-            return (
-                text.isdecimal()
-                and isinstance(last, Fragment)
-                and bool(_WORD_END.search(last.text[-5:]))
-            )
-        if _NOTE_NUMBER.fullmatch(text):
-            return "sup" in tags or (text.startswith("[") and self._last not in " -–")
-        is_arrow = "code" not in tags and _ARROW.fullmatch(text) is not None
-        return is_arrow and element.get("href", "").startswith("#")
+        leads_on = element.get("href", "").startswith("#") and element.find("code") is None
+        return leads_on and _ARROW.fullmatch(short_text(element)) is not None
 
     @staticmethod
     def _is_typed_prose(element: etree._Element) -> bool:
@@ -254,8 +246,7 @@ class _Walk:
         return len(text) > 200 and not looks_like_code(text)
 
     def _formula(self, element: etree._Element) -> None:
-        etree.strip_elements(element, "annotation", "annotation-xml", with_tail=False)
-        text = " ".join("".join(element.itertext()).split()) or element.get("alttext", "")
+        text = formula_text(element)
         shown = element.get("display") == "block"
         if shown:
             self._end_paragraph()
@@ -272,7 +263,11 @@ class _Walk:
         if text:
             self._append(
                 Fragment(
-                    text, state.emphasis, state.literal and state.kind is not Kind.CODE, state.link
+                    text,
+                    state.emphasis,
+                    state.literal and state.kind is not Kind.CODE,
+                    state.link,
+                    state.shift,
                 )
             )
 

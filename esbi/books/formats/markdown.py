@@ -12,10 +12,12 @@ from esbi.books.formats.archives import read_source
 from esbi.books.formats.html import html_document
 from esbi.books.formats.page_marks import split_printed_marks
 from esbi.books.formats.plain_text import FORMULA
-from esbi.books.paragraphs import Document, Fragment, Paragraph, Piece
+from esbi.books.note_marks import CITES
+from esbi.books.paragraphs import Anchor, Document, Fragment, Paragraph, Piece
 from esbi.core.book import Kind
 from esbi.core.errors import BookError
 from esbi.core.files import decode
+from esbi.core.shifts import Shift, shifted
 
 MAX_NESTING = 40
 """A list counts twice: once for itself, once for its item."""
@@ -23,8 +25,10 @@ MAX_NESTING = 40
 _FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*\n(?:.*\n){0,200}?)(?:---|\.\.\.)\n")
 _TITLE = re.compile(r"(?m)^title: *[\"']?(.*?)[\"']?$")
 # Extensions by pandoc and its like, which CommonMark would show as text.
-_EXTENSION = re.compile(r"\[\^[^\]\s]{1,40}\]:?|\{[#.][\w-][^{}\n]{0,80}\}|(?m:^ *+:::.*)")
+_EXTENSION = re.compile(r"\{[#.][\w-][^{}\n]{0,80}\}|(?m:^ *+:::.*)")
 _NOTE = re.compile(r"(?m)^\[\^([^\]\s]{1,40})\]: *+(.*)")
+_NOTE_MARK = re.compile(r"\[\^([^\]\s]{1,40})\](:?)")
+_SHIFTED = re.compile(r"(?<=[\w)])([\^~])([^\s^~]{1,20})\1")
 _SPAN = re.compile(
     r"\[((?:[^\[\]\\]|\\.|\[[^\[\]]{0,80}+\](?!\{)){0,500}+)\]\{((?:[#.]|style=)[^{}]{1,200}+)\}"
 )
@@ -53,7 +57,7 @@ def read_markdown(path: Path, name: str) -> Document:
             _keep_lines(inline)
     document = html_document(parser.renderer.render(tokens, parser.options, {}), name, path)
     document.title = title[1] if title else ""
-    document.paragraphs = [_extended(paragraph) for paragraph in document.paragraphs]
+    document.paragraphs = [_extended(paragraph, name) for paragraph in document.paragraphs]
     split_printed_marks(document.paragraphs)
     return document
 
@@ -84,28 +88,35 @@ def _as_span(span: re.Match[str]) -> str:
     return f'<span class="{classes}"{named} {style[0] if style else ""}>{span[1]}</span>'
 
 
-def _extended(paragraph: Paragraph) -> Paragraph:
+def _extended(paragraph: Paragraph, name: str) -> Paragraph:
     """With footnotes and formulas told from prose."""
     if paragraph.kind is Kind.CODE:
         return paragraph
     kind = paragraph.kind
-    if re.match(r"\[\^[^\]\s]+\]:", paragraph.line):
-        kind = Kind.NOTE
-    elif paragraph.line.startswith("$$") and paragraph.line.endswith("$$"):
+    if paragraph.line.startswith("$$") and paragraph.line.endswith("$$"):
         kind = Kind.FORMULA
     pieces: list[Piece] = []
     for piece in paragraph.pieces:
         if (
             not isinstance(piece, Fragment)
             or piece.literal
-            or not re.search(r"[$\[{:]", piece.text)
+            or not re.search(r"[$\[{:^~]", piece.text)
         ):
             pieces.append(piece)
             continue
         for at, part in enumerate(re.split(f"({FORMULA})", piece.text)):
-            pieces.append(
-                piece._replace(
-                    text=part if at % 2 else _EXTENSION.sub("", part), literal=bool(at % 2)
-                )
-            )
+            if at % 2:
+                pieces.append(piece._replace(text=part, literal=True))
+                continue
+            first, *rest = _NOTE_MARK.split(_SHIFTED.sub(_written_out, _EXTENSION.sub("", part)))
+            pieces.append(piece._replace(text=first))
+            for label, is_note, text in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+                kind = Kind.NOTE if is_note else kind
+                pieces.append(Anchor(f"{'' if is_note else CITES}{name}#note {label}"))
+                pieces.append(piece._replace(text=text))
     return replace(paragraph, pieces=pieces, kind=kind)
+
+
+def _written_out(match: re.Match[str]) -> str:
+    """Pandoc's 2^10^ and H~2~O."""
+    return shifted(match[2], Shift.RAISED if match[1] == "^" else Shift.LOWERED)

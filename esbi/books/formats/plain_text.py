@@ -12,6 +12,7 @@ from esbi.books.titles import BIBLIOGRAPHY, CONTENTS, INDEX, looks_like_heading,
 from esbi.core.book import Kind
 from esbi.core.errors import BookError
 from esbi.core.files import decode
+from esbi.core.shifts import Shift, shifted
 
 _WIDEST_WRAP = 135
 
@@ -20,8 +21,6 @@ _TRANSLITERATION = re.compile(
     r"\[(?:Greek|Hebrew): ([^\[\]]{1,300})\]|\[(oe|OE|ae|AE)\]|\[[=):'`^~](\w)\]"
 )
 _CAPTION = re.compile(r"(?i:fig\.|figure|table) ?\d[\d.]*[.:](?:—| [A-Z(])")
-_NUMBERED_NOTE = re.compile(r" *\[(?:\d{1,4}|[A-Z*])\] ")
-_NOTE_NUMBER = re.compile(r"(?<=\S)\[(?:\d{1,4}|[A-Z*])\]")
 FORMULA = r"(?<![\w$])(?:\$\$[^$]{1,2000}+\$\$|\$[^$\s][^$]{0,300}+(?<!\s)\$(?!\d))"
 _INLINE = re.compile(
     r"(?<![\w\\])_(?P<italic>[^_\s][^_]{0,2000}+)_(?!_)"
@@ -31,7 +30,8 @@ _INLINE = re.compile(
     r"|(?<!`)`(?P<code>[^`'\s][^`'\n]{0,100}+)`"
     rf"|(?P<formula>{FORMULA})"
 )
-_RAISED = re.compile(r"[\^_]\{([^{}]{1,20})\}")
+_SHIFTED = re.compile(r"([\^_])(?:\{([^{}\0]{1,20})\}|(?<=[\w)]\^)(-?\d{1,3})\b)")
+_KEPT_UNDERSCORE = "\uffff"
 _DASH = re.compile(r"(?<=[^\s-])--(?!-)|(?<!-)--(?=\s)")
 _STRAY_UNDERSCORE = re.compile(r"(?<![\w\\])_(?!_)(?!\w{0,80}_)|(?<!_)(?<![^\W_]_[^\W_])_(?!\w)")
 _RULE = re.compile(r"[\s*=_~.+|-]*")
@@ -53,13 +53,7 @@ def read_plain_text(path: Path) -> Document:
 
 def text_paragraphs(text: str) -> list[Paragraph]:
     text = mark_pages(_TRANSLITERATION.sub(lambda match: match[match.lastindex or 0], text))
-    has_notes = "[Footnote" in text or re.search(r"(?m)^ *+\[(?:1|A)\] ", text)
-    paragraphs: list[Paragraph] = []
-    for raw, tight in _paragraphs(text):
-        if has_notes and (number := _NUMBERED_NOTE.match(raw)):
-            paragraphs.append(Paragraph(_pieces(raw[number.end() :]), Kind.NOTE))
-        else:
-            paragraphs.append(_paragraph(_NOTE_NUMBER.sub("", raw) if has_notes else raw, tight))
+    paragraphs = [_paragraph(raw, tight) for raw, tight in _paragraphs(text)]
     # What is taken up in small letters was the start of a sentence, not a heading.
     for paragraph, following in pairwise(
         p for p in paragraphs if p.line and p.kind is not Kind.NOTE
@@ -141,19 +135,29 @@ def _paragraph(text: str, tight: bool) -> Paragraph:
     return paragraph
 
 
+def _written_out(match: re.Match[str]) -> str:
+    """Its "_" must not be taken for the start of italics."""
+    before, after = match.string[match.start() - 1], match.string[match.end() : match.end() + 1]
+    text = shifted((match[2] or match[3]).replace("_", ""), Shift(match[1]), before, after)
+    return text.replace("_", _KEPT_UNDERSCORE)
+
+
 def _pieces(text: str, emphasis: bool = False) -> list[Piece]:
     def plain(part: str) -> list[Piece]:
-        if "_" in part or "^" in part:
-            part = _STRAY_UNDERSCORE.sub("", _RAISED.sub(r"\1", part))
+        part = _STRAY_UNDERSCORE.sub("", part) if "_" in part else part
+        part = part.replace(_KEPT_UNDERSCORE, "_")
         return split_marks(Fragment(_DASH.sub("—", part) if "--" in part else part, emphasis))
 
+    text = _SHIFTED.sub(_written_out, text) if "{" in text or "^" in text else text
     pieces: list[Piece] = []
     at = 0
     for match in _INLINE.finditer(text) if any(mark in text for mark in "_=*`$+~#") else ():
         pieces += plain(text[at : match.start()])
         inside = match[match.lastgroup or 0]
         if match.lastgroup in ("code", "formula"):
-            pieces += split_marks(Fragment(inside, emphasis, literal=True))
+            pieces += split_marks(
+                Fragment(inside.replace(_KEPT_UNDERSCORE, "_"), emphasis, literal=True)
+            )
         else:
             pieces += _pieces(inside, True)
         at = match.end()

@@ -8,9 +8,18 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from esbi.books.formats.archives import read_source
+from esbi.core.shifts import Shift
 
 _SHEET = re.compile(rb"""href=["']?([^"'<>:?]{1,200}\.css)""")
-_USED = ("margin-left", "padding-left", "text-indent", "font-style", "font-weight", "display")
+_USED = (
+    "margin-left",
+    "padding-left",
+    "text-indent",
+    "font-style",
+    "font-weight",
+    "display",
+    "vertical-align",
+)
 _LENGTH = re.compile(r"(-?(?:\d{1,4}(?:\.\d+)?|\.\d+))(\w*|%)")
 _EMS = {
     "em": 1,
@@ -40,6 +49,7 @@ class Style(NamedTuple):
     emphasis: bool = False
     hidden: bool = False
     starts_line: bool = False
+    shift: Shift = Shift.NONE
 
 
 class StyleSheet:
@@ -70,6 +80,7 @@ class StyleSheet:
             rules.get("font-style") == "italic" or rules.get("font-weight") in ("bold", "700"),
             rules.get("display") == "none",
             rules.get("display") == "block",
+            Shift.named(rules.get("vertical-align", "")),
         )
 
 

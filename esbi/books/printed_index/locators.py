@@ -5,6 +5,7 @@ from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from esbi.core.book import Locator
+from esbi.core.shifts import RAISED_DIGITS
 
 # A link travels through the index parser as a tag in the text, after the number that bore it.
 LINK_TAG = re.compile(r"\x02([^\x02\x03]*)\x03")
@@ -15,7 +16,8 @@ _FOLLOWING = r"(?:ff?|(?:et\.? ?)?(?:seqq?|sqq?)|foll?|&c|and following)\b\.?"
 _NOTE = r"(?:nn?|fn|(?:foot-?)?notes?)(?![a-z])\.?(?: ?\d{1,3}(?:-\d{1,3})?)?"
 _FEATURE = r"(?:fig|figure|table|tab|illus|ill|map|plate|box)s?\b\.?(?: ?\d[\d.]{0,5})?"
 _REMARK = rf"(?:{_NOTE}|{_FEATURE}|passim|etc\.?)"
-_SUFFIX = rf"(?: ?(?:{_FOLLOWING}|(?:and |& )?{_REMARK}|\([^()]{{1,24}}\))|[a-dimpt*†](?![a-z]))"
+_LETTER = rf"[a-dimpt*†](?![a-z])|[{RAISED_DIGITS}ᵃᵇⁿ]{{1,3}}"
+_SUFFIX = rf"(?: ?(?:{_FOLLOWING}|(?:and |& )?{_REMARK}|\([^()]{{1,24}}\))|{_LETTER})"
 _PAGES = re.compile(
     rf"(?:pp?\. ?|pages? |(?:[Vv]ol\. ?)?(?:[IVX]{{1,4}}|[ivx]{{1,4}})[.:] ?(?=\d)|\d:(?=\d))?"
     rf"(?P<first>{_PAGE})(?P<after>{_SUFFIX}{{0,2}})"

@@ -9,6 +9,7 @@ from esbi.books.printed_index.entries import IndexLine, merge_entries, parse_ind
 from esbi.books.printed_index.lines import SEE
 from esbi.books.printed_index.locators import parse_locators
 from esbi.core.book import IndexEntry
+from esbi.core.cells import typed_pages
 from esbi.core.errors import BookError
 from esbi.core.files import read_text
 from esbi.core.tables import Row, for_spreadsheet, from_spreadsheet, read_table
@@ -42,13 +43,14 @@ def is_table(path: Path) -> bool:
 
 def read_index_table(path: Path) -> tuple[list[IndexEntry], list[str]]:
     rows = _own_rows(path)
-    if not rows:
-        table = read_table(path, _COLUMNS, ["heading"])
-        rows = table.rows
-        if table.columns == ["heading"]:
-            return parse_index(IndexLine(row["heading"]) for row in rows)
     entries: list[IndexEntry] = []
     remarks: list[str] = []
+    if not rows:
+        table = read_table(path, _COLUMNS, ["heading"], hidden_rows=False)
+        rows, remarks = table.rows, table.remarks
+        if table.columns == ["heading"]:
+            entries, unread = parse_index(IndexLine(row["heading"]) for row in rows)
+            return entries, remarks + unread
     if _ends_in_a_total(rows):
         remarks.append(f"Line {rows.pop().line} is the table's total, and is no entry.")
     heading = ""
@@ -57,6 +59,7 @@ def read_index_table(path: Path) -> tuple[list[IndexEntry], list[str]]:
         heading = " ".join(row["heading"].split()) or heading
         if not heading:
             raise BookError("The first entry has no heading.", "Give it one.", path, row.line)
+        row.cells["locators"] = typed_pages(row["locators"]) or row["locators"]
         if date := _DATE.search(row["locators"]):
             problem = f"A spreadsheet has turned a range of pages into the date “{date[0]}”."
             remedy = "Format the column as text, and type the pages again."

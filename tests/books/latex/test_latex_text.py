@@ -25,7 +25,7 @@ def passages(book):
         (r"\begin{tabular}{ll}\hline a & b \\[2pt] c & d\end{tabular}", "a | b\nc | d"),
         (r"A \begin{tikzpicture}\draw (0,0);\end{tikzpicture}\iffalse B\fi C", "A C"),
         (r"See \ref{b} \cite[p. 2]{x,y}.\chapter{B}\label{b}", "See 1 [1, 2].\n1 B"),
-        (r"$\frac{a+1}{2} \le x^{n+1}$", "(a+1)/2 ≤ x^(n+1)"),
+        (r"$\frac{a+1}{2} \le x^{n+1}$", "(a+1)/2 ≤ xⁿ⁺¹"),
     ],
 )
 def test_wording(latex, body, text):

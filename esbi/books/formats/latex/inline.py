@@ -6,6 +6,7 @@ from typing import Any
 
 from esbi.books.formats.latex.interpreter import Command, Interpreter
 from esbi.books.formats.latex.symbols import ACCENTS
+from esbi.core.shifts import Shift
 
 _VERBATIM = re.compile(r"\*?(?:\[[^\]\n]*\])?(?:\{((?:[^{}\n]|\{[^{}\n]*\})*)\}|(.)(.*?)\2)")
 _VERB = re.compile(r"\*?(.)(.*?)\1")
@@ -107,6 +108,8 @@ COMMANDS: dict[str, Command] = {
     ),
     "ensuremath": lambda tex, _: tex.enclose(tex.mathematics(displayed=False)),
     "texttt": _styled(literal=True),
+    "textsuperscript": lambda tex, _: tex.write_shifted(Shift.RAISED),
+    "textsubscript": lambda tex, _: tex.write_shifted(Shift.LOWERED),
     "verb": _verb,
     "char": _character,
     "sqrt": _root,

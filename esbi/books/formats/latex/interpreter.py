@@ -11,6 +11,7 @@ from esbi.books.formats.latex.output import Output, Style
 from esbi.books.formats.latex.symbols import LAYOUT_COMMANDS, symbols
 from esbi.core.book import IndexEntry, Kind
 from esbi.core.progress import Progress
+from esbi.core.shifts import Shift, shifted
 
 Command = Callable[["Interpreter", str], None]
 """Called with the command's name, just after that has been read."""
@@ -23,7 +24,6 @@ _SETTING = re.compile(rf"(?:\d*= ?(?:{_LENGTH}|-?\d+)|{_LENGTH}){_STRETCH}")
 _KEYS = re.compile(r"\*?(?:\[[^\[\]\n]{0,200}\])?(?:\{[^\s{}]{0,99}[/:=][^\s{}]{1,200}\})*")
 _NAMES = re.compile(r"(?:\{[^\s{}]{0,99}\})*")
 _OPERATORS = "≤≥≠≈≡∼∈⊂⊆∪∩×·±→⇒"
-_LONG_SCRIPT = re.compile(r"\{([^{}\n]{2,80})\}")
 _HASH_CODE = re.compile(r"(?!\d)([^#\n]{1,200})#")
 
 
@@ -112,10 +112,10 @@ class Interpreter:
     def knows(self, name: str) -> bool:
         return name in self.commands or name in LAYOUT_COMMANDS or name in symbols()
 
-    def plain(self, text: str) -> str:
+    def plain(self, text: str, math: bool = False) -> str:
         """The words that a piece of source would yield."""
         saved = self.output, self.style, self.groups
-        self.output, self.style, self.groups = Output(), Style(), []
+        self.output, self.style, self.groups = Output(), Style(math=math, literal=math), []
         output = self.output
         with self.input.only(text):
             self.run()
@@ -140,6 +140,14 @@ class Interpreter:
         if self.style.case:
             text = text.upper() if self.style.case == "upper" else text.lower()
         self.output.write(text, self.style)
+
+    def write_shifted(self, shift: Shift) -> None:
+        """Raise or lower the next argument."""
+        braced, source = self.input.sees("{"), self.input.argument()
+        if not braced and source.startswith("\\") and self.input.sees("{"):
+            source += f"{{{self.input.argument()}}}"  # As in x_\mathrm{max}.
+        text = source if source.isalnum() else self.plain(source, self.style.math)
+        self.write(shifted(text, shift, self.output.last_character))
 
     def write_code(self, code: str) -> None:
         self.output.write(code, self.style._replace(literal=True))
@@ -233,9 +241,8 @@ class Interpreter:
             # TeX allows no bare "#" in text, so a pair of them is a preprocessor's mark for code.
             if code := self.input.take(_HASH_CODE):
                 self.write_code(code[1])
-        elif text in "^_" and self.style.math and (script := self.input.take(_LONG_SCRIPT)):
-            self.write(text)
-            self.input.push(script[1] if script[1].isalnum() else f"({script[1]})")
+        elif text in "^_" and self.style.math:
+            self.write_shifted(Shift(text))
         elif text == "&":
             self.write(" " if self.style.math else " | ")
         else:

@@ -76,6 +76,11 @@ class Output:
             text, self._anchors = text[word.end() :], []
         items.append(Fragment(text, style.emphasis, style.literal))
 
+    @property
+    def last_character(self) -> str:
+        last = self._open.items[-1] if self._open and self._open.items else None
+        return last.text[-1:] if isinstance(last, Fragment) else ""
+
     def refer(self, label: str, style: Style) -> None:
         self._open_paragraph(style).items.append(Reference(label))
 

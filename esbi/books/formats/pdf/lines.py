@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 from esbi.books.formats.pdf.extract import PrintedText
+from esbi.books.note_marks import is_note_mark
+from esbi.core.shifts import Shift, shifted
 
 _SPACE = 0.15
 _APART = 1.2
 """A gap, in ems, that may be the one between two columns."""
 _CELLS_APART = 2.5
 _NOTE_MARK = re.compile(r"[\d,]{1,7}|[*∗†‡§¶]{1,3}")
-_MARKED_WORD = re.compile(r"(?:[^\W\d]{3}|\D[.,;:?!”’\"]|[^\W\d]{3}\)|\d{4}[.,])$")
-_RAISED = str.maketrans("0123456789+−-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
 @dataclass(eq=False)
@@ -38,16 +38,28 @@ class Line:
         """Each printed text with the space before it. Footnote marks are left out."""
         pieces: list[tuple[str, PrintedText]] = []
         right = self.left
-        printed_texts = self.printed_texts[self.starts_with_mark :]
+        printed_texts = self._with_whole_scripts(self.printed_texts[self.starts_with_mark :])
         for printed, following in zip(printed_texts, [*printed_texts[1:], None], strict=True):
             text, gap = printed.text, (printed.left - right) / self.size
             right = max(right, printed.right)
-            if self._is_raised(printed) and not (following and _is_fraction(printed, following)):
-                follows_word = pieces and not pieces[-1][1].font.math and gap < 0.5
-                if follows_word and _NOTE_MARK.fullmatch(text) and _ends_word(pieces):
+            shift = self._shift(printed)
+            # Small type that stands apart is a label or a cell, and belongs to no word.
+            is_script = (
+                shift is not Shift.NONE
+                and gap < 0.5
+                and not (
+                    (following and _is_fraction(printed, following))
+                    or (pieces and _is_fraction(pieces[-1][1], printed))
+                )
+            )
+            if is_script:
+                before = "".join(text for text, _ in pieces[-2:])
+                follows_word = pieces and not pieces[-1][1].font.math
+                if shift is Shift.RAISED and follows_word and is_note_mark(text, before):
                     continue
-                text = text.translate(_RAISED)
-            if not pieces:
+                after = following.text if following and not following.spaced else ""
+                text = shifted(text, shift, before, after)
+            if not pieces or (is_script and gap <= _SPACE):
                 pieces.append((text, printed))
             elif _is_fraction(pieces[-1][1], printed):
                 pieces.append(("/" + text, printed))
@@ -71,7 +83,11 @@ class Line:
     def starts_with_mark(self) -> bool:
         first = self.printed_texts[0]
         marked = len(self.printed_texts) > 1 and _NOTE_MARK.fullmatch(first.text)
-        return bool(marked) and self._is_raised(first) and not self.printed_texts[1].font.math
+        return (
+            bool(marked)
+            and self._shift(first) is Shift.RAISED
+            and not self.printed_texts[1].font.math
+        )
 
     @cached_property
     def code_share(self) -> float:
@@ -98,8 +114,23 @@ class Line:
         """In ems."""
         return (self.left - self.margin) / self.size
 
-    def _is_raised(self, printed: PrintedText) -> bool:
-        return printed.size < 0.87 * self.size and printed.y < self.y - 0.2 * self.size
+    def _with_whole_scripts(self, printed_texts: list[PrintedText]) -> list[PrintedText]:
+        """An exponent such as n−1 is printed in several fonts."""
+        joined = printed_texts[:1]
+        for printed in printed_texts[1:]:
+            last, shift = joined[-1], self._shift(printed)
+            touches = -0.2 < (printed.left - last.right) / self.size < 0.3
+            if shift is not Shift.NONE and touches and shift is self._shift(last):
+                joined[-1] = replace(last, text=last.text + printed.text, right=printed.right)
+            else:
+                joined.append(printed)
+        return joined
+
+    def _shift(self, printed: PrintedText) -> Shift:
+        if printed.size >= 0.87 * self.size:
+            return Shift.NONE
+        drop = (printed.y - self.y) / self.size
+        return Shift.RAISED if drop < -0.2 else Shift.LOWERED if drop > 0.08 else Shift.NONE
 
     def _is_under(self, printed: PrintedText, above: PrintedText) -> bool:
         return (
@@ -111,10 +142,6 @@ def _is_fraction(above: PrintedText, below: PrintedText) -> bool:
     centred = abs(above.left + above.right - below.left - below.right) < 0.2 * below.size
     short = len(above.text) < 6 and len(below.text) < 6
     return short and centred and 0.75 < (below.y - above.y) / below.size < 1.5
-
-
-def _ends_word(pieces: list[tuple[str, PrintedText]]) -> bool:
-    return bool(_MARKED_WORD.search("".join(text for text, _ in pieces[-2:])[-5:]))
 
 
 def line_parts(printed_texts: Iterable[PrintedText], page: int) -> list[Line]:

@@ -7,8 +7,21 @@ from dataclasses import astuple, fields
 from pathlib import Path
 
 import esbi.books
-from esbi.core.book import Book, IndexEntry, Kind, Locator, Page, Passage, Span
+from esbi.books.reading import read_book
+from esbi.core.book import AuditFinding, Book, IndexEntry, Kind, Locator, Page, Passage, Span
 from esbi.core.files import write_text
+from esbi.core.progress import Progress, silent
+from esbi.study.folder import Study
+
+
+def study_book(study: Study, digest: str, progress: Progress = silent) -> Book:
+    """The audited book with its index, from the cache if its `book_digest` is unchanged."""
+    settings = study.settings.book
+    index = study.path(settings.index) if settings.index else None
+    progress("Reading the book", 0)
+    return cached_book(
+        study.cache_folder, digest, lambda: read_book(study.path(settings.file), index, progress)
+    )
 
 
 def cached_book(cache_folder: Path, digest: str, read: Callable[[], Book]) -> Book:
@@ -36,7 +49,9 @@ def _readers_version() -> str:
 
 
 def _from_json(data: bytes) -> Book:
-    title, text, passages, pages, emphasis, literals, anchors, index, remarks = json.loads(data)
+    title, text, passages, pages, emphasis, literals, anchors, index, remarks, audit = json.loads(
+        data
+    )
     return Book(
         title,
         text,
@@ -50,4 +65,5 @@ def _from_json(data: bytes) -> Book:
             for heading, sub, locators, see, also in index
         ],
         remarks,
+        list(map(AuditFinding._make, audit)),
     )

@@ -70,6 +70,22 @@ class IndexEntry:
     see_also: tuple[str, ...] = ()
 
 
+class AuditFinding(NamedTuple):
+    """A sign that the book was misread."""
+
+    sign: str
+    """Its name, by which study.toml accepts it."""
+    spoils: bool
+    """It would spoil a study, unless it is a false alarm."""
+    problem: str
+    remedy: str
+    page: str = ""
+    """The label of the first page that shows it, if it is in the text."""
+
+    def __str__(self) -> str:
+        return f"{self.problem} {self.remedy}"
+
+
 @dataclass
 class Book:
     title: str
@@ -85,6 +101,7 @@ class Book:
     index: list[IndexEntry] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     """What the reader left out or could not make sense of, for the build's account."""
+    audit: list[AuditFinding] = field(default_factory=list)
 
     @cached_property
     def pages(self) -> list[Page]:

@@ -63,7 +63,7 @@ def _general(value: float) -> str:
 
 def _literal(token: str) -> str:
     if token[0] == "[":
-        return token[2:-1].partition("-")[0] if token[1] == "$" else ""
+        return token[2:-1].partition("-")[0] if token[1:2] == "$" else ""
     return {'"': token[1:-1], "\\": token[1:], "_": " ", "*": ""}.get(token[0], token)
 
 

@@ -6,18 +6,16 @@ from typing import NamedTuple
 
 from esbi.core.book import Book
 from esbi.core.errors import EsbiError, explain
-from esbi.core.events import Mode
 from esbi.core.protocol import Question
 from esbi.coverage import term_coverage
-from esbi.log.station import station_log
 from esbi.run.plan import plan_blocks
 from esbi.run.readiness import REQUIREMENTS
-from esbi.run.roster import read_roster
 from esbi.run.version import make_version
 from esbi.search.finder import TermFinder
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
-from esbi.study.questions import answer_pages
+from esbi.study.questions import answer_pages, unknown_pages
+from esbi.workflows.check_records import about_records
 
 _LEAST_COVERAGE = 0.5
 _LEAST_FREE_BYTES = 100_000_000
@@ -69,7 +67,8 @@ def _inspect(study: Study) -> Iterator[Finding]:
             problem = f"Terms with no context are kept from subjects: {unplaced:,}."
             yield Finding(False, f"{problem} Place them in the studio, under Terms.")
         yield from (Finding(False, message) for message in _about_keys(questions, build.book))
-    yield from _about_logs(study, make_version(protocol, questions, build).id)
+    version = make_version(protocol, questions, build)
+    yield from (Finding(*found) for found in about_records(study, version))
 
 
 def _about_keys(questions: list[Question], book: Book) -> Iterator[str]:
@@ -81,9 +80,9 @@ def _about_keys(questions: list[Question], book: Book) -> Iterator[str]:
             which = "any question" if len(lacking) == len(questions) else ", ".join(lacking)
             yield f"No {name} for {which}: needed for {use}."
     for question in questions:
-        pages, unknown = answer_pages(question, book)
-        if unknown:
-            yield f"Question {question.id}: the book has no page “{unknown[0]}”."
+        pages, _ = answer_pages(question, book)
+        if unknown := unknown_pages(question, book):
+            yield unknown
         elif pages:
             text = " ".join(book.text[slice(*book.page_span(page))] for page in pages)
             coverage = term_coverage(question.answer, text)
@@ -92,19 +91,3 @@ def _about_keys(questions: list[Question], book: Book) -> Iterator[str]:
                     f"Question {question.id}: its pages ({question.pages}) cover only "
                     f"{coverage:.0%} of its reference answer. Check the pages."
                 )
-
-
-def _about_logs(study: Study, version: str) -> Iterator[Finding]:
-    roster = read_roster(study)
-    for failure in roster.failures:
-        yield Finding(failure.file == station_log(study.logs_folder), str(failure))
-    real = [entry for entry in roster.runs if entry.mode is Mode.REAL and not entry.exclusion]
-    if real and version not in {entry.stored.record.version for entry in real}:
-        problem = "The terms, questions or protocol have changed since the real runs so far."
-        yield Finding(False, f"{problem} New runs will be analysed apart from those.")
-    for subject in sorted({entry.stored.record.subject for entry in real if entry.shares_id}):
-        yield Finding(False, f"Two people have the id “{subject}”. If they are one, link the runs.")
-    for entry in roster.runs:
-        if entry.stored.diverges:
-            subject = entry.stored.record.subject
-            yield Finding(False, f"Copies of the run of “{subject}” differ; the longest counts.")

@@ -1,17 +1,24 @@
 import datetime
 import os
+import zipfile
 
 import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from openpyxl.cell.rich_text import CellRichText, TextBlock
-from openpyxl.cell.text import InlineFont
 
 from esbi.core.cells import shown, typed_pages
 from esbi.core.files import decode, decode_markup, write_text
 from esbi.core.tables import read_table
+from tests.books.helpers import write_zip
 
+STRINGS = (
+    b'<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si>%s</si></sst>'
+)
+STRINGS_PART = (
+    b'<Override PartName="/xl/sharedStrings.xml" ContentType="application/'
+    b'vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"/>'
+)
 SURGE = datetime.datetime(1953, 2, 1, 20, 5)
 
 
@@ -71,11 +78,19 @@ def test_a_workbook_gives_what_its_author_sees(tmp_path):
     draft.append(["question", "answer"])
     draft.append(["Old?", "yes"])
     draft.sheet_state, book.active = "hidden", final
-    power = CellRichText("10", TextBlock(InlineFont(vertAlign="superscript"), "6"))
-    for row in (["question"], ["Dropped?"], [power]):
+    for row in (["question"], ["Dropped?"], ["10POWER"]):
         final.append(row)
     final.row_dimensions[2].hidden = True
     book.save(path := tmp_path / "q.xlsx")
+    # Excel keeps formatted text among the shared strings, where openpyxl cannot write it.
+    power = b'<r><t>10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>6</t></r>'
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    sheet, kinds = "xl/worksheets/sheet2.xml", "[Content_Types].xml"
+    members[sheet] = members[sheet].replace(b'inlineStr"><is><t>10POWER</t></is>', b's"><v>0</v>')
+    members[kinds] = members[kinds].replace(b"</Types>", STRINGS_PART + b"</Types>")
+    members["xl/sharedStrings.xml"] = STRINGS % power
+    write_zip(path, members)
     columns = {"question": (), "answer": ()}
     table = read_table(path, columns, ["question"], hidden_rows=False)
     assert [row["question"] for row in table.rows] == ["10⁶"]

@@ -147,6 +147,12 @@ def _readings(path: Path) -> Iterator[_Reading]:
         yield _Reading(_split(text, separator))
 
 
+def split_cells(line: str, separator: str) -> list[str] | None:
+    """The cells of one line of a file that has no header; None if a quote is never closed."""
+    cells = next((cells for _, cells in _split(line, separator)), [])
+    return None if cells and cells[-1].endswith(_END) else [cell.strip() for cell in cells]
+
+
 def _split(text: str, separator: str) -> _Lines:
     # A quote that is never closed swallows this last row, and so gives itself away.
     reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator)

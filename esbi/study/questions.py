@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from esbi.core.book import Book
+from esbi.core.cells import typed_pages
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
 from esbi.core.tables import Row, Table, read_table, write_table
@@ -26,11 +27,17 @@ _DIFFICULTY_WORDS = {
     **dict.fromkeys(("very hard", "very difficult"), 5),
 }
 _NO_VALUE = {"", "-", "–", "—", "na", "n/a", "#n/a", "none", "null", "nan"}
+_LONGEST_LIKELY_LIMIT = 20 * 60
 _NUMBER = r"(\d{1,6}(?:[.,]\d{1,2})?(?:e\+0\d)?)"
 
 
 def _table(path: Path) -> Table:
-    return read_table(path, _COLUMNS, ["question"])
+    return read_table(path, _COLUMNS, ["question"], hidden_rows=False)
+
+
+def question_remarks(path: Path) -> list[str]:
+    """Which of a workbook's sheets holds the questions, and what was left out of it."""
+    return [f"{path.name}: {remark}" for remark in _table(path).remarks]
 
 
 def read_questions(path: Path) -> list[Question]:
@@ -52,7 +59,7 @@ def read_questions(path: Path) -> list[Question]:
                 id=question_id,
                 question=row["question"],
                 answer=row["answer"],
-                pages=row["pages"],
+                pages=_pages(row, path),
                 difficulty=_difficulty(row, path),
                 seconds=_seconds(row, path),
                 set=row["set"],
@@ -69,6 +76,14 @@ def _free_id(number: int, taken: set[str]) -> str:
     return f"q{number}"
 
 
+def _pages(row: Row, path: Path) -> str:
+    if (pages := typed_pages(row["pages"])) is None:
+        problem = f"A spreadsheet has turned a range of pages into the date “{row['pages']}”."
+        remedy = "Format the column as text, and type the pages again."
+        raise StudyError(problem, remedy, path, row.line)
+    return pages
+
+
 def _difficulty(row: Row, path: Path) -> float | None:
     text = " ".join(row["difficulty"].casefold().split())
     if text in _NO_VALUE or text in _DIFFICULTY_WORDS:
@@ -83,8 +98,12 @@ def _seconds(row: Row, path: Path) -> float | None:
     text = row["seconds"].casefold()
     if text in _NO_VALUE:
         return None
-    if clock := re.fullmatch(r"(\d{1,3}):([0-5]\d)", text):
-        return 60 * int(clock[1]) + int(clock[2]) or None
+    if clock := re.fullmatch(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?(?: am)?", text):
+        first, second = int(clock[1]), int(clock[2])
+        whole = 3600 * first + 60 * second + int(clock[3] or 0)
+        # A spreadsheet takes "1:30" for an hour and a half, and may show it as "1:30:00".
+        converted = clock[3] is None or (clock[3] == "00" and whole >= _LONGEST_LIKELY_LIMIT)
+        return (60 * first + second if converted else whole) or None
     if amount := re.fullmatch(rf"{_NUMBER}\s*(s|secs?|seconds?|(min)(?:ute)?s?)?\.?", text):
         return float(amount[1].replace(",", ".")) * (60 if amount[3] else 1) or None
     remedy = "Give seconds, such as 90, or leave the cell empty."

@@ -101,3 +101,18 @@ def test_questions_come_back_as_saved(tmp_path, suffix, rows):
 def test_answer_pages_as_people_type_them():
     question = Question(id="a", question="?", pages="pp. 1 – 2; p.4 and 99, 5-3")
     assert answer_pages(question, tiny_build().book) == ([0, 1, 3], ["99", "5-3"])
+
+
+@pytest.mark.parametrize("shown_as", ["h:mm", "hh:mm:ss", "[h]:mm:ss", "h:mm AM/PM"])
+def test_what_a_spreadsheet_converted_is_read_as_it_was_typed(tmp_path, shown_as):
+    import datetime
+
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.active.append(["question", "seconds", "pages"])
+    book.active.append(["Who pays?", datetime.time(1, 30), datetime.datetime(2026, 4, 6)])
+    book.active["B2"].number_format, book.active["C2"].number_format = shown_as, "d-mmm"
+    book.save(tmp_path / "q.xlsx")
+    (question,) = read_questions(tmp_path / "q.xlsx")
+    assert (question.seconds, question.pages) == (90, "4-6")

@@ -51,7 +51,7 @@ class RealWindow:
 
     def wait(self, condition: Callable[[Screen], object]) -> Screen:
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        while not condition(screen := self.screen):
+        while (screen := self.screen).get("asleep") or not condition(screen):
             if time.monotonic() > deadline or self._process.poll() is not None:
                 raise TimeoutError(f"The window still shows {screen}")
             time.sleep(0.005)
@@ -73,11 +73,11 @@ class RealWindow:
         self.type(text)
         self.keys("Return")
 
-    def click(self, point: list[int]) -> None:
-        self.xdotool("mousemove", *point, "click", 1)
+    def click(self, point: list[int], times: int = 1) -> None:
+        self.xdotool("mousemove", *point, "click", "--repeat", times, "--delay", 120, 1)
 
-    def press(self, text: str) -> None:
-        self.click(self.wait(lambda screen: text in screen["buttons"])["buttons"][text])
+    def press(self, text: str, times: int = 1) -> None:
+        self.click(self.wait(lambda screen: text in screen["buttons"])["buttons"][text], times)
 
     def __enter__(self) -> "RealWindow":
         return self
@@ -89,6 +89,7 @@ class RealWindow:
 
 
 def _screen(window: Any) -> Screen:
+    from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QAbstractButton
 
     def centre(widget: Any, area: Any) -> tuple[int, int]:
@@ -103,8 +104,9 @@ def _screen(window: Any) -> Screen:
             if view.isVisible() and view.viewport().rect().contains(view.visualRect(index).center())
         ]
 
-    card, work = window.card or window.view.card, window.view.workspace
+    card, work = window.view.card, window.view.workspace
     return {
+        "asleep": (card or work).testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents),
         "title": card.title if card else f"Question: {work.bar.question.text()}",
         "buttons": {
             button.text(): centre(button, button.rect())

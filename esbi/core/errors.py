@@ -37,6 +37,10 @@ class LogError(EsbiError):
     """A log is full, locked, damaged or too new."""
 
 
+class Withdrawn(LogError):
+    """The subject was withdrawn during their run, so nothing more may be stored."""
+
+
 class SetupError(EsbiError):
     """The machine lacks something: a display, a system library or a language model."""
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QVBoxLayout,
     QWidget,
@@ -30,15 +31,26 @@ def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
     return widget
 
 
-def markdown(text: str) -> QLabel:
-    """HTML in the text shows as typed, and links lead nowhere."""
-    from markdown_it import MarkdownIt
-
+def rich_text(html: str) -> QLabel:
     widget = label(role="body")
     widget.setTextFormat(Qt.TextFormat.RichText)
-    html = MarkdownIt("js-default").disable(["link", "autolink", "image"]).render(text)
     widget.setText(f"<style>p, li {{ line-height: 125%; }}</style>{html}")
     return widget
+
+
+class _NoRepeats(QObject):
+    """A held key must press one button, not that of each following screen too."""
+
+    def eventFilter(self, widget: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.isAutoRepeat()):
+            return False
+        presses = event.key() == Qt.Key.Key_Space and isinstance(widget, QPushButton)
+        return presses or event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+def on_enter(box: QLineEdit, action: Callable[[], object]) -> None:
+    box.installEventFilter(_NoRepeats(box))
+    box.returnPressed.connect(action)
 
 
 def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
@@ -46,6 +58,7 @@ def button(text: str, action: Callable[[], object], role: str = "") -> QPushButt
     widget.setProperty("role", role)
     # Outside a dialog this only makes Enter press the button that has the focus.
     widget.setAutoDefault(True)
+    widget.installEventFilter(_NoRepeats(widget))
     widget.clicked.connect(lambda: action())
     return widget
 

@@ -27,8 +27,13 @@ def _stamp(moment: datetime) -> str:
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
+def unless_stalled(silence: float) -> float:
+    """The window's rule: it reads its clock often, so in a long silence it showed nothing."""
+    return silence if silence <= _LONGEST_TICK_SECONDS else 0
+
+
 class SystemClock:
-    """Monotonic time, less any gap. It must be read every second or so.
+    """Monotonic time, of which `counted` says how much of each silence between readings counts.
 
     Whether a suspend moves the monotonic clock depends on the system, so both signs count:
     a long silence, and the two clocks parting.
@@ -38,8 +43,9 @@ class SystemClock:
         self,
         monotonic: Callable[[], float] = time.perf_counter,
         wall: Callable[[], float] = time.time,
+        counted: Callable[[float], float] = unless_stalled,
     ) -> None:
-        self._monotonic, self._wall = monotonic, wall
+        self._monotonic, self._wall, self._counted = monotonic, wall, counted
         self._last = monotonic(), wall()
         self._seconds = 0.0
 
@@ -47,10 +53,10 @@ class SystemClock:
         now = self._monotonic(), self._wall()
         passed = Gap(now[0] - self._last[0], now[1] - self._last[1])
         self._last = now
-        stalled = passed.monotonic_seconds > _LONGEST_TICK_SECONDS
+        counted = self._counted(passed.monotonic_seconds)
+        self._seconds += counted
+        stalled = counted < passed.monotonic_seconds
         parted = abs(passed.wall_seconds - passed.monotonic_seconds) > _LONGEST_TICK_SECONDS
-        if not stalled:
-            self._seconds += passed.monotonic_seconds
         utc = _stamp(datetime.fromtimestamp(now[1], UTC))
         return Reading(self._seconds, utc, passed if stalled or parted else None)
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from html import escape
 from itertools import pairwise
 from operator import attrgetter
@@ -33,6 +34,21 @@ def context_text(build: Build, offset: int) -> str:
         start = max(start, text.find(" ", max(offset - _LONGEST_CONTEXT // 2, 0), offset) + 1)
         end = min(end, start + _LONGEST_CONTEXT)
     return f"{'… ' * (start > whole.start)}{text[start:end]}{' …' * (end < whole.end)}"
+
+
+def context_parts(build: Build, offset: int, stems: frozenset[str]) -> list[str]:
+    """`context_text` in pieces, of which every second is highlighted."""
+    text = context_text(build, offset)
+    edges = [edge for span in highlights(text, Span(0, len(text)), stems) for edge in span]
+    return [text[start:end] for start, end in pairwise([0, *edges, len(text)])]
+
+
+@lru_cache(maxsize=8)
+def markdown_html(text: str) -> str:
+    """HTML in the text shows as typed, and links lead nowhere."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("js-default").disable(["link", "autolink", "image"]).render(text)
 
 
 def page_html(book: Book, page: int, sentence: Span, stems: frozenset[str]) -> str:

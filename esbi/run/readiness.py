@@ -5,6 +5,7 @@ import tempfile
 from esbi.books.fingerprint import is_current
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
+from esbi.run.messages import require_known_messages
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 
@@ -32,4 +33,9 @@ def _require_writable_logs(study: Study) -> None:
         raise StudyError("Logs cannot be written here.", remedy, folder) from error
 
 
-REQUIREMENTS = (require_current_build, require_questions, _require_writable_logs)
+REQUIREMENTS = (
+    require_current_build,
+    require_questions,
+    require_known_messages,
+    _require_writable_logs,
+)

@@ -14,6 +14,7 @@ _WORDING = {
     Action.JUMP: "Jumped to {letter}",
     Action.ROWS_SHOWN: "Saw the list",
     Action.CLICK: "Chose “{text}”",
+    Action.CONTEXTS_SHOWN: "Saw the sentences",
     Action.CONTEXT: "Opened page {label}",
     Action.PAGE: "Turned to page {label}",
     Action.BACK: "Went back to the sentences",
@@ -24,7 +25,11 @@ _WORDING = {
     Action.GAP: "The computer slept or stalled, or its clock was set",
     Action.PAUSE: "Paused",
     Action.RESUME: "Resumed after a {after}",
-    Action.END: "Ended by the experimenter",
+    Action.END: "Ended by the {by}",
+    Action.WINDOW: "The window is {width} × {height}",
+    Action.PASTE: "Pasted {characters} characters",
+    Action.TEXT_SIZE: "Set the text size to {percent}%",
+    Action.EXTRA_TIME: "Was given {seconds:g} more seconds",
 }
 
 
@@ -36,6 +41,8 @@ def describe(event: Event) -> str:
             return event.data["outcome"].replace("_", " ").capitalize()
         case Action.FOCUS:
             return "Came back to the window" if event.data["focused"] else "Left the window"
+        case Action.HIDDEN:
+            return "Hid the tab" if event.data["hidden"] else "Came back to the tab"
         case Action.CLICK if event.data["term"] is None:
             return f"Chose the head row “{event.data['text']}”"
     return _WORDING[event.kind].format_map(event.data)

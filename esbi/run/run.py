@@ -1,4 +1,4 @@
-"""The rules of a run. The window and simulated subjects both drive this one object."""
+"""The rules of a run. Both front ends and simulated subjects drive this one object."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from esbi.core.build import Ints
 from esbi.core.errors import LogError
 from esbi.core.events import Action, Event, Outcome, RunRecord, Stage, Version
 from esbi.core.listing import pack_rows
+from esbi.core.protocol import Item
 from esbi.run.clock import Clock
 from esbi.run.state import RunState
 from esbi.search.query import Query
@@ -23,19 +24,22 @@ Sink = Callable[[Sequence[Event]], None]
 MAX_ANSWER_CHARACTERS = 5000
 MAX_QUERY_CHARACTERS = 200
 RATINGS = range(1, 6)
+TEXT_SIZES = (85, 100, 115, 130, 150, 175)
 
 _HEARTBEAT_SECONDS = 2
 # What is left of a block after a time-out is zero only to within rounding.
 _NO_TIME = 1e-3
 
+
 _Step = tuple[Action, dict[str, Any]]
 
 
 class Run:
-    """Each action goes to the sink before it changes `state`.
+    """Each action becomes events, which change `state` and go to the sink.
 
-    An action that does not fit the moment (time ran out first, the run is paused) does nothing.
-    If the sink fails, the run halts with its clock stopped until `resume` succeeds.
+    An action that does not fit the moment (time ran out first, the run is paused, there is no such
+    row) does nothing. If the sink fails, the run halts with its clock stopped until `resume`
+    succeeds, and nothing of `state` may be shown meanwhile.
     """
 
     def __init__(
@@ -55,9 +59,13 @@ class Run:
             self.state.apply(event)
         self._reading = clock.read()
         self.t = self.state.t
-        self._unsaved: list[_Step] = []
+        self.unsaved: list[Event] = []
+        self.holding = False
+        """Whether events wait for `save`, so that several actions can share a commit."""
         if past:
-            self._commit((Action.RESUME, {"after": "restart"}))
+            self._commit(
+                *[(Action.RESUME, {"after": "restart"})] * (self.state.stage is not Stage.DONE)
+            )
         else:
             first = Stage.BEFORE if version.protocol.before else Stage.INSTRUCTIONS
             self.state.stage = first
@@ -66,6 +74,14 @@ class Run:
     @property
     def stopped(self) -> bool:
         return self.halt is not None or self.state.paused or self.state.stage is Stage.DONE
+
+    def save(self) -> None:
+        if self.unsaved and self.halt is None:
+            try:
+                self._sink(self.unsaved)
+                self.unsaved = []
+            except LogError as error:
+                self.halt = error
 
     def tick(self) -> None:
         """Let time pass. A window calls this several times a second."""
@@ -78,50 +94,78 @@ class Run:
             ready = self.state.stage is Stage.READY
             self._commit(self._to(Stage.QUESTION if ready else Stage.TRAINING))
 
-    def fill_in(self, answers: Mapping[str, str]) -> None:
-        if self._at(Stage.BEFORE, Stage.AFTER):
-            following = Stage.INSTRUCTIONS if self.state.stage is Stage.BEFORE else Stage.DONE
-            self._commit((Action.QUESTIONNAIRE, {"answers": dict(answers)}), self._to(following))
+    def fill_in(self, answers: Mapping[str, str]) -> Item | None:
+        """Hand in a questionnaire, or else return the first item that is not answered."""
+        if not self._at(Stage.BEFORE, Stage.AFTER):
+            return None
+        items = self.state.items
+        given = {item.id: _typed(answers.get(item.id, ""), MAX_ANSWER_CHARACTERS) for item in items}
+        for item in items:
+            if item.kind == "text":
+                given[item.id] = given[item.id].strip()
+            if not item.takes(given[item.id]):
+                return item
+        steps: list[_Step] = [(Action.QUESTIONNAIRE, {"answers": given})]
+        if any(item.admit and given[item.id] not in item.admit for item in items):
+            steps.append((Action.END, {"by": "screening"}))
+        goes_on = self.state.stage is Stage.BEFORE and len(steps) == 1
+        self._commit(*steps, self._to(Stage.INSTRUCTIONS if goes_on else Stage.DONE))
+        return None
 
-    def search(self, query: Query, room: int = 0) -> None:
-        """`room` is how many rows fit on screen: given it, one commit also says what shows."""
-        query = query._replace(text=query.text[:MAX_QUERY_CHARACTERS])
+    def search(self, query: Query, respelled: bool = False) -> None:
+        query = query._replace(text=_typed(query.text, MAX_QUERY_CHARACTERS))
         if self._searching() and query.text.strip():
             terms = self._finder.search(query, self.state.block.sources)
-            self._list(Action.SEARCH, query._asdict(), terms, room)
+            data = query._asdict() | ({"respelled": True} if respelled else {})
+            if not len(terms) and (
+                near := self._finder.near_spellings(query, self.state.block.sources)
+            ):
+                data["spellings"] = near
+            self._list(Action.SEARCH, data, terms)
 
-    def browse(self, room: int = 0) -> None:
+    def respell(self, number: int) -> None:
+        """Search for one of the spellings that were offered."""
+        results = self.state.results
+        if results and results.query and 0 <= number < len(results.spellings):
+            self.search(Query(results.spellings[number], results.query.substring), respelled=True)
+
+    def browse(self) -> None:
         if self._searching():
             terms = np.flatnonzero(self._finder.offered(self.state.block.sources))
-            self._list(Action.BROWSE, {}, terms, room)
+            self._list(Action.BROWSE, {}, terms)
 
     def jump(self, letter: str) -> None:
-        """Note a jump to a letter; `show_rows` then says where it led."""
-        if self._searching() and self.state.results:
+        """Go to a letter in Browse; `show_rows` then says what came on screen."""
+        browsing = self._searching() and (results := self.state.results) and not results.query
+        if browsing and self._rows() and len(letter) == 1 and letter.isalnum():
             self._commit((Action.JUMP, {"letter": letter}))
 
     def show_rows(self, first: int, last: int) -> None:
         """The rows with these ranks, and those between, are on screen."""
         if self._searching() and (results := self.state.results):
-            visible = max(first, 0), min(last, len(results.rows) - 1)
-            if visible[0] <= visible[1] and visible != results.visible:
-                self._commit((Action.ROWS_SHOWN, {"first": visible[0], "last": visible[1]}))
+            self._show(Action.ROWS_SHOWN, first, min(last, self._rows() - 1), results.visible)
 
     def click(self, rank: int) -> None:
-        if self._searching() and (results := self.state.results):
+        if self._searching() and (results := self.state.results) and 0 <= rank < self._rows():
             listing, row = self.state.listing, int(results.rows[rank])
             term = None if listing.is_head(row) else int(listing.row_term[row])
             data = {"rank": rank, "row": row, "text": listing.text(row), "term": term}
             self._commit((Action.CLICK, data | {"contexts": len(self.state.contexts_of(row))}))
 
+    def show_contexts(self, first: int, last: int) -> None:
+        if self._searching() and (choice := self.state.choice) and choice.page is None:
+            last = min(last, len(choice.contexts) - 1)
+            self._show(Action.CONTEXTS_SHOWN, first, last, choice.visible)
+
     def open_context(self, rank: int) -> None:
-        if self._searching() and (results := self.state.results) and results.choice:
-            offset = int(results.choice.contexts[rank])
+        if self._searching() and (choice := self.state.choice) and 0 <= rank < len(choice.contexts):
+            offset = int(choice.contexts[rank])
             page = self._page(self.state.listing.build.book.page_at(offset))
             self._commit((Action.CONTEXT, {"rank": rank, "place": offset} | page))
 
     def turn_page(self, step: int) -> None:
-        if (page := self._open_page()) is not None and page + step in self.state.readable_pages():
+        page = self._open_page()
+        if page is not None and step in (-1, 1) and page + step in self.state.readable_pages():
             self._commit((Action.PAGE, self._page(page + step)))
 
     def back(self) -> None:
@@ -130,7 +174,7 @@ class Run:
             self._commit((Action.BACK, {}))
 
     def write(self, draft: str) -> None:
-        draft = draft[:MAX_ANSWER_CHARACTERS]
+        draft = _typed(draft, MAX_ANSWER_CHARACTERS)
         if self._searching() and draft != self.state.draft:
             self._commit((Action.DRAFT, {"text": draft}))
 
@@ -147,38 +191,56 @@ class Run:
         if self._at(Stage.RATING) and value in RATINGS:
             self._commit((Action.RATING, {"value": value}), self._after_rating())
 
-    def focus(self, focused: bool) -> None:
+    def size_text(self, percent: int) -> None:
+        if percent in TEXT_SIZES and percent != self.state.text_size:
+            self.note(Action.TEXT_SIZE, percent=percent)
+
+    def note(self, kind: Action, **data: object) -> None:
+        """Log what is true of the window, such as that it has lost the focus."""
         if self._at(*Stage):
-            self._commit((Action.FOCUS, {"focused": focused}))
+            self._commit((kind, data))
 
     def pause(self, by: str = "experimenter") -> None:
-        if self._at(*Stage):
-            self._commit((Action.PAUSE, {"by": by}))
+        self.note(Action.PAUSE, by=by)
 
     def resume(self) -> None:
-        """Go on after a pause; after a halt, first store the action that failed."""
+        """Go on after a pause; after a halt, first store the actions that failed."""
         self._advance()
         if self.halt is not None:
-            steps, self._unsaved, self.halt = self._unsaved, [], None
-            marked = steps[0][0] in (Action.RESUME, Action.CONSENT)
-            self._commit(*([] if marked else [(Action.RESUME, {"after": "halt"})]), *steps)
+            self.halt = None
+            self.save()
+            if self._open():
+                self._commit((Action.RESUME, {"after": "halt"}))
         elif self.state.paused:
             self._commit((Action.RESUME, {"after": "pause"}))
 
-    def end(self) -> None:
-        """The experimenter finishes the run early. A draft is kept."""
-        self._advance()
-        if self.halt is None and self.state.stage is not Stage.DONE:
+    def give_time(self, seconds: float) -> None:
+        if self._open() and seconds > 0:
+            self._commit((Action.EXTRA_TIME, {"seconds": seconds}))
+
+    def end(self, by: str = "experimenter") -> None:
+        """Finish the run early. A draft is kept."""
+        if self._open():
             answer = self._conclusion(Outcome.ENDED)[:1] if self.state.searching else []
-            self._commit(*answer, (Action.END, {"by": "experimenter"}), self._to(Stage.DONE))
+            self._commit(*answer, (Action.END, {"by": by}), self._to(Stage.DONE))
+
+    def _open(self) -> bool:
+        """Whether it can still take events, be it paused or not."""
+        self._advance()
+        return self.halt is None and self.state.stage is not Stage.DONE
+
+    def _rows(self) -> int:
+        return len(self.state.results.rows) if self.state.results else 0
+
+    def _show(self, kind: Action, first: int, last: int, shown: tuple[int, int] | None) -> None:
+        if (first := max(first, 0)) <= last and (first, last) != shown:
+            self._commit((kind, {"first": first, "last": last}))
 
     def _searching(self) -> bool:
         return self._at(Stage.TRAINING, Stage.QUESTION)
 
     def _open_page(self) -> int | None:
-        if self._searching() and (results := self.state.results) and results.choice:
-            return results.choice.page
-        return None
+        return choice.page if self._searching() and (choice := self.state.choice) else None
 
     def _at(self, *stages: Stage) -> bool:
         self._advance()
@@ -224,12 +286,9 @@ class Run:
         here = {"block": self.state.block_number, "position": self.state.position}
         return Action.STAGE, {"stage": stage.value} | here | moved
 
-    def _list(self, kind: Action, data: dict[str, Any], terms: Ints, room: int) -> None:
-        rows = self.state.listing.rows(terms)
-        steps = [(kind, data | {"terms": len(terms), "rows": pack_rows(rows)})]
-        if shown := min(room, len(rows)):
-            steps.append((Action.ROWS_SHOWN, {"first": 0, "last": shown - 1}))
-        self._commit(*steps)
+    def _list(self, kind: Action, data: dict[str, Any], terms: Ints) -> None:
+        rows = pack_rows(self.state.listing.rows(terms))
+        self._commit((kind, data | {"terms": len(terms), "rows": rows}))
 
     def _page(self, page: int) -> dict[str, Any]:
         return {"page": page, "label": self.state.listing.build.book.pages[page].label}
@@ -244,10 +303,13 @@ class Run:
                 block, position = state.record.blocks[data["block"]], data["position"]
             asked = block.questions[position] if stage in (Stage.QUESTION, Stage.RATING) else ""
             events.append(Event(seq, kind, self._reading.utc, self.t, stage, asked, data))
-        try:
-            self._sink(events)
-        except LogError as error:
-            self.halt, self._unsaved = error, list(steps)
-            return
         for event in events:
             state.apply(event)
+        self.unsaved += events
+        if not self.holding:
+            self.save()
+
+
+def _typed(text: str, longest: int) -> str:
+    """Half of a surrogate pair, which a cut or a paste can leave, could not be stored."""
+    return text[:longest].encode(errors="replace").decode()

@@ -1,5 +1,7 @@
 """Where a run stands. Only events change it, so a log replays into exactly what was seen."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,18 +9,17 @@ import numpy as np
 from esbi.core.build import Ints
 from esbi.core.events import Action, Block, Event, RunRecord, Stage, Version
 from esbi.core.listing import Listing, unpack_rows
-from esbi.core.protocol import Question
+from esbi.core.protocol import Item, Question
+from esbi.core.words import fold
 from esbi.search.query import Query
-
-
-def _no_rows() -> Ints:
-    return np.zeros(0, np.int64)
 
 
 @dataclass
 class Choice:
     """A chosen row and its contexts."""
 
+    seq: int
+    """The event that made it, as for `Results`."""
     rank: int
     row: int
     contexts: Ints
@@ -26,15 +27,23 @@ class Choice:
     """The rank of the context opened last."""
     page: int | None = None
     """The page being read; None while the contexts are listed."""
+    page_seq: int = 0
+    visible: tuple[int, int] | None = None
 
 
 @dataclass
 class Results:
     """The list that a search or Browse gave."""
 
+    seq: int
+    """The event that made it, which tells it from any other list."""
     query: Query | None
     """None for Browse."""
-    rows: Ints = field(default_factory=_no_rows)
+    rows: Ints
+    terms: int
+    spellings: list[str] = field(default_factory=list)
+    jump: tuple[int, int] | None = None
+    """The event of the last jump to a letter, and the rank that it led to."""
     visible: tuple[int, int] | None = None
     choice: Choice | None = None
 
@@ -47,14 +56,19 @@ class RunState:
         """How many events it has taken."""
         self.t = 0.0
         self.stage = Stage.INSTRUCTIONS
-        self.block_number = self.position = 0
+        self.stage_seq = self.block_number = self.position = 0
+        self.text_size = 100
+        self.ended_by = ""
+        """Who ended it early, if anyone did."""
+        self.extra_seconds: defaultdict[int, float] = defaultdict(float)
+        """By block."""
         self.paused = self.timed_out = False
         self.draft = ""
         self.results: Results | None = None
         self.practised: set[str] = set()
         """What was tried in training: kinds of action, and "head" or "term" for a click."""
-        self._stage_began = self._block_used = 0.0
-        self._contexts: tuple[object, Ints] = None, _no_rows()
+        self._stage_began = self._block_used = self._question_extra = 0.0
+        self._contexts: tuple[object, Ints] = None, np.zeros(0, np.int64)
 
     @property
     def block(self) -> Block:
@@ -63,6 +77,15 @@ class RunState:
     @property
     def searching(self) -> bool:
         return self.stage in (Stage.TRAINING, Stage.QUESTION)
+
+    @property
+    def choice(self) -> Choice | None:
+        return self.results.choice if self.results else None
+
+    @property
+    def items(self) -> list[Item]:
+        """Those of the questionnaire in hand."""
+        return self.protocol.before if self.stage is Stage.BEFORE else self.protocol.after
 
     @property
     def question(self) -> Question:
@@ -75,16 +98,17 @@ class RunState:
 
     def block_left(self, t: float) -> float:
         running = self.seconds_on_question(t) if self.stage is Stage.QUESTION else 0
-        return self.block.seconds - self._block_used - running
+        return (
+            self.block.seconds + self.extra_seconds[self.block_number] - self._block_used - running
+        )
 
     def question_left(self, t: float) -> float | None:
         limit = self.question.seconds or self.protocol.question_seconds
-        return limit - self.seconds_on_question(t) if limit else None
+        return limit + self._question_extra - self.seconds_on_question(t) if limit else None
 
     def readable_pages(self) -> range:
         """The opened context's pages and their allowed neighbours."""
-        choice = self.results.choice if self.results else None
-        if choice is None or choice.opened is None:
+        if (choice := self.choice) is None or choice.opened is None:
             return range(0)
         build, reach = self.listing.build, self.protocol.neighbour_pages
         start, end = build.sentence_at(int(choice.contexts[choice.opened]))
@@ -101,36 +125,63 @@ class RunState:
             self._contexts = key, self.listing.build.contexts(terms, self.block.sources)
         return self._contexts[1]
 
+    def rank_of(self, start: str) -> int:
+        """Where in the list the heads that begin like this stand, or would stand."""
+        assert self.results
+        listing, rows = self.listing, self.results.rows
+
+        def head(row: int) -> str:
+            return fold(listing.build.terms[listing.terms(row)[0]].head)
+
+        return min(bisect_left(rows, fold(start), key=head), len(rows) - 1)
+
     def apply(self, event: Event) -> None:
         self.length, self.t = event.seq + 1, event.t
-        data, results = event.data, self.results
-        choice = results.choice if results else None
-        if event.stage is Stage.TRAINING:
+        data, results, choice = event.data, self.results, self.choice
+        if event.stage is Stage.TRAINING and data.get("terms", 1):
             self.practised.add(event.kind)
         match event.kind:
             case Action.STAGE:
                 self._enter(event)
             case Action.SEARCH:
                 query = Query(data["text"], data["substring"], data["case_sensitive"])
-                self.results = Results(query, unpack_rows(data["rows"]))
+                self.results = Results(
+                    event.seq,
+                    query,
+                    unpack_rows(data["rows"]),
+                    data["terms"],
+                    data.get("spellings", []),
+                )
             case Action.BROWSE:
-                self.results = Results(None, unpack_rows(data["rows"]))
+                self.results = Results(event.seq, None, unpack_rows(data["rows"]), data["terms"])
+            case Action.JUMP if results:
+                results.jump = event.seq, self.rank_of(data["letter"])
             case Action.ROWS_SHOWN if results:
                 results.visible = data["first"], data["last"]
             case Action.CLICK if results:
-                results.choice = Choice(data["rank"], data["row"], self.contexts_of(data["row"]))
+                results.choice = Choice(
+                    event.seq, data["rank"], data["row"], self.contexts_of(data["row"])
+                )
                 if event.stage is Stage.TRAINING:
                     self.practised.add("head" if data["term"] is None else "term")
-            case Action.CONTEXT if choice:
-                choice.opened, choice.page = data["rank"], data["page"]
-            case Action.PAGE if choice:
-                choice.page = data["page"]
+            case Action.CONTEXTS_SHOWN if choice:
+                choice.visible = data["first"], data["last"]
+            case Action.CONTEXT | Action.PAGE if choice:
+                choice.opened = data.get("rank", choice.opened)
+                choice.page, choice.page_seq, choice.visible = data["page"], event.seq, None
             case Action.BACK if choice:
                 choice.page = None
             case Action.DRAFT:
                 self.draft = data["text"]
             case Action.TIMEOUT:
                 self.timed_out = True
+            case Action.TEXT_SIZE:
+                self.text_size = data["percent"]
+            case Action.EXTRA_TIME:
+                self.extra_seconds[self.block_number] += data["seconds"]
+                self._question_extra += data["seconds"]
+            case Action.END:
+                self.ended_by = data["by"]
             case Action.PAUSE | Action.RESUME:
                 self.paused = event.kind is Action.PAUSE
 
@@ -141,6 +192,7 @@ class RunState:
             self._block_used = 0
         if event.stage is not Stage.RATING:
             self.timed_out = False
-        self.stage, self._stage_began = event.stage, event.t
+        self.stage, self.stage_seq = event.stage, event.seq
+        self._stage_began, self._question_extra = event.t, 0
         self.block_number, self.position = event.data["block"], event.data["position"]
         self.draft, self.results, self.paused = "", None, False

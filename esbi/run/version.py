@@ -8,6 +8,7 @@ from esbi.core.events import Version
 from esbi.core.files import resource
 from esbi.core.protocol import Protocol, Question
 from esbi.core.words import content_stems, stem
+from esbi.run.messages import Messages
 
 TEXTS = ("consent", "instructions", "debriefing")
 
@@ -24,7 +25,9 @@ def protocol_text(protocol: Protocol, name: str) -> str:
 
 def make_version(protocol: Protocol, questions: Sequence[Question], build: Build) -> Version:
     texts = {name: protocol_text(protocol, name) for name in TEXTS}
-    training = protocol.training_question.strip() or _training_question(build, questions)
+    training = protocol.training_question.strip() or Messages(protocol.messages)(
+        "practice_question", word=_practice_word(build, questions)
+    )
     return Version(
         build=build.id,
         protocol=protocol.model_copy(update=texts | {"training_question": training}),
@@ -32,13 +35,13 @@ def make_version(protocol: Protocol, questions: Sequence[Question], build: Build
     )
 
 
-def _training_question(build: Build, questions: Sequence[Question]) -> str:
-    """About a head that every source has terms for, and that gives no real question away."""
+def _practice_word(build: Build, questions: Sequence[Question]) -> str:
+    """A head that every source has terms for, and that gives no real question away."""
     asked = {word for question in questions for word in content_stems(question.question)}
     sizes = Counter(term.head for term in build.terms)
     pairs = {(term.head, source) for term in build.terms for source in term.ranks}
     breadth = Counter(head for head, _ in pairs)
-    head = min(
+    return min(
         sizes,
         key=lambda head: (
             stem(head) in asked,
@@ -46,4 +49,3 @@ def _training_question(build: Build, questions: Sequence[Question]) -> str:
             abs(sizes[head] - _HANDY_GROUP_SIZE),
         ),
     )
-    return f"Find one thing that the book says about “{head}”."

@@ -34,7 +34,7 @@ def latencies(study: Study) -> dict[str, list[float]]:
     while window.run is None:
         time.sleep(0.05)
         qt.processEvents()
-    QTest.qWait(300)
+    QTest.qWait(700)
     state, work = window.run.state, window.view.workspace
     index, text, listing = work.index, work.text, state.listing
     times = defaultdict(list)

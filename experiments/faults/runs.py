@@ -4,6 +4,7 @@ import os
 import random
 import sqlite3
 from contextlib import closing
+from itertools import count
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -25,14 +26,15 @@ def _act_at_random(pipe: Connection, folder: Path, subject: str, seed: int, home
     from esbi.gui.theme import application
 
     qt, rng, key = application(), random.Random(seed), Qt.Key
-    window = SubjectWindow(Study.open(folder), Mode.REAL, subject)
+    # Each look at this clock finds it a second on, so that no press is taken for a double click.
+    window = SubjectWindow(Study.open(folder), Mode.REAL, subject, now=count().__next__)
     work, view = window.view.workspace, window.view
     window.show()
     while view.card.title == "Welcome":
         QTest.qWait(5)
     if view.card.title != "Your consent":
         window._call_experimenter()
-    view.card.buttons[-1].click()
+    view.card.buttons.widgets[-1].click()
 
     class Witness(QObject):
         def eventFilter(self, widget: QObject, event: QEvent) -> bool:
@@ -52,16 +54,16 @@ def _act_at_random(pipe: Connection, folder: Path, subject: str, seed: int, home
         work.index.browse.click,
         lambda: QTest.keyClick(work.index.terms, rng.choice([key.Key_Down, key.Key_PageDown])),
         lambda: QTest.keyClick(work.index.terms, key.Key_Return),
-        lambda: work.text.contexts.chosen.emit(0),
+        lambda: work.text.contexts.choose(0),
         work.text.next.click,
     ]
     while witness and window.run.state.stage is not Stage.DONE:
         if window.run.state.stage is Stage.RATING:
-            view.card.scale.options.button(3).click()
+            view.card.options.widgets[2].click()
         if view.card:
-            view.card.buttons[-1].click()
+            view.card.buttons.widgets[-1].click()
         else:
-            (work.bar.submit.click if rng.random() < 0.02 else rng.choice(moves))()
+            (work.bar.buttons.widgets[0].click if rng.random() < 0.02 else rng.choice(moves))()
         qt.processEvents()
 
 

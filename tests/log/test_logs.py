@@ -122,7 +122,7 @@ def test_a_locked_log_halts_the_run_until_it_is_free(admission, tiny, monkeypatc
         run.write("kept")
         assert "locked by another program" in str(run.halt)
     run.resume()
-    assert admission.earlier_run("S1").events()[-1].data == {"text": "kept"}
+    assert admission.earlier_run("S1").events()[-2].data == {"text": "kept"}
 
 
 def test_a_full_disk_halts_the_run_until_there_is_room(admission):
@@ -131,7 +131,7 @@ def test_a_full_disk_halts_the_run_until_there_is_room(admission):
     run.write("long " * 1000)
     assert "disk is full" in str(run.halt)
     run.resume()
-    assert admission.earlier_run("S1").events()[-1].data == {"text": "long " * 1000}
+    assert admission.earlier_run("S1").events()[-2].data == {"text": "long " * 1000}
 
 
 def test_a_run_goes_on_after_its_log_is_replaced_by_a_copy(admission, tiny):

@@ -120,18 +120,17 @@ def test_a_run_resumes_with_its_draft_and_time(rig):
     assert resumed.state.block_left(resumed.t) == 35
 
 
-def test_a_failed_write_shows_nothing_stops_the_clock_and_is_retried(rig):
+def test_a_failed_write_stops_the_clock_and_is_retried(rig):
     run = (subject := rig(minutes=1)).run
     subject.failure = LogError("The disk is full.")
     run.search(Query("cell"))
     assert run.halt is subject.failure
-    assert run.state.results is None
     subject.clock.advance(100)
     run.resume()
     assert run.halt is not None
     subject.failure = None
     run.resume()
-    assert [event.kind for event in subject.events[-2:]] == [Action.RESUME, Action.SEARCH]
+    assert [event.kind for event in subject.events[-2:]] == [Action.SEARCH, Action.RESUME]
     assert run.state.block_left(run.t) == 60
     assert len(subject.rows()) == 4
 
@@ -207,3 +206,25 @@ def test_whatever_is_done_the_log_replays_to_the_same_state_within_the_time(tmp_
         assert all(0 <= each <= 25 for each in seconds)
 
     check()
+
+
+@pytest.mark.parametrize("rank", [-1, 4, 999])
+def test_a_row_or_context_that_is_not_there_cannot_be_chosen(rig, rank):
+    run = (subject := rig()).run
+    run.search(Query("cell"))
+    run.click(rank)
+    assert subject.data(Action.CLICK) == []
+    run.click(0)
+    run.open_context(rank)
+    assert subject.data(Action.CONTEXT) == []
+
+
+def test_the_rule_for_silences_can_be_replaced(rig):
+    now = [0]
+    subject = rig(SystemClock(lambda: now[0], lambda: now[0], lambda silence: min(silence, 60)))
+    for silence in (10, 500):
+        now[0] += silence
+        subject.run.tick()
+    subject.run.give_up()
+    assert subject.data(Action.ANSWER)[0]["seconds"] == 70
+    assert [gap["monotonic_seconds"] for gap in subject.data(Action.GAP)] == [500]

@@ -47,6 +47,14 @@ def check(folder: StudyFolder) -> None:
 
 
 @app.command()
+def messages() -> None:
+    """Print every message that subjects see, to reword or translate in study.toml."""
+    from esbi.run.messages import catalogue_text
+
+    print(f"[protocol.messages]\n{catalogue_text()}", end="")
+
+
+@app.command()
 def demo() -> None:
     """Build the sample study and try it as a subject."""
     from esbi.gui.display import has_display

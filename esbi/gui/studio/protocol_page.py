@@ -11,7 +11,8 @@ from esbi.gui.studio.layouts import Slot, card, field, scrolling, tabs
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
 from esbi.gui.studio.protocol_lists import Conditions, Questionnaire
-from esbi.gui.widgets import STRETCH, button, column, frame, label, markdown, row
+from esbi.gui.widgets import STRETCH, button, column, frame, label, rich_text, row
+from esbi.run.passages import markdown_html
 from esbi.run.version import default_text
 
 _ORDERS = {
@@ -115,7 +116,7 @@ class ProtocolPage(Page):
         reset = button("Go back to ESBI's text", replace_with_usual, "quiet")
 
         def show() -> None:
-            preview.put(markdown(self._values[name] or usual))
+            preview.put(rich_text(markdown_html(self._values[name] or usual)))
             reset.setEnabled(bool(self._values[name]))
 
         def store() -> None:

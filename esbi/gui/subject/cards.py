@@ -1,158 +1,139 @@
 """The screens that are one card in the middle of the window."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QFrame,
+    QLabel,
+    QLineEdit,
     QPlainTextEdit,
-    QPushButton,
     QRadioButton,
     QScrollArea,
-    QSizePolicy,
-    QStackedWidget,
     QWidget,
 )
 
-from esbi.core.protocol import Item
-from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row, shortcut
+from esbi.gui.subject.controls import Buttons, Send, make_option
+from esbi.gui.widgets import (
+    STRETCH,
+    Part,
+    button,
+    column,
+    frame,
+    label,
+    on_enter,
+    rich_text,
+    row,
+    set_role,
+    shortcut,
+)
+from esbi.run.actions import SubjectAction
+from esbi.run.view import Card, Field, Line, View
 
 _WIDTH = 680
-_RATINGS = ["Very easy", "Easy", "Moderate", "Hard", "Very hard"]
-_STILL_TYPING_MS = 1200
+_ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
-class Card(QScrollArea):
-    """`first` gets the focus; without it the page does, so that the keys scroll it."""
+def _line(line: Line) -> QLabel:
+    return rich_text(line["html"]) if "html" in line else label(line["text"], line["role"])
 
-    def __init__(
-        self,
-        title: str,
-        *body: Part,
-        buttons: Sequence[QPushButton] = (),
-        first: QWidget | None = None,
-    ) -> None:
+
+class CardWidget(QScrollArea):
+    def __init__(self, view: View, send: Send) -> None:
         super().__init__(widgetResizable=True)
+        card = view["card"]
+        assert card
+        self.screen_id, self.title, self._focus = view["screen"], card["title"], card["focus"]
+        self._send = send
+        self._fields: dict[str, tuple[QWidget, Callable[[], str]]] = {}
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setAccessibleName(title)
-        self.title, self.buttons, self._first = title, buttons, first
-        actions = [row(STRETCH, *buttons)] if buttons else []
-        card = frame(column(label(title, "title"), *body, *actions, spacing=18, margin=32))
-        card.setMaximumWidth(_WIDTH)
+        self.setAccessibleName(self.title)
+        self.options, self.buttons = Buttons(self._press, spacing=6), Buttons(self._press)
+        self._notes, tools = label(), Buttons(self._press)
+        tools.draw(view["tools"])
+        parts = [
+            label(self.title, "title"),
+            *map(_line, card["lines"]),
+            *map(self._field, card["fields"]),
+            *[self.options] * bool(card["options"]),
+            self._notes,
+            *[row(STRETCH, self.buttons)] * bool(card["buttons"]),
+        ]
+        box = frame(column(*parts, spacing=18, margin=32))
+        box.setMaximumWidth(_WIDTH)
+        middle = row(STRETCH, (box, 99), STRETCH)
         self.setWidget(
-            frame(column(STRETCH, row(STRETCH, (card, 99), STRETCH), STRETCH, margin=16), "")
+            frame(column(STRETCH, middle, row(STRETCH, tools, STRETCH), STRETCH, margin=16), "")
         )
+        self.draw(card)
+
+    def draw(self, card: Card) -> None:
+        """What can change while a card stays."""
+        self.options.draw(card["options"])
+        self.buttons.draw(card["buttons"])
+        self._notes.setText("\n".join(note["text"] for note in card["notes"]))
+        self._notes.setVisible(bool(card["notes"]))
+        set_role(self._notes, card["notes"][0]["role"] if card["notes"] else "")
 
     def take_focus(self) -> None:
-        (self._first or self).setFocus()
+        field = self._fields[self._focus][0] if self._focus in self._fields else None
+        (field or self.buttons.find_button(self._focus) or self).setFocus()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = "Enter" if event.key() in _ENTER else event.text()
+        if not (self.options.widgets and key):
+            super().keyPressEvent(event)
+        elif not (event.isAutoRepeat() and key == "Enter"):
+            self._send(SubjectAction("key", self.screen_id, key))
 
-class CardStack(QStackedWidget):
-    """Shows a card in place of its base widget."""
+    def _press(self, id: str) -> None:
+        values = {name: read() for name, (_, read) in self._fields.items()}
+        self._send(SubjectAction("press", self.screen_id, id, values=values))
 
-    def __init__(self, base: QWidget) -> None:
-        super().__init__()
-        self.addWidget(base)
-        self.card: Card | None = None
-
-    def show_card(self, card: Card | None) -> None:
-        old, self.card = self.card, card
-        self.setCurrentIndex(self.addWidget(card) if card else 0)
-        if card:
-            card.take_focus()
-        if old:
-            self.removeWidget(old)
-            old.deleteLater()
-
-
-class Scale(QWidget):
-    """Numbered options in a row; the digit keys choose too."""
-
-    def __init__(self, name: str, captions: Sequence[str]) -> None:
-        super().__init__()
-        self.options = QButtonGroup(self)
-        self.setLayout(layout := row(spacing=6))
-        for value, caption in enumerate(captions, 1):
-            option = QPushButton(f"{value}\n{caption}".strip())
-            option.setCheckable(True)
-            option.setProperty("role", "option")
-            option.setAccessibleDescription(name)
-            option.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            self.options.addButton(option, value)
-            layout.addWidget(option)
-            if value < 10:
-                shortcut(self, option.click, str(value), local=True)
-        self.options.buttonClicked.connect(lambda option: option.setFocus())
-        self.setFocusProxy(self.options.button(1))
-
-    def value(self) -> int | None:
-        return self.options.checkedId() if self.options.checkedButton() else None
-
-
-class RatingCard(Card):
-    def __init__(self, question: str, timed_out: bool, rate: Callable[[int], None]) -> None:
-        title = "How hard was it to find the answer?"
-        self.scale = scale = Scale(title, _RATINGS)
-        go_on = button("Continue", lambda: rate(scale.value() or 0), "primary")
-        go_on.setEnabled(False)
-        scale.options.buttonClicked.connect(lambda: go_on.setEnabled(True))
-        notice = [label("Time ran out. What you had typed is saved.", "warning")] * timed_out
-        hint = label("The clock is stopped. Choose a number, then press Enter.", "muted")
-        body = [*notice, label(question, "body"), scale, hint]
-        super().__init__(title, *body, buttons=[go_on], first=scale)
-        shortcut(self, go_on.click, "Return", "Enter")
-        if timed_out:
-            # The last keys of an interrupted answer must not become a rating.
-            scale.setEnabled(False)
-            QTimer.singleShot(_STILL_TYPING_MS, self, self._wake)
-
-    def _wake(self) -> None:
-        self.scale.setEnabled(True)
-        self.take_focus()
-
-
-class QuestionnaireCard(Card):
-    def __init__(
-        self, title: str, items: Sequence[Item], hand_in: Callable[[dict[str, str]], None]
-    ) -> None:
-        self._items, self._hand_in = items, hand_in
-        self._readers: dict[str, Callable[[], str]] = {}
-        self._reminder = label(role="warning")
-        self._reminder.hide()
-        fields = [
-            column(
-                label(item.text + " (optional)" * (not item.required), "heading"), self._field(item)
-            )
-            for item in items
-        ]
-        go_on = button("Continue", self._finish, "primary")
-        super().__init__(title, *fields, self._reminder, buttons=[go_on])
-
-    def _field(self, item: Item) -> Part:
-        if item.kind == "text":
-            box = QPlainTextEdit(tabChangesFocus=True)
-            box.setAccessibleName(item.text)
-            box.setFixedHeight(76)
-            self._readers[item.id] = lambda: box.toPlainText().strip()
-            return box
-        if item.kind == "scale":
-            scale = Scale(item.text, [""] * item.points)
-            self._readers[item.id] = lambda: str(scale.value() or "")
-            if len(item.options) < 2:
-                return scale
-            low, high = label(item.options[0], "muted"), label(item.options[-1], "muted")
+    def _field(self, field: Field) -> Part:
+        widget, _ = self._fields[field["id"]] = _MAKERS[field["kind"]](field)
+        widget.setAccessibleName(field["label"])
+        if isinstance(widget, QLineEdit):
+            on_enter(widget, lambda: self.buttons.widgets[-1].click())
+            return widget
+        ends = [label(end, "muted") for end in field["ends"]]
+        for high in ends[1:]:
             high.setAlignment(Qt.AlignmentFlag.AlignRight)
-            return column(scale, row(low, high), spacing=4)
-        choices = {option: QRadioButton(option.replace("&", "&&")) for option in item.options}
-        self._readers[item.id] = lambda: next((o for o, b in choices.items() if b.isChecked()), "")
-        # A parent of their own keeps them exclusive among themselves only.
-        return frame(column(*choices.values()), "")
+        return column(label(field["label"], "heading"), widget, row(*ends), spacing=6)
 
-    def _finish(self) -> None:
-        answers = {item_id: read() for item_id, read in self._readers.items()}
-        if missing := [item for item in self._items if item.required and not answers[item.id]]:
-            self._reminder.setText(f"Please answer: {missing[0].text}")
-            self._reminder.show()
+
+def _one_line(field: Field) -> tuple[QWidget, Callable[[], str]]:
+    box = QLineEdit(field["value"], maxLength=field["longest"])
+    box.selectAll()
+    return box, box.text
+
+
+def _text(field: Field) -> tuple[QWidget, Callable[[], str]]:
+    box = QPlainTextEdit(tabChangesFocus=True)
+    box.setFixedHeight(76)
+    return box, box.toPlainText
+
+
+def _one_of(field: Field) -> tuple[QWidget, Callable[[], str]]:
+    """A scale's digit keys choose too."""
+    is_scale = field["kind"] == "scale"
+    holder = frame(layout := row(spacing=6) if is_scale else column(), "")
+    group = QButtonGroup(holder)
+    for number, text in enumerate(field["options"]):
+        option: QWidget
+        if is_scale:
+            make_option(option := button(text, lambda: None, "option"))
+            if len(text) == 1:
+                shortcut(holder, option.click, text, local=True)
         else:
-            self._hand_in(answers)
+            option = QRadioButton(text.replace("&", "&&"))
+        option.setAccessibleDescription(field["label"])
+        group.addButton(option, number)
+        layout.addWidget(option)
+    group.buttonClicked.connect(lambda option: option.setFocus())
+    return holder, lambda: field["options"][group.checkedId()] if group.checkedButton() else ""
+
+
+_MAKERS = {"line": _one_line, "text": _text, "scale": _one_of, "choice": _one_of}

@@ -1,30 +1,31 @@
 """A list in which a row is chosen by a click or Enter, never by moving over it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QColor, QCursor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from esbi.gui import theme
+from esbi.gui.subject.controls import Send
+from esbi.run.actions import SubjectAction, Verb
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_TEXT_ROLES = {Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole}
 
 
 class _Rows(QAbstractListModel):
     def __init__(self, view: "ChoiceList") -> None:
         super().__init__(view)
         self.count = 0
-        self.text_of: Callable[[int], str] = str
+        self.texts: dict[int, Callable[[int], str]] = {}
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self.count
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        return self.text_of(index.row()) if role in _TEXT_ROLES and index.isValid() else None
+        return self.texts[role](index.row()) if role in self.texts and index.isValid() else None
 
 
 def _paint_backing(painter: QPainter, area: QRect, fill: str, ringed: bool) -> None:
@@ -39,14 +40,12 @@ def _paint_backing(painter: QPainter, area: QRect, fill: str, ringed: bool) -> N
 class ChoiceList(QTableView):
     """A table of one column, since Qt's list and tree views are slow at 100,000 rows."""
 
-    chosen = Signal(int)
-
-    def __init__(self, name: str, row_height: int) -> None:
+    def __init__(self, send: Send, choosing: Verb) -> None:
         super().__init__()
+        self.id, self._send, self._choosing = "", send, choosing
         self.chosen_rank: int | None = None
         self._rows = _Rows(self)
         self.setModel(self._rows)
-        self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -58,23 +57,46 @@ class ChoiceList(QTableView):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(row_height)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.clicked.connect(lambda index: self.chosen.emit(index.row()))
+        self.clicked.connect(lambda index: self.choose(index.row()))
         self.verticalScrollBar().rangeChanged.connect(self._hide_idle_scroll_bar)
         self._hide_idle_scroll_bar(0, 0)
 
     def paint_row(self, painter: QPainter, area: QRect, rank: int) -> None:
         raise NotImplementedError
 
+    def spoken(self, rank: int) -> str:
+        raise NotImplementedError
+
     @property
     def count(self) -> int:
         return self._rows.count
 
-    def fill(self, count: int, text_of: Callable[[int], str]) -> None:
+    def choose(self, rank: int) -> None:
+        self._send(SubjectAction(self._choosing, self.id, number=rank))
+
+    def sight(self, seeing: Verb) -> Iterator[SubjectAction]:
+        """Where the list's edges are, if it is on screen."""
+        if self.count and self.isVisible():
+            top, bottom = self._in_rows(0), self._in_rows(self.viewport().height())
+            yield SubjectAction(seeing, self.id, top=top, bottom=bottom)
+
+    def _in_rows(self, y: int) -> float:
+        if (rank := self.rowAt(y)) < 0:
+            return self.count
+        return rank + (y - self.rowViewportPosition(rank)) / self.rowHeight(rank)
+
+    def moved(self) -> None:
+        """Other rows may be on screen now."""
+        self._send(None)
+
+    def fill(self, id: str, count: int, text_of: Callable[[int], str]) -> None:
+        self.id = id
         self._rows.beginResetModel()
-        self._rows.count, self._rows.text_of, self.chosen_rank = count, text_of, None
+        self._rows.count, self.chosen_rank = count, None
+        roles = Qt.ItemDataRole
+        self._rows.texts = {roles.DisplayRole: text_of, roles.AccessibleTextRole: self.spoken}
         self._rows.endResetModel()
         self.scrollToTop()
 
@@ -116,7 +138,7 @@ class ChoiceList(QTableView):
         key = event.key()
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             if self.currentIndex().isValid() and not event.isAutoRepeat():
-                self.chosen.emit(self.currentIndex().row())
+                self.choose(self.currentIndex().row())
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.count:
             self.move_to(0 if key == Qt.Key.Key_Home else self.count - 1)
         else:

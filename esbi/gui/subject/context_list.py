@@ -1,5 +1,9 @@
 """The sentences that a chosen row leads to."""
 
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import accumulate
+
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import (
     QColor,
@@ -11,80 +15,88 @@ from PySide6.QtGui import (
     QTextLayout,
 )
 
-from esbi.core.book import Span
-from esbi.core.build import Build, Ints
 from esbi.gui import theme
 from esbi.gui.subject.choice_list import ChoiceList
-from esbi.run.passages import context_text, highlights
+from esbi.gui.subject.controls import Send
+from esbi.run.view import ContextRow
 
 _PAGE_COLUMN, _PADDING, _LINE_HEIGHT = 76, 9, 22
 _CACHED_ROWS = 300
 
 
-def _highlight(text: str, span: Span) -> QTextLayout.FormatRange:
-    # Qt counts in UTF-16, where a mathematical letter takes two units.
-    start, end = (len(text[:at].encode("utf-16-le")) // 2 for at in span)
+def _highlights(parts: list[str]) -> list[QTextLayout.FormatRange]:
     style = QTextCharFormat()
     style.setBackground(QColor(theme.MARK))
-    marked = QTextLayout.FormatRange()
-    marked.start, marked.length, marked.format = start, end - start, style
-    return marked
+    # Qt counts in UTF-16, where a mathematical letter takes two units.
+    edges = list(accumulate(len(part.encode("utf-16-le")) // 2 for part in parts))
+    ranges = []
+    for start, end in zip(edges[::2], edges[1::2], strict=False):
+        ranges.append(marked := QTextLayout.FormatRange())
+        marked.start, marked.length, marked.format = start, end - start, style
+    return ranges
 
 
 class ContextList(ChoiceList):
     """Only rows that come on screen are laid out, so thousands cost no more than ten."""
 
-    def __init__(self) -> None:
-        super().__init__("Sentences", 64)
+    def __init__(self, send: Send) -> None:
+        super().__init__(send, "open")
+        self.verticalHeader().setDefaultSectionSize(64)
         self.setVerticalScrollMode(ChoiceList.ScrollMode.ScrollPerPixel)
         self.verticalScrollBar().setSingleStep(24)
         self.verticalScrollBar().valueChanged.connect(self._fit_rows)
-        self._layouts: dict[int, QTextLayout] = {}
-        self._font = theme.book_font(17)
+        self._layout = lru_cache(_CACHED_ROWS)(self._lay_out)
 
-    def show_contexts(self, build: Build, contexts: Ints, stems: frozenset[str]) -> None:
-        self._build, self._contexts, self._stems = build, contexts, stems
-        self._layouts.clear()
-        self.fill(len(contexts), self._text)
+    def scale_text(self, scale: float) -> None:
+        self._font = theme.book_font(round(17 * scale))
+        self._line_height = round(_LINE_HEIGHT * scale)
+        self._refit()
+
+    def show_rows(self, id: str, count: int, rows: Callable[[int, int], list[ContextRow]]) -> None:
+        self._row = lru_cache(_CACHED_ROWS)(lambda rank: rows(rank, rank + 1)[0])
+        self._layout.cache_clear()
+        self.fill(id, count, lambda rank: "".join(self._row(rank)["parts"]))
         self._fit_rows()
 
+    def spoken(self, rank: int) -> str:
+        row = self._row(rank)
+        return f"{row['label']}: {''.join(row['parts'])}"
+
     def paint_row(self, painter: QPainter, area: QRect, rank: int) -> None:
-        book = self._build.book
-        page = f"{'p.' if book.printed_pages else '§'} {book.label_at(int(self._contexts[rank]))}"
         painter.setPen(QColor(theme.LINE))
         if rank + 1 < self.count:
             painter.drawLine(area.left() + 10, area.bottom(), area.right() - 10, area.bottom())
         painter.setPen(QColor(theme.ACCENT))
         margin = QRect(area.left() + 10, area.top() + _PADDING + 1, _PAGE_COLUMN - 12, 40)
-        painter.drawText(margin, Qt.TextFlag.TextWordWrap, page)
+        painter.drawText(margin, Qt.TextFlag.TextWordWrap, self._row(rank)["label"])
         painter.setPen(QColor(theme.INK))
         self._layout(rank).draw(painter, QPointF(_PAGE_COLUMN, area.top() + _PADDING + 1))
 
-    def _text(self, rank: int) -> str:
-        return context_text(self._build, int(self._contexts[rank]))
+    def _lay_out(self, rank: int) -> QTextLayout:
+        parts = self._row(rank)["parts"]
+        layout = QTextLayout("".join(parts), self._font)
+        layout.setCacheEnabled(True)
+        layout.setFormats(_highlights(parts))
+        width = max(self.viewport().width() - _PAGE_COLUMN - 12, 50)
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(width)
+            line.setPosition(QPointF(0, line.lineNumber() * self._line_height))
+        layout.endLayout()
+        return layout
 
-    def _layout(self, rank: int) -> QTextLayout:
-        if rank not in self._layouts:
-            if len(self._layouts) > _CACHED_ROWS:
-                self._layouts.clear()
-            text = self._text(rank)
-            layout = self._layouts[rank] = QTextLayout(text, self._font)
-            layout.setCacheEnabled(True)
-            spans = highlights(text, Span(0, len(text)), self._stems)
-            layout.setFormats([_highlight(text, span) for span in spans])
-            width = max(self.viewport().width() - _PAGE_COLUMN - 12, 50)
-            layout.beginLayout()
-            while (line := layout.createLine()).isValid():
-                line.setLineWidth(width)
-                line.setPosition(QPointF(0, line.lineNumber() * _LINE_HEIGHT))
-            layout.endLayout()
-        return self._layouts[rank]
+    def _refit(self) -> None:
+        self._layout.cache_clear()
+        self._fit_rows()
 
     def _fit_rows(self) -> None:
         rank = max(self.rowAt(0), 0)
         while rank < self.count and self.rowViewportPosition(rank) < self.viewport().height():
-            self.setRowHeight(rank, self._layout(rank).lineCount() * _LINE_HEIGHT + 2 * _PADDING)
+            self.setRowHeight(
+                rank, self._layout(rank).lineCount() * self._line_height + 2 * _PADDING
+            )
             rank += 1
+        self.moved()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
@@ -94,8 +106,7 @@ class ContextList(ChoiceList):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._layouts.clear()
-        self._fit_rows()
+        self._refit()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -1,17 +1,16 @@
 """The top of the screen: the question, the time left and the answer."""
 
 import math
+from collections.abc import Mapping
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
-from esbi.core.events import Mode, Stage
-from esbi.gui.widgets import STRETCH, button, column, label, row, set_role, shortcut
-from esbi.run.state import RunState
-
-_SHORT_OF_TIME_SECONDS = 30
-_SECOND_THOUGHTS_MS = 4000
+from esbi.gui.subject.controls import Buttons, Send
+from esbi.gui.widgets import STRETCH, column, label, row, set_role, shortcut
+from esbi.run.actions import SubjectAction
+from esbi.run.view import View
 
 
 def clock_text(seconds: float) -> str:
@@ -20,79 +19,66 @@ def clock_text(seconds: float) -> str:
 
 
 class QuestionBar(QFrame):
-    acted = Signal(object)
-
-    def __init__(self) -> None:
+    def __init__(self, send: Send) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._training = False
+        self._send, self._screen = send, ""
+        self._scale, self._compact = 1.0, False
         self._caption = label(role="caption", wrap=False)
         self.time = label(role="muted", wrap=False)
         self.question = label(role="question")
         self.question.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
-        self.answer = QPlainTextEdit(placeholderText="Type your answer here", tabChangesFocus=True)
-        self.answer.setAccessibleName("Your answer")
-        self.answer.textChanged.connect(self._write)
-        self.submit = button("Submit answer", self._submit, "primary")
-        self.give_up = button("Give up", self._give_up)
-        self.give_up.setMinimumWidth(124)
-        self._confirming = QTimer(self, singleShot=True, interval=_SECOND_THOUGHTS_MS)
-        self._confirming.timeout.connect(self._reset_give_up)
+        self.answer = QPlainTextEdit(tabChangesFocus=True)
+        self.answer.textChanged.connect(
+            lambda: send(SubjectAction("write", self._screen, self.answer.toPlainText()))
+        )
+        self.buttons, self.tools = Buttons(self._press), Buttons(self._press, spacing=0)
+        self.tools.setProperty("role", "tools")
 
-        heading = column(row(self._caption, STRETCH, self.time), self.question, spacing=2)
-        self.setLayout(column(heading, row((self.answer, 1), self.submit, self.give_up), margin=12))
-        shortcut(self, self._submit, "Ctrl+Return", "Ctrl+Enter")
+        top = row(self._caption, STRETCH, self.time, self.tools, spacing=14)
+        heading = column(top, self.question, spacing=2)
+        self.setLayout(column(heading, row((self.answer, 1), self.buttons), margin=12))
+        shortcut(self, lambda: self._press("submit"), "Ctrl+Return", "Ctrl+Enter")
         shortcut(self, self.answer.setFocus, "Ctrl+R")
 
+    def name_controls(self, labels: Mapping[str, str]) -> None:
+        self.answer.setPlaceholderText(labels["answer_hint"])
+        self.answer.setAccessibleName(labels["your_answer"])
+
+    def scale_text(self, scale: float) -> None:
+        self._scale = scale
+        self.set_compact(self._compact)
+
     def set_compact(self, compact: bool) -> None:
-        set_role(self.question, "heading" if compact else "question")
-        self.answer.setFixedHeight(34 if compact else 50)
+        self._compact, scale = compact, self._scale
+        self.question.setStyleSheet(f"font-size: {round((17 if compact else 20) * scale)}px")
+        self.answer.setStyleSheet(f"QPlainTextEdit {{ font-size: {round(15 * scale)}px }}")
+        self.answer.setFixedHeight(round((34 if compact else 50) * scale))
 
-    def start_question(self, state: RunState) -> None:
-        self._training = state.stage is Stage.TRAINING
-        earlier = f"PART {state.block_number + 1} · " * (len(state.record.blocks) > 1)
-        caption = "PRACTICE" if self._training else f"{earlier}QUESTION {state.position + 1}"
-        self._caption.setText(caption + " · PILOT" * (state.record.mode is Mode.PILOT))
-        self.question.setText(state.question.question)
-        # Also empties the undo history, which holds the last question's answer.
-        self.answer.setPlainText(state.draft)
-        self.answer.moveCursor(QTextCursor.MoveOperation.End)
-        self._reset_give_up()
-
-    def show_state(self, state: RunState) -> None:
-        if self.answer.toPlainText() != state.draft:
-            self.answer.setPlainText(state.draft)
+    def draw(self, view: View) -> None:
+        question = view["question"]
+        assert question
+        # On a new screen this also empties the undo history, which holds the last answer.
+        if view["screen"] != self._screen or self.answer.toPlainText() != question["draft"]:
+            self.answer.setPlainText(question["draft"])
             self.answer.moveCursor(QTextCursor.MoveOperation.End)
-        self.submit.setEnabled(bool(state.draft.strip()))
+        self._screen = view["screen"]
+        self._caption.setText(question["caption"])
+        self.question.setText(question["text"])
+        self.buttons.draw([question["submit"], question["give_up"]])
+        self.buttons.widgets[-1].setMinimumWidth(124)
+        self.tools.draw(view["tools"])
+        clocks = view["countdowns"]
+        self.time.setText(
+            "   ·   ".join(
+                each["name"]
+                if each["seconds"] is None
+                else f"{each['name']} {clock_text(each['seconds'])}"
+                for each in clocks
+            )
+        )
+        set_role(self.time, "warning" if any(each["urgent"] for each in clocks) else "muted")
 
-    def show_time(self, state: RunState, t: float) -> None:
-        if self._training:
-            text, least = "Not timed", math.inf
-        else:
-            least = state.block_left(t)
-            text = f"Time left {clock_text(least)}"
-            if (question_left := state.question_left(t)) is not None:
-                least = min(least, question_left)
-                text = f"This question {clock_text(least)}   ·   {text}"
-        self.time.setText(text)
-        set_role(self.time, "warning" if least <= _SHORT_OF_TIME_SECONDS else "muted")
-
-    def _write(self) -> None:
-        self.acted.emit(lambda run: run.write(self.answer.toPlainText()))
-
-    def _submit(self) -> None:
-        self.acted.emit(lambda run: run.submit())
-
-    def _give_up(self) -> None:
-        """Takes a second press, since there is no way back to a question."""
-        if self._confirming.isActive():
-            self._reset_give_up()
-            self.acted.emit(lambda run: run.give_up())
-        else:
-            self.give_up.setText("Yes, skip it" if self._training else "Yes, give up")
-            self._confirming.start()
-
-    def _reset_give_up(self) -> None:
-        self._confirming.stop()
-        self.give_up.setText("Skip practice" if self._training else "Give up")
+    def _press(self, id: str) -> None:
+        self._send(SubjectAction("press", self._screen, id))

@@ -1,7 +1,7 @@
 """The list of head rows and terms, and the letters that jump through it."""
 
-from bisect import bisect_left
-from string import ascii_uppercase
+from collections.abc import Callable
+from functools import cache
 
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -16,76 +16,73 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from esbi.core.build import Ints
-from esbi.core.listing import Listing
-from esbi.core.words import fold
 from esbi.gui import theme
 from esbi.gui.subject.choice_list import ChoiceList
+from esbi.gui.subject.controls import Send
+from esbi.run.view import TermRow
 
 _ROW_HEIGHT, _BASELINE = 28, 19
 _MARGIN, _INDENT = 10, 34
 
 
 class TermList(ChoiceList):
-    moved = Signal()
-    """Other rows may be on screen now."""
     letter_typed = Signal(str)
 
-    def __init__(self) -> None:
-        super().__init__("Index terms", _ROW_HEIGHT)
+    def __init__(self, send: Send) -> None:
+        super().__init__(send, "choose")
         self.setVerticalScrollMode(ChoiceList.ScrollMode.ScrollPerItem)
-        self.verticalScrollBar().valueChanged.connect(lambda: self.moved.emit())
-        bold = QFont(self.font())
+        self.verticalScrollBar().valueChanged.connect(lambda: self.moved())
+
+    def scale_text(self, scale: float) -> None:
+        self.verticalHeader().setDefaultSectionSize(round(_ROW_HEIGHT * scale))
+        self._baseline = round(_BASELINE * scale)
+        plain, bold, small = fonts = [QFont(self.font()) for _ in range(3)]
+        for font, pixels in zip(fonts, (15, 15, 12), strict=True):
+            font.setPixelSize(round(pixels * scale))
         bold.setWeight(QFont.Weight.DemiBold)
-        self._fonts = [(font, QFontMetrics(font)) for font in (self.font(), bold)]
+        self._fonts = [(font, QFontMetrics(font)) for font in (plain, bold, small)]
 
-    def show_rows(self, listing: Listing, rows: Ints) -> None:
-        self._listing, self._row_ids = listing, rows
-        self.fill(len(rows), lambda rank: listing.text(rows[rank]))
+    def show_rows(self, id: str, count: int, rows: Callable[[int, int], list[TermRow]]) -> None:
+        self._row = cache(lambda rank: rows(rank, rank + 1)[0])
+        self.fill(id, count, lambda rank: self._row(rank)["text"])
 
-    @property
-    def room(self) -> int:
-        """How many rows fit, counting one of which at least half shows."""
-        return (self.viewport().height() + _ROW_HEIGHT // 2) // _ROW_HEIGHT
-
-    def visible_ranks(self) -> tuple[int, int]:
-        return (first := self.rowAt(0)), min(first + self.room, self.count) - 1
+    def spoken(self, rank: int) -> str:
+        row = self._row(rank)
+        return ", ".join(filter(None, [row["text"], row["note"]]))
 
     def scroll_to(self, rank: int) -> None:
         self.scrollTo(self.model().index(rank, 0), ChoiceList.ScrollHint.PositionAtTop)
 
-    def jump_to(self, letter: str) -> None:
-        listing, rows = self._listing, self._row_ids
-
-        def head(row: int) -> str:
-            return fold(listing.build.terms[listing.terms(row)[0]].head)
-
-        rank = min(bisect_left(rows, fold(letter), key=head), self.count - 1)
+    def jump_to(self, rank: int) -> None:
         self.scroll_to(rank)
         self.move_to(rank)
         self.setFocus()
 
     def paint_row(self, painter: QPainter, area: QRect, rank: int) -> None:
-        row = self._row_ids[rank]
-        is_head = self._listing.is_head(row)
-        font, metrics = self._fonts[is_head]
-        left, text = _MARGIN if is_head else _INDENT, self._listing.text(row)
+        row, y = self._row(rank), area.top() + self._baseline
+        font, metrics = self._fonts[row["head"]]
+        left, text = _MARGIN if row["head"] else _INDENT, row["text"]
         room = area.width() - left - 4
         if len(text) * font.pixelSize() > room:
             # The middle goes, since a long term's head may be at either end.
             text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
         painter.setFont(font)
-        painter.drawText(left, area.top() + _BASELINE, text)
+        painter.setPen(QColor(theme.INK))
+        painter.drawText(left, y, text)
+        if row["note"]:
+            painter.setFont(self._fonts[2][0])
+            painter.setPen(QColor(theme.MUTED))
+            painter.drawText(left + metrics.horizontalAdvance(text) + _MARGIN, y, row["note"])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isalpha():
-            self.letter_typed.emit(event.text().upper())
+            self.letter_typed.emit(event.text())
         else:
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.moved.emit()
+        self.moved()
 
 
 class LetterBar(QWidget):
@@ -95,21 +92,24 @@ class LetterBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Jump to a letter: type it in the list")
+        self._letters = ""
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
+    def set_letters(self, letters: str) -> None:
+        self._letters = letters
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        width = self.width() / len(ascii_uppercase)
+        width = self.width() / len(self._letters)
         font = QFont(self.font())
         font.setPixelSize(int(min(14, max(width, 8))))
         font.setWeight(QFont.Weight.DemiBold)
         with QPainter(self) as painter:
             painter.setFont(font)
             painter.setPen(QColor(theme.ACCENT))
-            for at, letter in enumerate(ascii_uppercase):
+            for at, letter in enumerate(self._letters):
                 cell = QRectF(at * width, 0, width, self.height())
                 painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, letter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = int(event.position().x() / self.width() * len(ascii_uppercase))
-        self.chosen.emit(ascii_uppercase[min(max(at, 0), len(ascii_uppercase) - 1)])
+        at = int(event.position().x() / self.width() * len(self._letters))
+        self.chosen.emit(self._letters[min(max(at, 0), len(self._letters) - 1)])

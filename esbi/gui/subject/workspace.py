@@ -1,57 +1,41 @@
 """The screen on which a question is answered."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from esbi.core.events import Action, Stage
+from esbi.gui.subject.controls import Send
 from esbi.gui.subject.question_bar import QuestionBar
 from esbi.gui.subject.search_panel import SearchPanel
 from esbi.gui.subject.text_panel import TextPanel
 from esbi.gui.widgets import column, frame, label, row, shortcut
-from esbi.run.state import RunState
+from esbi.run.actions import SubjectAction
+from esbi.run.screens import Screens
+from esbi.run.view import View
 
 _ROOMY_HEIGHT = 560
-_LESSONS = {
-    Action.SEARCH: "Type one word from the question in the search box, and press Enter.",
-    "head": "Choose a bold head row. It gives the sentences of all terms built on that word.",
-    "term": "Now choose an indented term. It gives only the sentences for that exact term.",
-    Action.CONTEXT: "Choose a sentence to read its page.",
-    Action.BROWSE: "Press Browse to see the whole list. The letters above it jump through it.",
-    Action.ANSWER: "Find the answer, type it in the box above, and press Submit answer.",
-}
 
 
 class Workspace(QWidget):
-    acted = Signal(object)
-
-    def __init__(self) -> None:
+    def __init__(self, send: Send) -> None:
         super().__init__()
-        self.bar, self.index, self.text = QuestionBar(), SearchPanel(), TextPanel()
-        for panel in (self.bar, self.index, self.text):
-            panel.acted.connect(self.acted)
+        self.bar, self.index, self.text = QuestionBar(send), SearchPanel(send), TextPanel(send)
         for panel in (self.index, self.text):
             # What a panel holds must not move the line between them.
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.index.setMinimumWidth(300)
-        self.index.terms.moved.connect(lambda: self.acted.emit(lambda run: None))
+        self._view: View | None = None
 
         self._step, self.lesson = label(role="caption", wrap=False), label()
         self._coach = frame(row(self._step, (self.lesson, 1), spacing=14, margin=10), "coach")
         self._panels = row((self.index, 35), (self.text, 65))
         self._layout = column(self.bar, self._coach, (self._panels, 1))
         self.setLayout(self._layout)
-
-        index, text, bar = self.index, self.text, self.bar
-        order = [index.box, index.search, index.browse, index.substring, index.case_sensitive]
-        tour: list[QWidget] = [*order, index.terms, text.contexts, text.page, text.back]
-        tour += [text.previous, text.next, bar.answer, bar.submit, bar.give_up]
-        for first, second in pairwise(tour):
-            QWidget.setTabOrder(first, second)
-        shortcut(index.terms, lambda: index.terms.focusNextChild(), "Right", local=True)
-        shortcut(text.contexts, index.terms.setFocus, "Left", local=True)
+        terms = self.index.terms
+        shortcut(terms, lambda: terms.focusNextChild(), "Right", local=True)
+        shortcut(self.text.contexts, terms.setFocus, "Left", local=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         compact = self.height() < _ROOMY_HEIGHT
@@ -61,18 +45,36 @@ class Workspace(QWidget):
         self._layout.setSpacing(gap)
         self._layout.setContentsMargins(gap, gap, gap, gap)
 
-    def start_question(self, state: RunState) -> None:
-        self._coach.setVisible(state.stage is Stage.TRAINING)
-        self.bar.start_question(state)
-        self.index.start_question()
+    def draw(self, view: View, screens: Screens, replay: bool) -> None:
+        assert view["question"]
+        last, self._view = self._view, view
+        if last is None:
+            for panel in (self.bar, self.index, self.text):
+                panel.name_controls(view["labels"])
+        if last is None or last["text_size"] != view["text_size"]:
+            for panel in (self.bar, self.index, self.text):
+                panel.scale_text(view["text_size"] / 100)
+        lesson = view["question"]["lesson"]
+        self._coach.setVisible(bool(lesson))
+        for widget, text in zip((self._step, self.lesson), lesson, strict=False):
+            widget.setText(text)
+        self.bar.draw(view)
+        if last is None or last["screen"] != view["screen"]:
+            # Now, so that the first list is measured in the room that it will have.
+            self._layout.activate()
+        self.index.draw(view, screens, replay)
+        self.text.draw(view, screens)
+        if last is None:
+            self._set_tab_order()
 
-    def show_state(self, state: RunState) -> None:
-        self.bar.show_state(state)
-        self.index.show_state(state)
-        self.text.show_state(state)
-        if state.stage is Stage.TRAINING:
-            for step, (skill, lesson) in enumerate(_LESSONS.items(), 1):
-                if skill not in state.practised:
-                    self._step.setText(f"STEP {step} OF {len(_LESSONS)}")
-                    self.lesson.setText(lesson)
-                    break
+    def sights(self) -> Iterator[SubjectAction]:
+        yield from self.index.terms.sight("see_rows")
+        yield from self.text.contexts.sight("see_contexts")
+
+    def _set_tab_order(self) -> None:
+        index, text, bar = self.index, self.text, self.bar
+        tour: list[QWidget] = [index.box, index.search, index.browse, index.substring]
+        tour += [index.case_sensitive, index.terms, text.contexts, text.page, text.back]
+        tour += [text.previous, text.next, bar.answer, *bar.buttons.widgets, *bar.tools.widgets]
+        for first, second in pairwise(tour):
+            QWidget.setTabOrder(first, second)

@@ -52,6 +52,8 @@ class User:
         return [widget for widget in self._named(name, kind) if widget.isEnabled()][-1]
 
     def press(self, name):
+        if subject := self.window.subject_window:
+            self.wait(lambda: not subject.visit.view()["asleep_ms"])
         self.find(name, QAbstractButton).click()
 
     def type(self, name, text):

@@ -31,7 +31,7 @@ def take_part(study, word, esbi, out):
     with virtual_display() as display, RealWindow(display, "run", study.folder) as window:
         window.sees("Welcome")
         window.enter("S7")
-        window.press("I agree")
+        window.press("I agree", times=2)
         window.press("Start the practice")
         window.sees("Question")
         window.enter("practice")
@@ -48,8 +48,9 @@ def take_part(study, word, esbi, out):
         assert window.wait(lambda screen: screen["contexts"])["terms"] == found
         window.keys("ctrl+r")
         window.type("=1+1")
-        window.press("Submit answer")
-        window.press("2\nEasy")
+        window.press("Submit answer", times=2)
+        window.sees("How hard")
+        window.keys("2")
         window.press("Continue")
 
         second = window.sees("Question")["title"]
@@ -62,7 +63,8 @@ def take_part(study, word, esbi, out):
         browsed = window.wait(lambda screen: screen["terms"] != top["terms"])["terms"]
         window.click(browsed[3]["at"])
         window.click(window.wait(lambda screen: screen["contexts"])["contexts"][0]["at"])
-        window.press("Give up")
+        window.press("Give up", times=2)
+        window.wait(lambda screen: "Yes, give up" in screen["buttons"])
         window.keys("space")
         window.sees("How hard")
         window.keys("5", "Return")
@@ -94,7 +96,7 @@ def take_part(study, word, esbi, out):
     assert [text for (text,) in rows("exposures", "text")] == on_screen
     done = [kind for kind, question in rows("events", "kind", "question") if question]
     assert " ".join(kind for kind in done if kind != "heartbeat") == (
-        "stage search rows_shown click click context page back draft draft draft draft answer"
-        " stage rating stage search browse rows_shown jump rows_shown click context answer"
-        " stage rating"
+        "stage search rows_shown click contexts_shown click contexts_shown context page back"
+        " contexts_shown draft draft draft draft answer stage rating stage search browse"
+        " rows_shown jump rows_shown click contexts_shown context answer stage rating"
     )

@@ -3,8 +3,18 @@ import threading
 from contextlib import closing
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton, QRadioButton, QWidget
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QRadioButton,
+    QWidget,
+)
 
 from esbi.core.events import Action, Mode, Stage
 from esbi.core.protocol import Item, Question
@@ -19,7 +29,8 @@ Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 class Person:
     def __init__(self, qtbot, study, **options):
         self.qtbot, self.study = qtbot, study
-        self.window = SubjectWindow(study, Mode.REAL, **options)
+        self.now = 0
+        self.window = SubjectWindow(study, Mode.REAL, now=lambda: self.now, **options)
         self.work = self.window.view.workspace
         qtbot.addWidget(self.window)
         with qtbot.waitActive(self.window):
@@ -28,15 +39,20 @@ class Person:
 
     @property
     def card(self):
-        return self.window.card or self.window.view.card
+        return self.window.view.card
 
     def sees(self, title):
         self.qtbot.waitUntil(
             lambda: self.card is not None and self.card.title == title, timeout=30000
         )
 
-    def press(self, text):
+    def look(self, seconds=1):
+        self.now += seconds
+        self.window._tick()
         QApplication.processEvents()
+
+    def press(self, text):
+        self.look()
         buttons = self.window.findChildren(QPushButton) + self.window.findChildren(QRadioButton)
         (button,) = [each for each in buttons if each.isVisible() and each.text() == text]
         self.qtbot.mouseClick(
@@ -44,6 +60,7 @@ class Person:
         )
 
     def keys(self, *keys, modifier=Qt.KeyboardModifier.NoModifier):
+        self.look()
         for key in keys:
             QApplication.processEvents()
             send = self.qtbot.keyClicks if isinstance(key, str) else self.qtbot.keyClick
@@ -136,8 +153,10 @@ def test_keys_typed_as_time_runs_out_do_not_rate_the_question(person):
     subject.keys("about")
     subject.window.run.t += 600
     subject.keys(" 3", Key.Key_Return)
+    subject.keys(" ")
+    subject.keys("1", Key.Key_Return)
     assert subject.window.run.state.stage is Stage.RATING
-    assert subject.card.scale.value() is None
+    assert not any(option.isChecked() for option in subject.card.options.widgets)
     assert subject.logged(Action.ANSWER) == [
         {"text": "about", "outcome": "timed_out", "seconds": 600}
     ]
@@ -166,7 +185,7 @@ def test_only_the_experimenter_resumes_a_run_or_reuses_an_id(person):
     third = person(first.study, {"subject": "S1"})
     third.sees("This ID has been used")
     third.experimenter()
-    assert [each.text() for each in third.card.buttons] == [
+    assert [each.text() for each in third.card.buttons.widgets] == [
         "Back",
         "Start a separate run with this ID",
     ]
@@ -205,3 +224,68 @@ def test_a_trial_goes_straight_to_its_question(person, qtbot):
     subject = person(window={"trial": QUESTIONS[2:]})
     qtbot.waitUntil(subject.work.isVisible, timeout=30000)
     assert subject.work.bar.question.text() == QUESTIONS[2].question
+
+
+def hold(key):
+    for _ in range(35):
+        repeat = QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.NoModifier, "", True)
+        QApplication.sendEvent(QApplication.focusWidget(), repeat)
+
+
+def test_a_held_enter_key_presses_one_button_and_searches_once(person):
+    subject = person()
+    subject.keys("S1", Key.Key_Return)
+    subject.press("I agree")
+    subject.look()
+    hold(Key.Key_Return)
+    assert subject.card.title == "How it works"
+    for text in ("Start the practice", "Skip practice", "Yes, skip it", "Start"):
+        subject.press(text)
+    subject.keys("cell", Key.Key_Return)
+    hold(Key.Key_Return)
+    assert len(subject.logged(Action.SEARCH)) == 1
+
+
+def test_nothing_that_was_copied_passes_into_or_out_of_a_run(person):
+    QApplication.clipboard().setText("the last subject's answer")
+    subject = person().reach_first_question()
+    assert QApplication.clipboard().text() == ""
+    QApplication.clipboard().setText("this subject's answer")
+    subject.window.close()
+    assert QApplication.clipboard().text() == ""
+
+
+def test_a_locked_window_closes_only_for_the_experimenter(person):
+    subject = person(window={"locked": True}).reach_first_question()
+    assert not subject.window.close()
+    subject.experimenter()
+    subject.press("Close, to resume later")
+    assert not subject.window.isVisible()
+
+
+def test_larger_text_shows_fewer_rows_and_both_are_logged(person):
+    subject = person().reach_first_question()
+    subject.window.resize(1000, 600)
+    subject.keys(Key.Key_B, modifier=CONTROL)
+    subject.press("A+")
+    subject.press("A+")
+    subject.look()
+    assert subject.logged(Action.TEXT_SIZE) == [{"percent": 115}, {"percent": 130}]
+    shown = subject.logged(Action.ROWS_SHOWN)
+    assert shown[-1]["last"] < shown[0]["last"]
+
+
+def test_a_near_spelling_is_offered_and_taken_by_keyboard(person):
+    subject = person().reach_first_question()
+    subject.keys("electrik", Key.Key_Return, Key.Key_Down, Key.Key_Return)
+    assert subject.work.index.box.text() == "electric"
+    assert subject.work.index.terms.model().index(1).data() == "electric current"
+
+
+def test_every_control_has_an_accessible_name(person):
+    subject = person().reach_first_question()
+    kinds = QAbstractButton, QAbstractScrollArea, QLineEdit
+    controls = [each for kind in kinds for each in subject.work.findChildren(kind)]
+    reached = [each for each in controls if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    assert len(reached) > 15
+    assert [each for each in reached if not (each.accessibleName() or each.property("text"))] == []

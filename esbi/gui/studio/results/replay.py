@@ -10,6 +10,7 @@ from esbi.gui.subject.run_view import RunView
 from esbi.gui.widgets import button, column, frame, label, row, shortcut
 from esbi.log.reader import StoredRun
 from esbi.run.replay import Replay, describe
+from esbi.run.screens import Screens
 
 _SPEEDS = (1, 2, 5, 10, 30)
 _FRAME_MS = 40
@@ -84,7 +85,8 @@ class ReplayWindow(QWidget):
 
     def _show(self) -> None:
         replay, focused = self.replay, self.focusWidget() or self.steps
-        self.view.show_state(replay.state, replay.t, replay=True)
+        screens = Screens(replay.state)
+        self.view.draw(screens.view(replay.t), screens, replay=True)
         # The subject's screens take the focus as they come up.
         (self.steps if self.view.isAncestorOf(focused) else focused).setFocus()
         with QSignalBlocker(self.steps), QSignalBlocker(self._slider):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from esbi.core.book import AuditFinding
 from esbi.core.words import counted
 
 Kind = Literal["unplaced", "locator", "correction", "doubtful"]
@@ -48,6 +49,8 @@ class Account:
     findings: list[Finding] = field(default_factory=list)
     printed_entries: dict[str, list[str]] = field(default_factory=dict)
     """For each human term, the index entries that it came from."""
+    audit: list[AuditFinding] | None = None
+    """None in a build that was made before books were audited."""
 
     def of_kind(self, kind: Kind) -> list[Finding]:
         return [finding for finding in self.findings if finding.kind == kind]
@@ -57,7 +60,9 @@ class Account:
 
     @classmethod
     def from_dict(cls, content: Mapping[str, Any]) -> "Account":
-        return cls(**{**content, "findings": [Finding(**item) for item in content["findings"]]})
+        findings = [Finding(**item) for item in content["findings"]]
+        audit = content.get("audit") and list(map(AuditFinding._make, content["audit"]))
+        return cls(**{**content, "findings": findings, "audit": audit})
 
     def summary(self, full: bool = False) -> str:
         """A few lines; `full` lists every finding, and not just the first few of a kind."""
@@ -70,6 +75,8 @@ class Account:
             f"{counted(self.terms, 'term')} under {counted(self.heads, 'head')}: "
             f"{sources}{excluded}.",
         ]
+        if self.audit:
+            lines += ["", "The book may have been misread:", *(f"  {item}" for item in self.audit)]
         groups = {title: list(map(str, self.of_kind(kind))) for kind, title in _TITLES.items()}
         cut = False
         for title, items in {"Remarks": self.remarks, **groups}.items():

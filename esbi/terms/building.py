@@ -31,6 +31,7 @@ def make_build(
         len(book.index),
     )
     account.remarks += book.remarks
+    account.audit = book.audit
     account.sources = dict.fromkeys(sources, 0)
     job = Job("", tagged, settings, folder, progress, account.remarks, account.findings)
     job = replace(job, rewordings=rewordings(tagged, corrections))

@@ -4,9 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from esbi.books.cache import cached_book, prune
+from esbi.books.cache import prune, study_book
 from esbi.books.fingerprint import book_digest, inputs_digest
-from esbi.books.reading import read_book
 from esbi.core.book import Book
 from esbi.core.errors import BookError
 from esbi.core.progress import Progress, silent
@@ -41,16 +40,6 @@ def build_study(study: Study, progress: Progress = silent) -> BuildFolder:
         TermSearch(build)
         progress("Indexing the terms", 1)
         return publish(study, build, account.to_dict(), inputs)
-
-
-def study_book(study: Study, digest: str, progress: Progress) -> Book:
-    """The book with its index, from the cache if its `book_digest` is unchanged."""
-    settings = study.settings.book
-    index = study.path(settings.index) if settings.index else None
-    progress("Reading the book", 0)
-    return cached_book(
-        study.cache_folder, digest, lambda: read_book(study.path(settings.file), index, progress)
-    )
 
 
 def _read(study: Study, digest: str, progress: Progress) -> Book:

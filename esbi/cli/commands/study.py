@@ -20,10 +20,13 @@ def new(
     questions: Annotated[Path | None, typer.Option(help="Questions in CSV, TSV or XLSX.")] = None,
 ) -> None:
     """Make a study from a book."""
+    from esbi.study.questions import question_remarks
     from esbi.workflows.new import new_study
 
     with showing_progress() as progress:
         study = new_study(folder, book, index, questions, progress=progress)
+    for remark in question_remarks(questions) if questions else ():
+        say(remark)
     sources = study.settings.terms.sources
     if "HUM" not in sources:
         say("No index was found in the book. To add one, set book.index and HUM in study.toml.")
@@ -34,8 +37,12 @@ def new(
 def questions(folder: StudyFolder, as_json: AsJson = False) -> None:
     """Print the questions as ESBI reads them."""
     from esbi.study.folder import Study
+    from esbi.study.questions import question_remarks
 
-    found = Study.open(folder).questions()
+    study = Study.open(folder)
+    found = study.questions()
+    for remark in question_remarks(study.questions_file):
+        say(remark)
     if as_json:
         print_json(
             [question.model_dump(include={"id", "question", "answer"}) for question in found]

@@ -20,7 +20,6 @@ from esbi.study.corrections import (
 )
 from esbi.study.folder import Study
 from esbi.terms.account import Account, Finding
-from esbi.workflows import build
 from esbi.workflows.build import build_study
 from esbi.workflows.new import new_study
 
@@ -76,7 +75,7 @@ def test_the_commands(esbi, study):
 
 def test_a_rebuild_neither_reads_nor_tags_and_gives_the_same(study, monkeypatch):
     before = load_build(study).build.id
-    monkeypatch.delattr(build, "read_book")
+    monkeypatch.delattr("esbi.books.cache.read_book")
     monkeypatch.delattr(tagging, "run_pipeline")
     assert build_study(study).build.id == before
 

@@ -1,52 +1,65 @@
 """Sorts a document's paragraphs into the readable text and the index."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 
+from esbi.books.bounds import UNBOUNDED, Bounds, keep_body
 from esbi.books.builder import BookBuilder
 from esbi.books.contents import strip_contents
 from esbi.books.line_ends import LineEnds
-from esbi.books.note_marks import return_notes
+from esbi.books.note_marks import CITES, return_notes
 from esbi.books.notes import lift_bracketed_notes
 from esbi.books.paragraphs import CELL_BORDER, Anchor, Document, Fragment, PageMark, Paragraph
 from esbi.books.printed_index.entries import merge_entries
 from esbi.books.printed_index.section import take_indexes
 from esbi.books.titles import BIBLIOGRAPHY, NOTES, names_a_part
 from esbi.core.book import Book, IndexEntry, Kind, Locator
-from esbi.core.words import words
+from esbi.core.words import counted, words
 
 _CITATION = re.compile(
     r"\b(?:1[5-9]|20)\d\d\b|\b(?:pp|[Vv]ols?|[Cc]haps?|eds?)\.|\b[A-Z]\. ?[A-Z]|https?:"
 )
 
 
-def assemble(document: Document) -> Book:
-    paragraphs = settled(document.paragraphs)
-    printed, remarks = take_indexes(paragraphs)
+def assemble(document: Document, bounds: Bounds = UNBOUNDED) -> Book:
+    paragraphs, entries, remarks = take_index(document, bounds)
+    keep_body(paragraphs, bounds)
     strip_contents(paragraphs)
     _mark_sections(paragraphs)
     builder = BookBuilder()
-    builder.title = document.title or _title(paragraphs)
-    # An index that is printed from marks repeats them, less exactly.
-    marked = set(map(_wording, document.entries))
-    builder.index = merge_entries(
-        [*document.entries, *(e for e in printed if _wording(e) not in marked)]
+    builder.title, builder.index, builder.remarks = (
+        document.title or _title(paragraphs),
+        entries,
+        remarks,
     )
-    builder.remarks = document.remarks + remarks
     line_ends = LineEnds(paragraphs)
     for paragraph in _rejoined(paragraphs):
         _write(paragraph, builder, line_ends)
     book = builder.finish()
+    _resolve_links(book)
     _trust_links(book)
     return book
 
 
-def settled(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    """With notes in their places. What is still raised or lowered then is part of the text."""
-    paragraphs = return_notes(lift_bracketed_notes(paragraphs))
+def take_index(
+    document: Document, bounds: Bounds
+) -> tuple[list[Paragraph], list[IndexEntry], list[str]]:
+    """The paragraphs outside the index, with notes in their places; the entries; all remarks."""
+    paragraphs = return_notes(lift_bracketed_notes(document.paragraphs))
     for paragraph in paragraphs:
         paragraph.write_out_shifts()
-    return paragraphs
+    if document.index_bounded:
+        return paragraphs, merge_entries(document.entries), document.remarks
+    printed, remarks = take_indexes(paragraphs, bounds)
+    # An index that was printed from marks repeats them less exactly, and may be out of date.
+    marked = {_wording(e) for e in document.entries if not any(at.text for at in e.locators)}
+    kept = [entry for entry in printed if _wording(entry) not in marked]
+    if len(marked) > len(printed) / 2:
+        stale = counted(len(kept), "entry", "entries")
+        remarks = [f"The printed index has {stale} that no index mark makes; the marks were used."]
+        remarks, kept = remarks if kept else [], []
+    return paragraphs, merge_entries([*document.entries, *kept]), document.remarks + remarks
 
 
 def _title(paragraphs: list[Paragraph]) -> str:
@@ -154,6 +167,18 @@ def _append(paragraph: Paragraph, marks: list[PageMark | Anchor], rest: Paragrap
         paragraph.pieces[-1] = last._replace(text=f"{last.text}\n{half}")
         pieces[0] = first._replace(text=space + others)
     paragraph.pieces += [*marks, Fragment(" "), *pieces]
+
+
+def _resolve_links(book: Book) -> None:
+    """A link to a file that the book lacks leads to its id, if only one element has that."""
+    lost = {at.anchor for e in book.index for at in e.locators} - book.anchors.keys() - {""}
+    by_id: defaultdict[str, list[int]] = defaultdict(list)
+    for name, offset in book.anchors.items() if lost else ():
+        if not name.startswith(CITES):
+            by_id[name.partition("#")[2]].append(offset)
+    for name in lost:
+        if "#" in name and len(found := by_id[name.partition("#")[2]]) == 1:
+            book.anchors[name] = found[0]
 
 
 def _trust_links(book: Book) -> None:

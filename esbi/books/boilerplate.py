@@ -3,6 +3,7 @@
 import re
 
 from esbi.books.paragraphs import Document, Paragraph
+from esbi.books.titles import INDEX, NOTES
 from esbi.core.book import Kind
 
 _START = re.compile(r"\*\*\* ?START OF TH\w+ PROJECT GUTENBERG|\*END\*? ?THE SMALL PRINT", re.I)
@@ -60,7 +61,10 @@ def _note_length(paragraphs: list[Paragraph], start: int) -> int:
             if depth <= 0:
                 return count
     title_only = len(near[0].line) < 30
-    if start > 0.9 * len(paragraphs) and start + len(near) == len(paragraphs):
+    closes = start > 0.9 * len(paragraphs) and start + len(near) == len(paragraphs)
+    if closes and not any(
+        INDEX.fullmatch(p.line[:99]) or NOTES.fullmatch(p.line[:99]) for p in near
+    ):
         return len(near)
     for count, paragraph in enumerate(near[1:], 1):
         if paragraph.kind is Kind.HEADING or not (title_only or paragraph.text[:1].isspace()):

@@ -4,13 +4,11 @@ import re
 from itertools import groupby
 
 from esbi.books.paragraphs import Fragment, Paragraph
-from esbi.books.titles import CONTENTS, INDEX
+from esbi.books.titles import CONTENTS, INDEX, title_key
 from esbi.core.book import Kind
-from esbi.core.words import words
 
 _PAGE_AT_END = re.compile(r"(?m)(?:[ .]{2}|\t)(?:\d{1,4}(?:-\d{1,4})?|[ivxl]{1,7})\.? ?$")
 _NUMBER_AT_END = re.compile(r"(?i:(?<!chapter)(?<!part)(?<!book)(?<!section)) \d{1,3}$")
-_NUMBERING = re.compile(r"chapter|part|section|book|\d+|[ivxl]+")
 _SENTENCE_END = re.compile(r" [a-z]+ [^.]*[^\W\d][.!?][\"'”’)]?$")
 _LONGEST_GAP = 12
 _LONGEST_PLAIN_LIST = 60
@@ -18,7 +16,7 @@ _LONGEST_SYNOPSIS = 3000
 
 
 def strip_contents(paragraphs: list[Paragraph]) -> None:
-    headings = {_key(b.line): at for at, b in enumerate(paragraphs) if b.kind is Kind.HEADING}
+    headings = {title_key(p.line): at for at, p in enumerate(paragraphs) if p.kind is Kind.HEADING}
     at = 0
     while at < len(paragraphs):
         end = _end(paragraphs, at, headings) if _is_title(paragraphs[at]) else at
@@ -50,7 +48,7 @@ def _end(paragraphs: list[Paragraph], title: int, headings: dict[str, int]) -> i
         paragraph = paragraphs[at]
         if not paragraph.line:
             continue
-        key = _key(paragraph.line)
+        key = title_key(paragraph.line)
         paged = (
             len(_PAGE_AT_END.findall(paragraph.text))
             or _is_link(paragraph)
@@ -58,7 +56,9 @@ def _end(paragraphs: list[Paragraph], title: int, headings: dict[str, int]) -> i
         )
         # A chapter's synopsis in sentences stands alone between two of the listed headings.
         following = _heading_after(paragraphs, at) if declared and recurs and not terse else 0
-        goes_on = following and (synopses or headings[_key(paragraphs[following].line)] > following)
+        goes_on = following and (
+            synopses or headings[title_key(paragraphs[following].line)] > following
+        )
         if goes_on and paged_lines < 3 and _is_synopsis(paragraph):
             end, gap, synopses, recurs = at + 1, 0, synopses + 1, False
             continue
@@ -67,7 +67,7 @@ def _end(paragraphs: list[Paragraph], title: int, headings: dict[str, int]) -> i
         if (terse or under_listed_heading) and _is_sentence(paragraph) and not _is_link(paragraph):
             break
         under_listed_heading = key in listed and not paged and headings.get(key) == at
-        listed.update(map(_key, paragraph.text.split("\n")))
+        listed.update(map(title_key, paragraph.text.split("\n")))
         recurs = headings.get(key, 0) > at
         unpaged_entry = recurs or _is_summary(paragraph) or INDEX.fullmatch(paragraph.line[:90])
         if paged or (declared and paged_lines < 3 and unpaged_entry):
@@ -101,12 +101,6 @@ def _end_by_markup(paragraphs: list[Paragraph], title: int) -> int:
         if len(paragraph.line) > 100 or _is_sentence(paragraph):
             break
     return title
-
-
-def _key(line: str) -> str:
-    """The wording without its numbering, which contents and heading often give differently."""
-    found = words(line[:120])
-    return " ".join(word for word in found if not _NUMBERING.fullmatch(word)) or " ".join(found)
 
 
 def _is_link(paragraph: Paragraph) -> bool:

@@ -2,17 +2,17 @@
 
 import os
 import re
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-from esbi.books.paragraphs import Anchor, Document, Fragment, PageMark, Paragraph, Piece
-from esbi.books.titles import INDEX
-from esbi.core.book import Book, Span
+from esbi.books.bounds import SettingError
+from esbi.books.paragraphs import Anchor, Document, Fragment, Paragraph
+from esbi.books.titles import INDEX, names_a_part
 from esbi.core.errors import BookError
+from esbi.core.words import counted
 
 MAX_FILES = 5000
 
@@ -20,6 +20,10 @@ _ABOUT_THE_FOLDER = re.compile(
     r"(?i:readme|licen[cs]e|copying|changelog|contributing|requirements)\.\w+"
     r"|SUMMARY\.md|search\.html|404\.html"
 )
+_FORMAT_FOLDER = re.compile(
+    r"(?i)x?html|pdfs?|docx|word|md|txt|text|src|source|docs?|_?b(?:ook|uild)|chapters"
+)
+_TITLE_BREAK = re.compile(r" [—–|·•‹»-]+ | \(|\)$|: ")
 _SHINGLE_WORDS = 6
 
 
@@ -57,11 +61,57 @@ def is_named_index(file: Path) -> bool:
     )
 
 
-def join_documents(parts: Iterable[tuple[str, Document]]) -> Document:
-    """The named documents one after another, but a text that comes in two formats only once."""
-    whole = Document([])
+def may_list_the_files(file: Path, folder: Path) -> bool:
+    return file.parent == folder and file.name.lower() in ("summary.md", "readme.md")
+
+
+def named_files(names: Sequence[str], files: list[Path], folder: Path) -> list[Path]:
+    """Those of `files` that the names or patterns such as "ch*.pdf" pick out, in their order."""
+    known = {file.relative_to(folder).as_posix().casefold(): file for file in files}
+    chosen: list[Path] = []
+    for name in names:
+        pattern = name.replace("\\", "/").removeprefix("./").casefold()
+        found = [pattern] if pattern in known else [n for n in known if fnmatchcase(n, pattern)]
+        if not found:
+            problem = f"names “{name}”, which is not among the book's files."
+            raise SettingError("order", problem, "Give its path from the book's folder.")
+        chosen += map(known.__getitem__, found)
+    return list(dict.fromkeys(chosen))
+
+
+def title_from_name(path: Path) -> str:
+    """A folder such as "html" is named for its format, and the one above it for the book."""
+    path = path.resolve()
+    if not path.is_dir():
+        return path.stem
+    return next((f.name for f in (path, *path.parents) if not _FORMAT_FOLDER.fullmatch(f.name)), "")
+
+
+def _shared_title(titles: list[str]) -> str:
+    """What most files' titles have in common: "Tides — The Marsh" and "Mud — The Marsh"."""
+    titles = list(filter(None, titles))
+    parts = Counter(
+        part.strip()
+        for title in titles
+        for part in dict.fromkeys([title, *_TITLE_BREAK.split(title)])
+        if len(part.strip()) > 3
+    )
+    if len(titles) > 1 and parts and max(parts.values()) > len(titles) / 2:
+        return max(parts, key=lambda part: (parts[part], len(part)))
+    return ""
+
+
+def join_documents(parts: Mapping[str, Document], left_out: int = 0) -> Document:
+    """The named documents one after another, but a text that comes twice only once."""
+    first = next(iter(parts.values()))
+    own_title = "" if names_a_part(first.title) or " " not in first.title.strip() else first.title
+    whole = Document([], _shared_title([part.title for part in parts.values()]) or own_title)
+    whole.title = first.title if len(parts) == 1 else whole.title
+    if left_out:
+        whole.remarks.append(f"book.order leaves out {counted(left_out, 'file')}.")
+    copies: list[str] = []
     seen: defaultdict[str, set[int]] = defaultdict(set)
-    for name, document in parts:
+    for name, document in parts.items():
         text = " ".join(paragraph.line for paragraph in document.paragraphs).split()
         shingles = {
             hash(shingle)
@@ -70,16 +120,20 @@ def join_documents(parts: Iterable[tuple[str, Document]]) -> Document:
         own = Path(name).suffix.lower()
         # Two pages of one manual may be much alike; a copy in the same format is nearly exact.
         if len(shingles) > 200 and any(
-            len(shingles & earlier) > (0.95 if suffix == own else 0.5) * len(shingles)
+            len(shingles & earlier) > (0.9 if suffix == own else 0.5) * len(shingles)
             for suffix, earlier in seen.items()
         ):
-            whole.remarks.append(f"{name} was left out, because an earlier file has the same text.")
+            copies.append(name)
             continue
         seen[own] |= shingles
-        whole.title = whole.title or document.title
+        whole.index_bounded |= document.index_bounded
         whole.paragraphs += [*document.paragraphs, Paragraph([], ends_file=True)]
         whole.entries += document.entries
         whole.remarks += [f"{name}: {remark}" for remark in document.remarks]
+    if copies:
+        whole.remarks.append(
+            f"Left out, because an earlier file has the same text: {', '.join(copies)}."
+        )
     return whole
 
 
@@ -109,29 +163,3 @@ def with_own_anchors(document: Document, name: str) -> Document:
         for entry in document.entries
     ]
     return document
-
-
-def as_document(book: Book) -> Document:
-    """A finished book, taken apart again so that it can be one part of another."""
-    marks: dict[int, list[Piece]] = {}
-    for page in book.printed_pages:
-        marks.setdefault(page.start, []).append(PageMark(page.label))
-    for name, offset in book.anchors.items():
-        marks.setdefault(offset, []).append(Anchor(name))
-    cuts = sorted({*marks, *(edge for span in (*book.emphasis, *book.literals) for edge in span)})
-    paragraphs = []
-    for passage in book.passages:
-        inside = cuts[bisect_right(cuts, passage.start) : bisect_left(cuts, passage.end)]
-        pieces: list[Piece] = []
-        for start, end in pairwise([passage.start, *inside, passage.end]):
-            fragment = Fragment(
-                book.text[start:end], _within(book.emphasis, start), _within(book.literals, start)
-            )
-            pieces += [*marks.get(start, ()), fragment]
-        paragraphs.append(Paragraph(pieces, passage.kind, passage.level))
-    return Document(paragraphs, book.title, book.index, book.remarks)
-
-
-def _within(spans: list[Span], offset: int) -> bool:
-    at = bisect_right(spans, offset, key=lambda span: span.start)
-    return at > 0 and offset < spans[at - 1].end

@@ -1,6 +1,6 @@
 """What every flowing format is first read into: paragraphs that have not yet been sorted out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -61,6 +61,34 @@ class Paragraph:
     def is_marked_heading(self) -> bool:
         return self.kind is Kind.HEADING and not self.guessed
 
+    @property
+    def has_links(self) -> bool:
+        return any(isinstance(piece, Fragment) and piece.link for piece in self.pieces)
+
+    def parts(self, at_pages: bool = False) -> list["Paragraph"]:
+        """Its lines, each with the break that ends it. `at_pages` parts them at page marks too."""
+        lines: list[list[Piece]] = [[]]
+        for piece in self.pieces:
+            if isinstance(piece, Fragment) and "\n" in piece.text:
+                *whole, rest = piece.text.split("\n")
+                for text in whole:
+                    lines[-1].append(piece._replace(text=text + "\n"))
+                    lines.append([])
+                lines[-1] += [piece._replace(text=rest)] * bool(rest)
+            elif at_pages and isinstance(piece, PageMark):
+                lines.append([piece])
+            else:
+                lines[-1].append(piece)
+        return [Paragraph(line) for line in lines] if len(lines) > 1 else [self]
+
+    def split(self, part: int, at_pages: bool = False) -> tuple["Paragraph", "Paragraph"]:
+        """What comes before this one of its `parts`, and the rest."""
+        parts = self.parts(at_pages)
+        before, rest = (
+            [p for own in half for p in own.pieces] for half in (parts[:part], parts[part:])
+        )
+        return replace(self, pieces=before), replace(self, pieces=rest)
+
     def set_pieces(self, pieces: list[Piece]) -> None:
         """For a change to the text, which is cached."""
         self.pieces = pieces
@@ -98,5 +126,13 @@ class Document:
     paragraphs: list[Paragraph]
     title: str = ""
     entries: list[IndexEntry] = field(default_factory=list)
-    """From index marks in the text."""
+    """From index marks in the text, or from an index that the reader has taken out."""
     remarks: list[str] = field(default_factory=list)
+    index_bounded: bool = False
+    """The reader has found the index where the experimenter says that it is."""
+    next_file: str = ""
+    """The name of the file that it says comes next."""
+    links: list[str] = field(default_factory=list)
+    """Every anchor that it leads to, also from its navigation."""
+    contents: list[str] = field(default_factory=list)
+    """The lines of a table of contents that the reader has left out."""

@@ -2,7 +2,7 @@
 
 import re
 
-from esbi.core.words import FUNCTION_WORDS
+from esbi.core.words import FUNCTION_WORDS, words
 
 _NUMBER = r"(?:(?:appendix|chapter|part) \w{1,5}[.:]? |[\d.]{1,8} |[A-Z]\. )?"
 
@@ -11,18 +11,28 @@ def _title(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"{_NUMBER}(?:{pattern})[.:]?", re.IGNORECASE)
 
 
+_INDEX_SUFFIX = (
+    r"(?:[.,]? ?(?:\[[\w. ]{1,9}\]|[*†]|\([^()]{0,60}\)|&c|etc|[—–-]+ ?cont(?:inued|d?)))?"
+)
 INDEX = _title(
     r"(?:(?:the|an|general|subject|authors?|names?|terms?|concept|topic|topical|keyword|main"
     r"|alphabetical|analytical|combined|glossary|glossarial|pronouncing|complete|and) ){0,3}"
     r"index(?:es)?(?: (?:of|to) [^.\d]{1,60}| by \w+| (?:to|of) vol(?:s?\.|umes?) [\w ,.&]{1,20}"
     r"| (?:and|&) (?:\w+ )?(?:glossary|vocabulary|dictionary)| [IV]{1,3})?"
-    r"(?:\.? ?(?:\[\w{1,3}\]|\*|\([^()]{0,40}(?:pages?|sections?|paragraphs?)\.?\)))?"
-    r"|i n d e x|indices"
+    rf"{_INDEX_SUFFIX}|i n d e x|indices"
+    r"|(?:sach|namen|personen|stichwort|schlagwort|autoren|orts|zaken|trefwoorden|sak)s?"
+    r"(?:-? ?und \w+)?(?:register|verzeichnis|index)"
+    r"|index (?:alphabétique|analytique|des \w+|rerum|nominum)|table (?:alphabétique|analytique)"
+    r"|[ií]ndice (?:alfab[eé]tico|anal[ií]tico|remissivo|de materias|dei nomi)"
 )
+MAYBE_INDEX = _title(r"(?:[\w'’&,-]+ ){0,6}index(?:es)?(?:[.:,]? ?[—–-]* ?[^\d]{1,50})?|register")
+"""Such as "Function and Variable Index", but also "Refractive Index": what follows must tell."""
 CONTENTS = _title(
     r"(?:(?:short|brief|detailed|analytical|full|general|(?:summary|synopsis) of) )?"
     r"(?:table of )?contents(?: at a glance| in brief| in detail"
     r"| of (?:the \w+ )?(?:vol|part|book)[\w .]{0,12})?(?:\[\d\])?"
+    r"|inhalt(?:sverzeichnis|sübersicht)?|(?:abbildungs|tabellen)verzeichnis|inhoud(?:sopgave)?"
+    r"|table des matières|sommaire|sommario|sumário|(?:tabla de )?contenidos?|[ií]ndice general"
     r"|(?:(?:list|table) of )?(?:(?:full-page )?illustrations|figures|tables|maps|plates)"
     r"(?: and \w+)?|list of (?:exercises|listings|algorithms|examples)"
 )
@@ -41,7 +51,14 @@ _FRONT_MATTER = _title(r"(?:preface|foreword|introduction|acknowledge?ments|dedi
 _DIVISION = re.compile(
     r"(?i:chapter|part|book|lecture|appendix) (?:\d+|[A-Z][A-Za-z-]*)(?:[.:]|$| [A-Z])"
 )
+_NUMBERING = re.compile(r"chapter|part|section|book|appendix|\d+|[ivxl]+")
 _SECTION = re.compile(r"(?:§ ?\d+\.?|\d+(?:\.\d+)+\.?) [A-Z]")
+
+
+def title_key(line: str) -> str:
+    """The wording without its numbering, which contents and heading often give differently."""
+    found = words(line[:120])
+    return " ".join(word for word in found if not _NUMBERING.fullmatch(word)) or " ".join(found)
 
 
 def names_a_part(line: str) -> bool:
@@ -60,16 +77,16 @@ def looks_like_heading(line: str) -> bool:
         or not (line[0].isalnum() or line[0] == "§")
     ):
         return False
-    words = re.findall(r"[^\W\d_][\w'’-]*", line)
-    if sum(map(len, words)) < len(line) / 2 or "=" in line:
+    found = re.findall(r"[^\W\d_][\w'’-]*", line)
+    if sum(map(len, found)) < len(line) / 2 or "=" in line:
         return False
     if (line.isupper() and len(line) > 3) or _SECTION.match(line):
         return True
-    if _DIVISION.match(line) and (len(words) <= 2 or line[-1] != "."):
+    if _DIVISION.match(line) and (len(found) <= 2 or line[-1] != "."):
         return True
     is_exercise = line[0].isdigit() and line[-1] == "?"
-    if line[-1] in '.:!"”)]' or is_exercise or not words[0][0].isupper():
+    if line[-1] in '.:!"”)]' or is_exercise or not found[0][0].isupper():
         return False
-    main = [word for word in words if word.lower() not in FUNCTION_WORDS]
+    main = [word for word in found if word.lower() not in FUNCTION_WORDS]
     capitalised = sum(word[0].isupper() for word in main) >= max(0.75 * len(main), 1)
-    return capitalised or (len(words) <= 6 and line[-1] != "?")
+    return capitalised or (len(found) <= 6 and line[-1] != "?")

@@ -11,7 +11,7 @@ from time import process_time
 
 import pdfplumber
 
-from esbi.books.formats.pdf import read_pdf
+from esbi.books.reading import read_book
 
 SAMPLE_PAGES = 50
 
@@ -36,7 +36,7 @@ def main() -> None:
     print("| Book | Pages | ESBI | pdfplumber | Ratio |\n|---|--:|--:|--:|--:|")
     for path in sorted(arguments.data.glob("books/*/*.pdf")):
         start = process_time()
-        read_pdf(path)
+        read_book(path)
         ours = process_time() - start
         pages, theirs = plumber_seconds(path, arguments.all_pages)
         times = f"{ours:.1f} s | {theirs:.1f} s | {theirs / ours:.1f}×"

@@ -107,7 +107,7 @@ def test_an_index_that_was_printed_from_the_marks_is_not_counted_twice(tmp_path)
     printed = "".join(f"<w:p>{run(line)}</w:p>" for line in ("Index", "mud, 1", "sand, 1"))
     path = write(tmp_path, f"<w:p>{run('Mud is soft.')}{field('XE mud')}</w:p>{printed}")
     assert [len(entry.locators) for entry in read_book(path).index] == [1, 1]
-    assert rows(read_index(path)) == ["mud||1", "sand||1"]
+    assert rows(read_index(path)) == ["mud", "sand||1"]
 
 
 def test_tracked_changes_and_footnotes(tmp_path):

@@ -104,7 +104,7 @@ def test_a_folder_with_one_text_twice_and_an_index_table(tmp_path):
     (tmp_path / "index.csv").write_text("heading,pages\nwave,1")
     book = read_book(tmp_path)
     assert (book.text, rows(book.index)) == (text, ["wave||1"])
-    assert "b.txt was left out" in book.remarks[0]
+    assert "the same text: b.txt" in book.remarks[0]
 
 
 def test_a_folder_of_latex_is_read_from_its_main_file(tmp_path):

@@ -1,10 +1,12 @@
 """The bytes of a book's files and of the members of its archives, within our limits."""
 
 import io
+import unicodedata
 import zipfile
 import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from esbi.core.errors import BookError
 from esbi.core.files import read_bytes
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 MAX_TEXT_BYTES = 50_000_000
 """Of text and markup in one book, once unpacked. Pictures are never unpacked."""
 MAX_LINES_AND_TAGS = 2_000_000
+
+_NAME_IS_UTF8 = 1 << 11
 
 
 def read_source(path: Path) -> bytes:
@@ -34,6 +38,18 @@ def _refuse_too_many(lines_and_tags: int, path: Path) -> None:
         raise BookError(problem, "Split the book, or use another copy.", path)
 
 
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", unquote(name).replace("\\", "/").lstrip("/")).casefold()
+
+
+def _spellings(member: zipfile.ZipInfo) -> list[str]:
+    """Many programs write a name in UTF-8 or their own code page, and do not say so."""
+    if member.flag_bits & _NAME_IS_UTF8 or member.filename.isascii():
+        return [member.filename]
+    written = member.filename.encode("cp437", "replace")
+    return [written.decode(encoding, "replace") for encoding in ("cp1252", "cp437", "utf-8")]
+
+
 class Archive:
     """An EPUB or DOCX file. Nothing in it is ever written to the disk."""
 
@@ -48,15 +64,17 @@ class Archive:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
             raise self.damaged("it is not a whole ZIP archive") from error
-        self._members = {member.filename.casefold(): member for member in self._zip.infolist()}
+        self._members = {
+            _plain(name): member for member in self._zip.infolist() for name in _spellings(member)
+        }
 
     def __contains__(self, name: str) -> bool:
-        return name.casefold() in self._members
+        return _plain(name) in self._members
 
     def read(self, name: str) -> bytes:
         if name not in self:
             raise self.damaged(f"{name} is missing")
-        member = self._members[name.casefold()]
+        member = self._members[_plain(name)]
         if member.flag_bits & 1:
             raise BookError("The file has a password.", "Use a copy that has none.", self.path)
         self._unpacked += member.file_size

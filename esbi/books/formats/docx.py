@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from lxml import etree
 
 from esbi.books.formats.archives import Archive
+from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.docx_fields import bookmark_end, index_mark
 from esbi.books.formats.page_marks import roman, split_printed_marks
 from esbi.books.paragraphs import (
@@ -44,8 +44,8 @@ class _Style(NamedTuple):
     shift: Shift = Shift.NONE
 
 
-def read_docx(path: Path) -> Document:
-    archive = Archive(path, "DOCX")
+def read_docx(file: BookFile) -> Document:
+    archive = Archive(file.path, "DOCX")
     relations = archive.xml("_rels/.rels")
     parts = (
         r.get("Target", "") for r in relations if r.get("Type", "").endswith("/officeDocument")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 from esbi.books.formats.archives import Archive
+from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.html import html_document, link_target, parse_html
 from esbi.books.formats.html_roles import roles
 from esbi.books.formats.page_marks import split_printed_marks
@@ -13,7 +13,8 @@ from esbi.core.errors import BookError
 from esbi.core.files import decode_markup
 
 
-def read_epub(path: Path) -> Document:
+def read_epub(book: BookFile) -> Document:
+    path = book.path
     archive = Archive(path, "EPUB")
     rootfile = archive.xml("META-INF/container.xml").find(".//{*}rootfile[@full-path]")
     if rootfile is None:

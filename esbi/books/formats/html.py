@@ -3,14 +3,17 @@
 import posixpath
 import re
 from collections.abc import Callable
+from html import escape
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from lxml import etree
 
 from esbi.books.formats import html_roles
 from esbi.books.formats.archives import read_source
+from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.html_roles import short_text
 from esbi.books.formats.mathml import formula_text
 from esbi.books.formats.page_marks import split_printed_marks
@@ -36,15 +39,17 @@ MAX_NESTING = 1000
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 # The ellipsis stands for a long text.
 _ARROW = re.compile(r"[^\w…]{1,2}")
+_CDATA = re.compile(r"<!\[CDATA\[((?:[^\]]++|\](?!\]>))*+)(?:\]\]>)?")
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 
 
-def read_html(path: Path, name: str) -> Document:
+def read_html(file: BookFile) -> Document:
+    path, name = file.path, file.name
     files = style_sheet_files(path, path.parents[name.count("/")])
-    sheets = {file.name: read_source(file).decode("latin-1") for file in files}
+    sheets = {sheet.name: read_source(sheet).decode("latin-1") for sheet in files}
     markup = decode_markup(read_source(path), path)
     document = html_document(
-        markup, name, path, lambda file: sheets.get(posixpath.basename(file), "")
+        markup, name, path, lambda sheet: sheets.get(posixpath.basename(sheet), "")
     )
     split_printed_marks(document.paragraphs)
     return document
@@ -54,6 +59,9 @@ def parse_html(markup: str, path: Path) -> etree._Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
+    if "<![CDATA[" in markup:
+        # XHTML's way of quoting text, which HTML takes for a comment.
+        markup = _CDATA.sub(lambda quoted: escape(quoted[1], quote=False), markup)
     root = etree.fromstring(markup.replace("\x00", "").encode("utf-8", "replace") or b" ", parser)
     # The parser gives up in silence, and would leave us half a book.
     if any(error.level_name == "FATAL" for error in parser.error_log):
@@ -72,7 +80,11 @@ def html_document(
     main = root.xpath("//main | //*[@role='main']")
     walk = _Walk(name, path, style_sheet_of("\n".join(css)))
     title = " ".join((root.findtext("head/title") or "").split())
-    return Document(walk.paragraphs_of(main[0] if len(main) == 1 else root), title)
+    document = Document(walk.paragraphs_of(main[0] if len(main) == 1 else root), title)
+    document.links = [link_target(href, name) for href in root.xpath("//a/@href")]
+    onward = (link_target(href, name).partition("#")[0] for href in html_roles.next_links(root))
+    document.next_file = next((target for target in onward if target not in ("", name)), "")
+    return document
 
 
 def link_target(href: str, name: str) -> str:
@@ -81,7 +93,7 @@ def link_target(href: str, name: str) -> str:
         return ""
     file, _, fragment = map(unquote, href.partition("#"))
     file = posixpath.normpath(posixpath.join(posixpath.dirname(name), file)) if file else name
-    return f"{file}#{fragment}" if fragment else file
+    return normalize("NFC", f"{file}#{fragment}" if fragment else file)
 
 
 def _too_deep(path: Path) -> BookError:
@@ -139,10 +151,12 @@ class _Walk:
         is_paragraph = tag in html_roles.BLOCK_TAGS or (
             tag == "td" and element.find("br") is not None
         )
+        if is_paragraph and html_roles.lists_locators(element, names):
+            is_paragraph = False
         if is_paragraph:
             self._end_paragraph()
             kind, level = html_roles.kind_of(element, names) or (state.kind, state.level)
-            indent = state.indent + style.indent + 2 * html_roles.indents(element)
+            indent = state.indent + style.indent + 2 * html_roles.indents(element, names)
             in_index = state.in_index or bool(names & html_roles.INDEX)
             self._states.append(
                 state._replace(
@@ -154,7 +168,7 @@ class _Walk:
             literal = (
                 state.literal or tag in html_roles.LITERAL_TAGS or bool(names & html_roles.MATH)
             )
-            link = link_target(element.get("href", ""), self._name) or state.link
+            link = link_target(html_roles.address(element), self._name) or state.link
             own = Shift.named(tag) if tag in ("sup", "sub") else style.shift
             shift = state.shift if own is Shift.NONE else own
             self._states.append(
@@ -162,9 +176,9 @@ class _Walk:
                     emphasis=emphasis, literal=literal, link=link, shift=shift, is_paragraph=False
                 )
             )
-        self._mark(element, names)
+        page = self._mark(element, names)
         # A page break's own text is its number, unless it wraps the whole page.
-        is_folio = bool(names & html_roles.PAGE_BREAK) and "…" not in short_text(element)
+        is_folio = html_roles.is_folio(element, names, page)
         if (
             is_folio
             or style.hidden
@@ -199,13 +213,15 @@ class _Walk:
         if len(self._states) > 1:
             self._add(element.tail)
 
-    def _mark(self, element: etree._Element, names: frozenset[str]) -> None:
+    def _mark(self, element: etree._Element, names: frozenset[str]) -> str:
+        """Note the page and the anchors that start here, and return the page's label."""
         label = html_roles.page_label(element, names)
         if label and label != self._page:
             self._pieces.append(PageMark(label))
             self._page = label
         for name in {element.get("id"), element.get("name")} - {None}:
             self._pieces.append(Anchor(f"{self._name}#{name}"))
+        return label
 
     def _space(self, element: etree._Element, names: frozenset[str], indent: float) -> None:
         """The breaks and indents that an inline element stands for."""
@@ -221,6 +237,8 @@ class _Walk:
             self._append(Fragment("  "))
         elif indent > 0 and self._last == "\n":
             self._append(Fragment(" " * min(max(round(indent * 2), 1), 40)))
+        elif lead := html_roles.index_lead(element, names):
+            self._add("" if self._last in "-–\n" else lead)
         elif "sectitle" in names or "title" in names:
             self._add(" ")
 

@@ -1,7 +1,9 @@
 """What an HTML element is for, in the words that publishers and converters use."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
+from pathlib import PurePosixPath
 
 from lxml.etree import _Element
 
@@ -33,7 +35,7 @@ _SKIPPED = _set(
     headerlink anchor-link genindex-jumpbox linenos linenum sr-only visually-hidden
     noteref fnanchor footnote-ref footnote-reference footnoteref footnote_link
     backlink footnote-back footnote_backlink fn-bracket
-    pg-boilerplate pgheader transnote tnote"""
+    index-headnotes index-legend pg-boilerplate pgheader transnote tnote"""
 )
 _KINDS = (
     (
@@ -53,6 +55,11 @@ _KINDS = (
 _HEADING_CLASS = re.compile(
     r"h(\d)|head(?:ing)?[-_]?(\d)|(?:chap(?:ter)?|part)[-_]?(?:title|head|heading)"
 )
+_LOCATORS = _set("index-locator index-locator-range")
+_CROSS_REFERENCES = {"index-xref-preferred": ", see ", "index-xref-related": ", see also "}
+_NEXT = re.compile(r"(?i)(?:^| )(?:\w+-)*next(?:[-_]?(?:page|chapter|link|button))?(?: |$)")
+_NEXT_TEXT = re.compile(r"(?i)\W*next(?: (?:page|chapter|section))?\W*")
+_FOLIO = re.compile(r"(?i)\b(?:page|pg|p)\b|[\W_]")
 _PAGE_ID = re.compile(r"(?i:page|pg)[-_.]?0*(\d{1,4}|[ivxl]{1,7})")
 _PAGE_TEXT = re.compile(r"(?<![^\W_])(\d{1,4}|[ivxl]{1,7})(?![^\W_])")
 
@@ -71,10 +78,59 @@ def is_skipped(element: _Element, names: frozenset[str]) -> bool:
     return element.tag in _SKIPPED_TAGS or is_contents or leads_on or bool(names & _SKIPPED)
 
 
-def indents(element: _Element) -> bool:
-    """The parser puts a <dd> inside the one before it, if that was never closed."""
-    parent = element.getparent() if element.tag == "dd" else None
-    return element.tag in _INDENTING_TAGS and (parent is None or parent.tag != "dd")
+def indents(element: _Element, names: frozenset[str]) -> bool:
+    if element.tag != "div" and element.tag not in _INDENTING_TAGS:
+        return False
+    parent = element.getparent()
+    if element.tag == "div":
+        # A list of lines inside a list of its own kind.
+        return parent is not None and parent.tag == "div" and bool(names & roles(parent))
+    # The parser puts a <dd> inside the one before it, if that was never closed.
+    return element.tag != "dd" or parent is None or parent.tag != "dd"
+
+
+def address(element: _Element) -> str:
+    """Where it leads. PreTeXt links to a file that copies the element with that file's name."""
+    if copy := element.get("data-knowl"):
+        return element.get("href") or f"{copy}#{PurePosixPath(copy).stem.removesuffix('-hidden')}"
+    return element.get("href", "")
+
+
+def next_links(root: _Element) -> Iterator[str]:
+    """The addresses that a page gives for the next one."""
+    for link in root.iter("link", "a"):
+        said = " ".join(link.get(name, "") for name in ("rel", "class", "id", "title"))
+        if (
+            link.get("accesskey") == "n"
+            or _NEXT.search(said)
+            or _NEXT_TEXT.fullmatch(short_text(link))
+        ):
+            yield link.get("href", "")
+
+
+def lists_locators(element: _Element, names: frozenset[str]) -> bool:
+    """EPUB sets an entry's locators as a list, which is read as part of the entry's line."""
+    parent = element.getparent() if element.tag == "li" else None
+    return "index-locator-list" in (names if parent is None else roles(parent))
+
+
+def index_lead(element: _Element, names: frozenset[str]) -> str:
+    """What print puts before a part of an entry, and EPUB leaves to the style sheet."""
+    if names & _LOCATORS:
+        return ", "
+    cue = next((cue for name, cue in _CROSS_REFERENCES.items() if name in names), "")
+    return (
+        ""
+        if not cue or "".join(element.itertext()).lstrip(" \n(").lower().startswith("see")
+        else cue
+    )
+
+
+def is_folio(element: _Element, names: frozenset[str], label: str) -> bool:
+    """Whether its text is only the number of the page that starts there."""
+    if names & PAGE_BREAK:
+        return "…" not in short_text(element)
+    return bool(label) and _FOLIO.sub("", short_text(element)).lstrip("0") == label
 
 
 def kind_of(element: _Element, names: frozenset[str]) -> tuple[Kind, int] | None:

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from esbi.books.formats.archives import read_source
+from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.html import html_document
 from esbi.books.formats.page_marks import split_printed_marks
 from esbi.books.formats.plain_text import FORMULA
@@ -35,7 +35,8 @@ _SPAN = re.compile(
 _ID = re.compile(r"\{#([\w:.-]+)")
 
 
-def read_markdown(path: Path, name: str) -> Document:
+def read_markdown(file: BookFile) -> Document:
+    path, name = file.path, file.name
     text = decode(read_source(path), path)
     front = _FRONT_MATTER.match(text)
     title = _TITLE.search(front[1]) if front else None

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
-from pathlib import Path
 
 from esbi.books.formats.archives import read_source
+from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.page_marks import mark_pages, only_marks, split_marks, without_marks
 from esbi.books.paragraphs import Document, Fragment, Paragraph, Piece
 from esbi.books.titles import BIBLIOGRAPHY, CONTENTS, INDEX, looks_like_heading, top_heading
@@ -42,7 +42,8 @@ _CODE = re.compile(
 _SENTENCE_END = re.compile(r"[.!?:][\"'”’)\]_]{0,3}$")
 
 
-def read_plain_text(path: Path) -> Document:
+def read_plain_text(file: BookFile) -> Document:
+    path = file.path
     data = read_source(path)
     for signature, form in _OTHER_FORMATS.items():
         if data.startswith(signature):

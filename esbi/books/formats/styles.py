@@ -36,7 +36,8 @@ _EMS = {
 _CLASS_SELECTOR = re.compile(r"\s*\w*\.([\w-]+)\s*")
 # Classes that say how deep an index line is, for books whose style sheet is gone.
 _DEPTH_CLASS = re.compile(
-    r"(?P<subs>(?:i|ix|ind|index|idx)?[-_]?(?:sub[-_]?){1,3})(?:entry|item|ind|index|idx)?(?P<more>\d)?"
+    r"(?P<subs>(?:i|ix|ind|index|idx)?[-_]?(?:sub[-_]?){1,3})"
+    r"(?:ind|index|idx)?[-_]?(?:entry|item|head(?:ing)?|term)?[-_]?(?P<more>\d)?"
     r"|(?:i|ix|ind|idx|index|indent|level)[-_]?(?:entry|level|item)?[-_]?(?P<level>\d)"
     r"|(?:index[-_]?)?(?:(?P<second>secondary)|(?P<third>tertiary))(?:ie)?",
     re.IGNORECASE,

@@ -136,6 +136,8 @@ def _segments(text: str, has_children: bool, layout: Layout) -> Iterator[_Segmen
     for number, part in enumerate(parts):
         references = [_reference(inside) for inside in _BRACKETED_SEE.findall(part)]
         part = _BRACKETED_SEE.sub("", part).replace(" ,", ",").strip()
+        if (cue := SEE.match(part)) and cue["also"] and is_locators(part[cue.end() :]):
+            part, number = part[cue.end() :], 1  # "See also 70, 188" gives more pages.
         at = _see_at(part)
         listed = part[:at].rstrip(" :,(—")
         if number and is_locators(listed):
@@ -203,7 +205,8 @@ def _see_at(text: str) -> int | None:
         if lead and not punctuated and verb:
             continue
         rest = text[match.end() :]
-        if not rest or is_locators(rest) or (not punctuated and split_locators(rest)[1]):
+        is_cue = punctuated or (not lead and match["also"])
+        if not rest or is_locators(rest) or (not is_cue and split_locators(rest)[1]):
             return None
         return match.start()
     return None
@@ -218,7 +221,7 @@ def _reference(text: str) -> tuple[bool, str]:
 
 
 def _trimmed(wording: str) -> str:
-    wording = LINK_TAG.sub("", wording).strip(" ,:")
+    wording = LINK_TAG.sub("", wording).strip(" ,:").removesuffix(":—")
     if wording.endswith(".") and wording.strip(".") and not _ABBREVIATION.search(wording[-8:]):
         return wording[:-1].rstrip(" ,")
     return wording

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, zip_longest
@@ -27,17 +27,26 @@ _FURNITURE = re.compile(
     r"(?i:(?:(?:index )?entry|term|subject|topic|heading), (?:section|pages?))"
     r"|PAGES?\.?|INDEX\.?|THE END\.?|FINIS\.?|[\s*_=~.,·•—–-]*|```\w*"
 )
-_CONTINUED = re.compile(r"(?:[(\[—–]|--) ?cont(?:inued|'d|’d|d?\.?)[)\]]?[.:,]?$", re.IGNORECASE)
+_CONTINUED = re.compile(
+    r"(?i)(?:,? ?[(\[] ?cont(?:inued|['’]?d)?\.? ?[)\]]"
+    r"|(?:,|\.? ?(?:[—–]|--)) ?cont(?:inued|['’]?d\.?|\.)(?=[.:,]?$))\.?"
+)
 _LEADER = re.compile(
-    r"\t|(?:\. ?){4,}+|(?<![\w.])\.\.\.(?= ?\d)|(?:\. ){2,3}(?=\d)|…{2,}+|(?<=\S) {2,}+(?=\d)"
+    r"\t|(?:\. ?){4,}+|(?<![\w.])\.\.\.(?= ?\d)"
+    r"|(?<=\w)—(?=Ch(?:ap(?:ter)?)?s?\.? [\dIVXL])"
+    r"|(?:\. ){2,3}(?=\d)|(?:[…·] ?){2,}+|…(?= ?\d)|(?<=\S) {2,}+(?=\d)"
 )
 _COMMAS = re.compile(r":?(?: ?,)++")
 _COMMA_IN_QUOTES = re.compile(r",([\"”’'])(?= |$)")
 # Dashes that stand for the heading above, and the bullets of a list.
-_DITTO = re.compile(r'(?:—++|[-–]{2,}+(?=[ ,])|[-–"„〃•*](?= \D)|do\.(?= [a-z]))[ ,]*+')
+_DITTO = re.compile(
+    r"(?:[—―⸺⸻─]++|[-–‒_]{2,}+(?=[ ,])"
+    r'|(?:[-–‒"”„〃•*»]|\'\')(?=,? \D)|do\.(?=,? [a-z]))[ ,]*+'
+)
 _TYPED_DASH = re.compile(r"^( *)--(?=[^\W\d])")
-_SUFFIX = re.compile(r"(?:(?:ff?|nn?|et seqq?)\.(?:[,;]|$)|note;)")
+_SUFFIX = re.compile(r"(?:(?:ff?|nn?|(?:et )?seqq?)\.(?:[,;]|$)|note;)")
 _NUMBER_AFTER_COMMA = re.compile(r"^\D*, ?[\d\x02]")
+_LINK_AFTER_SPACE = re.compile(r"[^\x02]*\t\d+\x02")
 _NUMBER_AFTER_SPACE = re.compile(r"[^\d\s,] \d[\d, –-]{0,200}$")
 
 
@@ -94,10 +103,13 @@ class Layout:
     """What the whole index shows of its habits, and the items that follow from them."""
 
     def __init__(self, lines: Iterable[IndexLine]) -> None:
-        tidy = _from_margin([_tidy(line) for line in _with_dashes(list(lines))])
+        lines = list(lines)
+        tidy = list(_without_repeats(_from_margin([_tidy(line) for line in _with_dashes(lines)])))
         texts = [line.text for line in tidy if line.text]
         with_comma = sum(bool(_NUMBER_AFTER_COMMA.search(text)) for text in texts)
         with_space = sum(bool(_NUMBER_AFTER_SPACE.search(text[-220:])) for text in texts)
+        linked = sum(bool(_LINK_AFTER_SPACE.match(line.text)) for line in lines)
+        with_comma, with_space = with_comma - linked, with_space + linked
         self.spaced = with_space > with_comma and with_space >= len(texts) / 3
         """No comma stands between an entry and its first locator."""
         self._lines = self._described(tidy)
@@ -116,9 +128,15 @@ class Layout:
     def items(self) -> list[Item]:
         items: list[Item] = []
         before: _Line | None = None
-        in_see = under_colon = False
+        in_see = under_colon = in_list = False
         for line in self._lines:
-            if before and self._continues(before, line, items[-1], in_see):
+            if before and in_list and before.text.endswith(";") and not line.bare:
+                items.append(Item(items[-1].indent, [line.text]))
+                in_see = False
+            elif before and self._opens_list(before, line, items[-1], in_see):
+                items.append(Item(items[-1].indent + 1, [line.text]))
+                in_see, in_list = False, True
+            elif before and self._continues(before, line, items[-1], in_see):
                 items[-1].join(line.text)
             elif before and _is_unindented_subentry(before, line, under_colon):
                 items.append(Item(1, [line.text]))
@@ -126,6 +144,7 @@ class Layout:
             else:
                 items.append(Item(line.indent, [line.text], line.after_gap))
                 in_see, under_colon = False, line.at_margin and line.text.endswith(":")
+                in_list = False
             in_see = (in_see or bool(SEE.search(line.text))) and not line.located
             before = line
         return items
@@ -138,8 +157,14 @@ class Layout:
             text, indent = tidy[at]
             before = lines[-1] if last_kept == at - 1 else None
             # A line may break inside a locator, before the "f." of "155 f.".
-            if before and before.located and (suffix := _SUFFIX.match(text)):
-                before = lines[-1] = before._replace(text=f"{before.text} {suffix[0]}")
+            if (
+                before
+                and (before.located or before.text.endswith(" et"))
+                and (suffix := _SUFFIX.match(text))
+            ):
+                before = lines[-1] = before._replace(
+                    text=f"{before.text} {suffix[0]}", located=True
+                )
                 text, last_kept = text[suffix.end() :].strip(), at
                 if not text:
                     continue
@@ -151,6 +176,20 @@ class Layout:
             lines.append(_Line(text, indent, before is None, located, is_locators(first)))
             last_kept = at
         return lines
+
+    def _opens_list(self, before: _Line, line: _Line, item: Item, in_see: bool) -> bool:
+        """Whether the line is a first sub-entry that is not set in, as its fellows after it are."""
+        return (
+            self._hangs_first_subentries
+            and not in_see
+            and len(item.parts) == 1
+            and _awaits_subentry(before, line)
+        )
+
+    @cached_property
+    def _hangs_first_subentries(self) -> bool:
+        pairs = [pair for pair in pairwise(self._lines) if _awaits_subentry(*pair)]
+        return sum(not self._full(*pair) for pair in pairs) > max(len(pairs) / 2, 1)
 
     def _continues(self, before: _Line, line: _Line, item: Item, in_see: bool) -> bool:
         deeper = line.indent > item.indent + SAME_INDENT
@@ -221,6 +260,13 @@ def _is_letter_heading(line: IndexLine, before: _Line | None, next_indent: float
     return not waiting
 
 
+def _awaits_subentry(before: _Line, line: _Line) -> bool:
+    waits = before.text.endswith(",") and not (before.located or SEE.search(before.text))
+    return (
+        waits and not (line.bare or line.after_gap) and line.indent <= before.indent + SAME_INDENT
+    )
+
+
 def _is_unindented_subentry(before: _Line, line: _Line, under_colon: bool) -> bool:
     """After "Agassiz:" or "Agassiz, 4;" some books leave the sub-entries at the margin."""
     if not line.at_margin:
@@ -262,8 +308,15 @@ def _from_margin(lines: list[IndexLine]) -> list[IndexLine]:
         (indent for indent, count in counts.items() if count * 50 >= len(indents)), default=0
     )
     margin = min((indent for indent in indents if round(indent) == least), default=0)
-    return [
-        IndexLine(text, max(indent - margin, 0))
-        for text, indent in lines
-        if not _CONTINUED.search(text[-20:])
-    ]
+    return [IndexLine(text, max(indent - margin, 0)) for text, indent in lines]
+
+
+def _without_repeats(lines: list[IndexLine]) -> Iterator[IndexLine]:
+    """A heading comes again, marked "(continued)", at the top of a column."""
+    for line in lines:
+        if not (mark := _CONTINUED.search(line.text) if "ont" in line.text.lower() else None):
+            yield line
+        elif rest := line.text[mark.end() :].lstrip(" ,:;—"):
+            # It is followed by more locators, or by the next sub-entry.
+            between = ", " if is_locators(rest) else ": "
+            yield line._replace(text=(line.text[: mark.start()] + between + rest).lstrip(",: "))

@@ -14,23 +14,41 @@ _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxl])(?![^\W\d_])"
 _PAGE = rf"(?:\d{{1,5}}(?!\d)|{_ROMAN})"
 _FOLLOWING = r"(?:ff?|(?:et\.? ?)?(?:seqq?|sqq?)|foll?|&c|and following)\b\.?"
 _NOTE = r"(?:nn?|fn|(?:foot-?)?notes?)(?![a-z])\.?(?: ?\d{1,3}(?:-\d{1,3})?)?"
-_FEATURE = r"(?:fig|figure|table|tab|illus|ill|map|plate|box)s?\b\.?(?: ?\d[\d.]{0,5})?"
+_FEATURE = (
+    r"(?i:fig|figure|table|tab|illus|ill|map|plate|pl|box|no)s?\b\.?"
+    r"(?: ?\d[\d.]{0,5}[a-z]?(?:(?:-| and )\d{1,3})?| [IVXL]{1,7})?"
+)
 _REMARK = rf"(?:{_NOTE}|{_FEATURE}|passim|etc\.?)"
-_LETTER = rf"[a-dimpt*†](?![a-z])|[{RAISED_DIGITS}ᵃᵇⁿ]{{1,3}}"
+_LETTER = rf"[a-dimpt](?![a-z])\.?| ?[*†‡]|[{RAISED_DIGITS}ᵃᵇⁿ]{{1,3}}"
 _SUFFIX = rf"(?: ?(?:{_FOLLOWING}|(?:and |& )?{_REMARK}|\([^()]{{1,24}}\))|{_LETTER})"
+_QUALIFIER = r"(?:\(?(?:facing|opp(?:osite|\.)|esp(?:ecially|\.))\)? )?"
 _PAGES = re.compile(
-    rf"(?:pp?\. ?|pages? |(?:[Vv]ol\. ?)?(?:[IVX]{{1,4}}|[ivx]{{1,4}})[.:] ?(?=\d)|\d:(?=\d))?"
+    rf"{_QUALIFIER}(?:[*†‡] ?)?"
+    rf"(?:(?:pp?|Pp)\. ?|pages? "
+    rf"|(?:[Vv]ol\. ?)?(?:[IVX]{{1,4}}|[ivx]{{1,4}})[.:] ?(?=\d)|\d:(?=\d))?"
     rf"(?P<first>{_PAGE})(?P<after>{_SUFFIX}{{0,2}})"
     rf"(?:(?: ?- ?| to )(?P<last>{_PAGE}){_SUFFIX}{{0,2}})?"
 )
 _NUMBER = r"(?:\d{1,3}|[A-Z](?=\.\d))(?:\.\d{1,3}){0,4}"
 _DIVISION = re.compile(
-    rf"(?:(?:§§?|¶|(?i:ch(?:ap(?:ter)?)?|sect?(?:ion)?|art|par|fig|pl(?:ate)?)s?\.?) ?"
-    rf"(?:{_NUMBER}|[IVXL]{{1,7}})|(?=\w{{1,3}}\.\d){_NUMBER})(?:-{_NUMBER})?"
-    r"|App(?:endix|\.) (?:[A-Z]|[IVX]{2,4})"
+    rf"{_QUALIFIER}(?:(?:§§?|¶|(?i:ch(?:ap(?:ter)?)?|sect?(?:ion)?|art|par|fig(?:ure)?|pl(?:ate)?)s?\.?) ?"
+    rf"(?:{_NUMBER}|[IVXL]{{1,7}})|(?=\w{{1,3}}\.\d){_NUMBER})"
+    rf"(?:(?:-| to | and )(?:{_NUMBER}|[IVXL]{{1,7}}))?"
+    r"\.?|App(?:endix|\.) (?:[A-Z]|[IVX]{2,4})|[Ff]rontispiece"
 )
-_LONE_SUFFIX = re.compile(rf"{_REMARK}|{_FOLLOWING}")
-_ODD_LOCATOR = re.compile(r"\d.{0,24}")
+_LONE_SUFFIX = re.compile(rf"(?:{_REMARK}|{_FOLLOWING})\.?(?:\x02[^\x03]*\x03)?\.?")
+# The second of "Chs. XVI, XVII".
+_FURTHER_DIVISION = re.compile(r"(?:and )?[IVXL]{1,7}(?:\x02[^\x03]*\x03)?\.?")
+LOCATOR_LEAD = re.compile(
+    r"(?i:(?<![^\W_])(?:ch(?:ap(?:ter)?)?|sect?(?:ion)?|art|par|fig(?:ure)?|pl(?:ate)?|no"
+    r"|app(?:endix)?|note|n|pp?|page|vol|[ivx]{1,4}(?=[.:])|to|and|facing\)?|opp(?:osite)?|esp)s?[.:]?"
+    r"|[-–—§¶*†‡(\[&]) ?$"
+)
+"""What may stand before a locator's number."""
+_ODD_LOCATOR = re.compile(r"\*?\d(?:\x02[^\x03]*\x03|[^\x02]){0,24}")
+_LINKED_PAGE = re.compile(
+    r"\W{0,2}(\d{1,4})\x02[^\x03]*\x03(?:\x02[^\x03]*\x03|[^\x02a-z]|(?<![a-z])[a-z]{1,3}\b){1,16}"
+)
 _OPEN_RANGE = re.compile(rf" ?{_FOLLOWING}")
 _DASHES = re.compile(r"[-‐‑‒–—−]+")
 # Commas, and the space or full stop that a misprint leaves in a comma's place.
@@ -53,6 +71,9 @@ def parse_locators(text: str) -> tuple[Locator, ...]:
             continue
         if found and _LONE_SUFFIX.fullmatch(part):
             found[-1] = _with_suffix(found[-1], part)
+        elif found and _is_further_division(part, found[-1]):
+            anchor = "".join(map(unquote, LINK_TAG.findall(part)))
+            found.append(Locator(LINK_TAG.sub("", part).rstrip("."), anchor=anchor))
         else:
             found.append(parse_locator(part) or Locator(LINK_TAG.sub("", part)))
     return tuple(found)
@@ -66,7 +87,7 @@ def parse_locator(text: str) -> Locator | None:
         return None
     anchors = [unquote(anchor) for anchor in LINK_TAG.findall(text)]
     anchor, end_anchor = (anchors[0] if anchors else ""), (anchors[-1] if anchors[1:] else "")
-    printed = _FULL_STOP.sub("", _DASHES.sub("-", printed))
+    printed = _FULL_STOP.sub("", _DASHES.sub("-", printed)).replace(".-", "-")
     bare = printed[1:-1] if printed[:1] + printed[-1:] in ("[]", "()") else printed
     if pages := _PAGES.fullmatch(bare):
         first = pages["first"]
@@ -74,6 +95,9 @@ def parse_locator(text: str) -> Locator | None:
         return Locator(printed, first, last, anchor, end_anchor)
     if _DIVISION.fullmatch(bare):
         return Locator(printed, anchor=anchor, end_anchor=end_anchor)
+    # A link vouches for its number, whatever sign or abbreviation the indexer has added.
+    if linked := _LINKED_PAGE.fullmatch(text.strip()):
+        return Locator(printed, linked[1], "", anchor)
     if anchors and printed in ("", "-"):
         return Locator("", anchor=anchor, end_anchor=end_anchor)
     return None
@@ -91,7 +115,9 @@ def split_locators(text: str, spaced: bool = False) -> tuple[str, tuple[Locator,
         if is_locators(part):
             start = at
         # One that is not understood must not turn those before it into wording.
-        elif part and not (_LONE_SUFFIX.fullmatch(part) or _ODD_LOCATOR.fullmatch(part)):
+        elif part and not any(
+            odd.fullmatch(part) for odd in (_LONE_SUFFIX, _ODD_LOCATOR, _FURTHER_DIVISION)
+        ):
             break
     wording, listed = ",".join(parts[:start]), ",".join(parts[start:])
     if spaced and (at := _first_locator(wording)):
@@ -108,9 +134,15 @@ def is_locators(text: str) -> bool:
     for part in filter(None, map(str.strip, _SEPARATOR.split(text))):
         if locator := parse_locator(part):
             locators.append(locator)
-        elif not (locators and _LONE_SUFFIX.fullmatch(part)):
+        elif not (
+            locators and (_LONE_SUFFIX.fullmatch(part) or _is_further_division(part, locators[-1]))
+        ):
             return False
     return bool(locators) and not _is_a_name(locators[0], locators[-1])
+
+
+def _is_further_division(text: str, last: Locator) -> bool:
+    return bool(last.text and not last.first and _FURTHER_DIVISION.fullmatch(text))
 
 
 def _first_locator(wording: str) -> int:
@@ -133,8 +165,10 @@ def _is_a_name(first: Locator, last: Locator) -> bool:
 def _with_suffix(locator: Locator, suffix: str) -> Locator:
     if len(locator.text) > _LONGEST:
         return locator
+    anchor = locator.anchor or "".join(map(unquote, LINK_TAG.findall(suffix)))
+    suffix = LINK_TAG.sub("", suffix).replace("..", ".")
     last = locator.last or _following(locator.first, suffix)
-    return locator._replace(text=f"{locator.text} {suffix}", last=last)
+    return locator._replace(text=f"{locator.text} {suffix}", last=last, anchor=anchor)
 
 
 def _written_out(first: str, last: str | None) -> str:

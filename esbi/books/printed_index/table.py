@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from esbi.books.printed_index.cross_references import split_targets
 from esbi.books.printed_index.entries import IndexLine, merge_entries, parse_index
 from esbi.books.printed_index.lines import SEE
-from esbi.books.printed_index.locators import parse_locators
-from esbi.core.book import IndexEntry
+from esbi.books.printed_index.locators import parse_locator, parse_locators
+from esbi.core.book import Book, IndexEntry, Locator
 from esbi.core.cells import typed_pages
 from esbi.core.errors import BookError
 from esbi.core.files import read_text
@@ -83,10 +84,23 @@ def _ends_in_a_total(rows: list[Row]) -> bool:
     return last in ("", str(sum(int(page) for page in pages if re.fullmatch(r"\d{1,5}", page))))
 
 
+def with_pages(book: Book) -> list[IndexEntry]:
+    """The book's index, with the printed pages that its marks stand on."""
+
+    def paged(locator: Locator) -> Locator:
+        if locator.text or not book.printed_pages or locator.anchor not in book.anchors:
+            return locator
+        ends = (book.anchors.get(name) for name in (locator.anchor, locator.end_anchor))
+        labels = list(dict.fromkeys(book.label_at(at) for at in ends if at is not None))
+        return (parse_locator("-".join(labels)) or locator)._replace(anchor=locator.anchor)
+
+    return [replace(entry, locators=tuple(map(paged, entry.locators))) for entry in book.index]
+
+
 def index_as_tsv(entries: Iterable[IndexEntry]) -> str:
     rows = [_HEADER]
     for entry in entries:
-        locators = ", ".join(locator.text for locator in entry.locators if locator.text)
+        locators = ", ".join(dict.fromkeys(at.text for at in entry.locators if at.text))
         also = f"also {_listed(entry.see_also)}" if entry.see_also else ""
         see = "; ".join(filter(None, (_listed(entry.see), also)))
         rows.append((entry.heading, entry.subheading, locators, see))

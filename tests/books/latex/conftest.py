@@ -1,6 +1,6 @@
 import pytest
 
-from esbi.books.formats.latex import read_latex
+from esbi.books.reading import read_book
 
 
 @pytest.fixture
@@ -15,6 +15,6 @@ def latex(tmp_path):
             path = tmp_path / "book" / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
-        return read_latex(tmp_path / "book/book.tex")
+        return read_book(tmp_path / "book/book.tex")
 
     return read

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from esbi.books.formats.latex import read_latex
+from esbi.books.reading import read_book
 from esbi.core.words import words
 
 
@@ -82,7 +82,7 @@ def test_an_index_typed_into_the_source(latex):
 
 def test_a_real_book(shared):
     folder = shared / "books/hailperin-os"
-    book = read_latex(folder / "os-book.tex")
+    book = read_book(folder / "os-book.tex")
     with (folder / "index.tsv").open(encoding="utf-8") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
         true = {tuple(words(row["heading"])) for row in rows}

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from esbi.books.formats.latex import input as tex_input
-from esbi.books.formats.latex import read_latex
+from esbi.books.reading import read_book
 from esbi.core.errors import BookError
 
 
@@ -153,7 +153,7 @@ def test_refusals(latex, monkeypatch, body, cause):
 def test_a_file_that_stops_short_is_remarked_on(tmp_path):
     path = tmp_path / "cut.tex"
     path.write_bytes("\\documentclass{book}\\begin{document}Le café est très".encode("latin-1"))
-    book = read_latex(path)
+    book = read_book(path)
     assert book.text == "Le café est très"
     assert "cut off" in book.remarks[0]
 

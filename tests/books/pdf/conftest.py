@@ -1,7 +1,7 @@
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from esbi.books.formats.pdf import read_pdf
+from esbi.books.reading import read_book
 
 
 class Sheet:
@@ -49,7 +49,7 @@ class Sheet:
 
     def read(self):
         self.canvas.save()
-        return read_pdf(self.path)
+        return read_book(self.path)
 
 
 @pytest.fixture

@@ -2,7 +2,8 @@ import csv
 
 import pytest
 
-from esbi.books.formats.pdf import read_pdf
+from esbi.books.reading import read_book, read_index
+from esbi.core.book import Book
 from esbi.core.words import words
 
 LINES = [
@@ -81,12 +82,13 @@ def test_a_section_that_is_only_called_index_stays(sheet):
 
 def test_a_file_that_holds_only_an_untitled_index(sheet):
     set_index(sheet, 2)
-    assert rows(sheet.read()) == ROWS
+    sheet.canvas.save()
+    assert rows(Book("", "", [], index=read_index(sheet.path))) == ROWS
 
 
 def test_a_real_book(shared):
     folder = shared / "books/whitehead-mathematics"
-    book = read_pdf(folder / "41568-pdf.pdf")
+    book = read_book(folder / "41568-pdf.pdf")
     with (folder / "index.tsv").open(encoding="utf-8") as file:
         true = {tuple(words(row["heading"])) for row in csv.DictReader(file, delimiter="\t")}
     assert {tuple(words(entry.heading)) for entry in book.index} == true

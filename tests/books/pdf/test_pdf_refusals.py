@@ -1,7 +1,8 @@
 import pytest
 from PIL import Image
 
-from esbi.books.formats.pdf import extract, read_pdf
+from esbi.books.formats.pdf import extract
+from esbi.books.reading import read_book
 from esbi.core.errors import BookError
 
 
@@ -48,13 +49,13 @@ def test_a_cut_off_file(sheet, share, cause):
     data = sheet.path.read_bytes()
     sheet.path.write_bytes(data[: int(share * len(data))])
     with pytest.raises(BookError, match=cause):
-        read_pdf(sheet.path)
+        read_book(sheet.path)
 
 
 def test_a_damaged_file(sheet):
     sheet.path.write_bytes(b"%PDF-1.4\nnothing of use\n%%EOF\n")
     with pytest.raises(BookError, match="damaged"):
-        read_pdf(sheet.path)
+        read_book(sheet.path)
 
 
 @pytest.mark.parametrize("limit", ["MAX_PAGES", "MAX_PAGE_CHARACTERS"])

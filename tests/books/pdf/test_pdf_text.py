@@ -6,8 +6,8 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
-from esbi.books.formats.pdf import read_pdf
 from esbi.books.formats.pdf.hyphens import Hyphens
+from esbi.books.reading import read_book
 from esbi.core.book import Kind
 
 OPENING = "A paragraph that begins near the foot of one page does not have to end"
@@ -209,7 +209,7 @@ def test_typeset_text_comes_back_word_for_word(tmp_path, lengths, columns, justi
     document = BaseDocTemplate(str(tmp_path / "flow.pdf"), pagesize=(580, 320))
     document.addPageTemplates(PageTemplate(frames=frames))
     document.build([Paragraph(text, style) for text in paragraphs])
-    found = read_pdf(tmp_path / "flow.pdf").text.split("\n")
+    found = read_book(tmp_path / "flow.pdf").text.split("\n")
     assert " ".join(found) == " ".join(paragraphs)
     assert all(text.endswith(".") for text in found)
     assert len(found) >= len(paragraphs) - 1

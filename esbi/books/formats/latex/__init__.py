@@ -13,22 +13,22 @@ The limits are in `input`: MAX_NESTING, MAX_EXPANSIONS, MAX_CHARACTERS and MAX_U
 
 from pathlib import Path
 
-from esbi.books.assembly import assemble
-from esbi.books.boilerplate import strip_boilerplate
+from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.latex import conditionals, files, inline, macros, marks, structure
 from esbi.books.formats.latex.interpreter import Interpreter
 from esbi.books.paragraphs import Document
-from esbi.core.book import Book, Kind
+from esbi.core.book import Kind
 from esbi.core.errors import BookError
-from esbi.core.progress import Progress, silent
+from esbi.core.progress import Progress
 
 _UNKNOWN_COMMANDS_NAMED = 10
 _PAGE = 2000
 """In characters."""
 
 
-def read_latex(path: Path, progress: Progress = silent) -> Book:
-    tex = _interpreted(path, progress)
+def read_latex(file: BookFile) -> Document:
+    path = file.path
+    tex = _interpreted(path, file.progress)
     _refuse_if_mostly_missing(tex, path)
     title = tex.plain(tex.title)
     paragraphs = [open_paragraph.resolved(tex.labels) for open_paragraph in tex.output.finish()]
@@ -41,9 +41,7 @@ def read_latex(path: Path, progress: Progress = silent) -> Book:
         remedy = "Choose the file that holds \\begin{document}."
         raise BookError("This LaTeX file yields no text.", remedy, path)
     entries = marks.entries(tex.marks) or tex.typed_index
-    document = Document(paragraphs, title, entries, _remarks(tex))
-    strip_boilerplate(document)
-    return assemble(document)
+    return Document(paragraphs, title, entries, _remarks(tex))
 
 
 def _interpreted(path: Path, progress: Progress) -> Interpreter:

@@ -18,32 +18,29 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from esbi.books.assembly import assemble
-from esbi.books.boilerplate import strip_boilerplate
+from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.pdf.columns import in_reading_order
 from esbi.books.formats.pdf.extract import Extract, PrintedText, extract_text
 from esbi.books.formats.pdf.flow import join_paragraphs
 from esbi.books.formats.pdf.fonts import Font
 from esbi.books.formats.pdf.furniture import strip_furniture
 from esbi.books.formats.pdf.hyphens import Hyphens
-from esbi.books.formats.pdf.index import take_index
+from esbi.books.formats.pdf.index import take_bounded_index, take_index
 from esbi.books.formats.pdf.line_groups import Body, group_lines
 from esbi.books.formats.pdf.lines import line_parts
 from esbi.books.formats.pdf.original_pages import renumber, take_page_marks
 from esbi.books.formats.pdf.wording import Writer
 from esbi.books.paragraphs import Document
-from esbi.core.book import Book
 from esbi.core.errors import BookError
-from esbi.core.progress import Progress, silent
 
 _OCR = "Run it through OCR (for example with OCRmyPDF), or use the book in another format."
 _FILE_NAME = re.compile(r"(?i)\.[a-z]{3,4}$|^\(?(?:untitled|anonymous)\)?$|^about:blank$")
 _PICTURE_PAGES_NAMED = 20
 
 
-def read_pdf(path: Path, progress: Progress = silent) -> Book:
-    content = extract_text(path, progress)
-    _refuse_unreadable(content, path)
+def read_pdf(file: BookFile) -> Document:
+    content = extract_text(file.path, file.progress)
+    _refuse_unreadable(content, file.path)
     page_texts = _without_drawings(content.pages)
     font, size = _body_type(page_texts)
     pages = [line_parts(printed_texts, number) for number, printed_texts in enumerate(page_texts)]
@@ -51,16 +48,19 @@ def read_pdf(path: Path, progress: Progress = silent) -> Book:
     turns = take_page_marks(pages)
     lines = in_reading_order(pages, size)
     body, hyphens = Body(lines, font, size), Hyphens([line.text for line in lines])
-    lines, entries, remarks = take_index(lines, body, hyphens)
+    if file.bounds.index_starts or file.bounds.index_ends:
+        bounded = take_bounded_index(lines, body, hyphens, labels, file.bounds)
+        lines, entries, remarks = bounded or (lines, [], [])
+    else:
+        bounded = None
+        lines, entries, remarks = take_index(lines, body, hyphens)
     remarks += _picture_remarks(content, labels)
     groups = join_paragraphs(group_lines(lines, body))
     if turns:
         labels = renumber([line for group in groups for line in group.lines], turns)
     paragraphs = Writer(labels, body, hyphens).write(groups)
     title = "" if _FILE_NAME.search(content.title) else content.title.strip()
-    document = Document(paragraphs, title, entries, remarks)
-    strip_boilerplate(document)
-    return assemble(document)
+    return Document(paragraphs, title, entries, remarks, index_bounded=bounded is not None)
 
 
 def _refuse_unreadable(content: Extract, path: Path) -> None:

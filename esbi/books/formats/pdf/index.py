@@ -5,6 +5,7 @@ from collections import defaultdict
 from itertools import groupby, pairwise
 from statistics import median_low
 
+from esbi.books.bounds import BookLine, Bounds, find_line, not_found
 from esbi.books.formats.pdf.hyphens import Hyphens
 from esbi.books.formats.pdf.line_groups import Body, is_full
 from esbi.books.formats.pdf.lines import Line
@@ -44,20 +45,60 @@ def take_index(
         if start > 1 and INDEX.fullmatch(f"{kept[-1].text} index") and kept[-1].size > body.size:
             kept.pop()  # "Appendix D", above the title.
         pages[at] = page[start:]
-        own: list[Line] = []
-        while at < len(pages):
-            end = _end(pages[at], title, body)
-            if own and not _mostly_located(pages[at][:end]):
-                break
-            own += pages[at][:end]
-            pages[at] = pages[at][end:]
-            if pages[at]:
-                break
-            at += 1
+        own, at = _take_pages(pages, at, title, body)
         found, unread = parse_index(_index_lines(own, hyphens))
         entries += found
         remarks += unread
     return kept, entries, remarks
+
+
+def take_bounded_index(
+    lines: list[Line], body: Body, hyphens: Hyphens, labels: list[str], bounds: Bounds
+) -> tuple[list[Line], list[IndexEntry], list[str]] | None:
+    """As `take_index`, where the experimenter says. None if that is not in this file."""
+    named = [BookLine(labels[a.page], a.text, a.size > 1.1 * body.size) for a in lines]
+    if bounds.index_starts:
+        start = find_line(named, bounds, "index_starts")
+    else:
+        kept = set(take_index(lines, body, hyphens)[0])
+        start = next((at for at, line in enumerate(lines) if line not in kept), None)
+    if start is None:
+        return None
+    title = (
+        None
+        if _is_located(lines[start]) or not (named[start].is_heading or lines[start].bold)
+        else lines[start]
+    )
+    if not bounds.index_ends:
+        pages = [list(page) for _, page in groupby(lines[start + bool(title) :], lambda a: a.page)]
+        end = start + bool(title) + len(_take_pages(pages, 0, title, body)[0])
+    elif (found := find_line(named, bounds, "index_ends", start)) is None:
+        raise not_found(bounds, "index_ends", has_pages=True)
+    else:
+        end = found
+    own = [line for line in lines[start + bool(title) : end] if not _is_title(line, body)]
+    entries, remarks = parse_index(_index_lines(own, hyphens))
+    rest, more, unread = (
+        (lines[end:], [], []) if bounds.index_ends else take_index(lines[end:], body, hyphens)
+    )
+    return lines[:start] + rest, entries + more, remarks + unread
+
+
+def _take_pages(
+    pages: list[list[Line]], at: int, title: Line | None, body: Body
+) -> tuple[list[Line], int]:
+    """Take an index's lines off the pages from this one on. Also return the first page left."""
+    own: list[Line] = []
+    while at < len(pages):
+        end = _end(pages[at], title, body)
+        if own and not _mostly_located(pages[at][:end]):
+            break
+        own += pages[at][:end]
+        pages[at] = pages[at][end:]
+        if pages[at]:
+            break
+        at += 1
+    return own, at
 
 
 def _is_located(line: Line) -> bool:

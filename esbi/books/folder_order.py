@@ -1,0 +1,83 @@
+"""The order of a folder's files: as their own links or contents give it."""
+
+from collections.abc import Iterable, Mapping
+from itertools import islice
+
+from esbi.books.paragraphs import Document, PageMark
+from esbi.books.titles import title_key
+from esbi.core.book import Kind
+
+_OPENING_PARAGRAPHS = 12
+
+
+def in_book_order(
+    parts: Mapping[str, Document], listings: Iterable[Document]
+) -> dict[str, Document]:
+    """`parts` come in the order of their names. `listings` are files that only list the others."""
+    for order in (_by_next_links, _by_page_numbers):
+        if len(names := order(parts)) > len(parts) / 4 and len(names) > 1:
+            break
+    else:
+        names = _by_contents(parts, listings)
+    return {name: parts[name] for name in [*names, *parts]} if names else dict(parts)
+
+
+def _by_next_links(parts: Mapping[str, Document]) -> list[str]:
+    """Each chain of links to the next file, the longest first."""
+    following = {name: part.next_file for name, part in parts.items() if part.next_file in parts}
+    chains = []
+    for name in [*(name for name in following if name not in set(following.values())), *following]:
+        chain = [name]
+        while chain[-1] in following:
+            chain.append(following.pop(chain[-1]))
+        chains += [chain] * (len(chain) > 1)
+    return [name for chain in sorted(chains, key=len, reverse=True) for name in chain]
+
+
+def _by_page_numbers(parts: Mapping[str, Document]) -> list[str]:
+    """If the numbers run on from file to file. Files with none but roman numbers come first."""
+    spans = {}
+    for name, part in parts.items():
+        marks = (m for p in part.paragraphs for m in p.pieces if isinstance(m, PageMark))
+        spans[name] = [int(mark.label) for mark in marks if mark.label.isdecimal()] or [0]
+    # Files that were numbered apart all begin on page 1, and keep their order.
+    numbered = [name for name in parts if spans[name][0] > 1]
+    if len(numbered) < len(parts) / 2:
+        return []
+    return sorted(parts, key=lambda name: (spans[name][0], len(spans[name]) > 2))
+
+
+def _by_contents(parts: Mapping[str, Document], listings: Iterable[Document]) -> list[str]:
+    """As the file that names most of the others has them, by links or by their first headings."""
+    titles: dict[str, list[str]] = {}
+    for name, part in parts.items():
+        filled = list(islice((p for p in part.paragraphs if p.line), _OPENING_PARAGRAPHS))
+        first = next((p for p in filled if p.kind is Kind.HEADING), filled[0] if filled else None)
+        titles.setdefault(title_key(first.line) if first else "", []).append(name)
+    best: list[str] = []
+    for own, document in [*(("", listing) for listing in listings), *parts.items()]:
+        if any(paragraph.in_index for paragraph in document.paragraphs) and not own.startswith(
+            "index."
+        ):
+            continue
+        lines = [
+            *document.contents,
+            *(
+                line
+                for p in document.paragraphs[:2000]
+                for line in p.text.split("\n")
+                if len(line) < 200
+            ),
+        ]
+        by_title = (titles.get(title_key(line), []) for line in lines if line.strip())
+        for names in (
+            [link.partition("#")[0] for link in document.links],
+            [found[0] for found in by_title if len(found) == 1],
+        ):
+            names = [name for name in dict.fromkeys([own, *names]) if name in parts]
+            best = max(best, names, key=len)
+    if len(best) < max(3, len(parts) / 2):
+        return []
+    # What the contents do not list, and comes before them by its name, is front matter.
+    front = list(parts)[: min(map(list(parts).index, best))]
+    return front + best

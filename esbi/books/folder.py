@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from esbi.books.bounds import SettingError
-from esbi.books.paragraphs import Anchor, Document, Fragment, Paragraph
+from esbi.books.paragraphs import Anchor, Document, Fragment, PageMark, Paragraph
 from esbi.books.titles import INDEX, names_a_part
 from esbi.core.errors import BookError
 from esbi.core.words import counted
@@ -110,6 +110,7 @@ def join_documents(parts: Mapping[str, Document], left_out: int = 0) -> Document
     if left_out:
         whole.remarks.append(f"book.order leaves out {counted(left_out, 'file')}.")
     copies: list[str] = []
+    last_page = 0
     seen: defaultdict[str, set[int]] = defaultdict(set)
     for name, document in parts.items():
         text = " ".join(paragraph.line for paragraph in document.paragraphs).split()
@@ -126,6 +127,7 @@ def join_documents(parts: Mapping[str, Document], left_out: int = 0) -> Document
             copies.append(name)
             continue
         seen[own] |= shingles
+        last_page = _numbered_on(document, last_page)
         whole.index_bounded |= document.index_bounded
         whole.paragraphs += [*document.paragraphs, Paragraph([], ends_file=True)]
         whole.entries += document.entries
@@ -135,6 +137,17 @@ def join_documents(parts: Mapping[str, Document], left_out: int = 0) -> Document
             f"Left out, because an earlier file has the same text: {', '.join(copies)}."
         )
     return whole
+
+
+def _numbered_on(document: Document, last_page: int) -> int:
+    """Let pages that were only counted go on from those of the files before. Return the last."""
+    offset = last_page if document.pages_counted else 0
+    for paragraph in document.paragraphs:
+        for at, piece in enumerate(paragraph.pieces):
+            if isinstance(piece, PageMark) and piece.label.isdecimal():
+                last_page = int(piece.label) + offset
+                paragraph.pieces[at] = PageMark(str(last_page)) if offset else piece
+    return last_page
 
 
 def with_own_anchors(document: Document, name: str) -> Document:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from itertools import islice
 
+from esbi.books.formats.page_marks import ROMAN_VALUES
 from esbi.books.paragraphs import Document, PageMark
 from esbi.books.titles import title_key
 from esbi.core.book import Kind
@@ -35,16 +36,17 @@ def _by_next_links(parts: Mapping[str, Document]) -> list[str]:
 
 
 def _by_page_numbers(parts: Mapping[str, Document]) -> list[str]:
-    """If the numbers run on from file to file. Files with none but roman numbers come first."""
-    spans = {}
+    """If the numbers run on from file to file. Files with roman numbers come first."""
+    firsts = {}
     for name, part in parts.items():
-        marks = (m for p in part.paragraphs for m in p.pieces if isinstance(m, PageMark))
-        spans[name] = [int(mark.label) for mark in marks if mark.label.isdecimal()] or [0]
+        labels = [m.label for p in part.paragraphs for m in p.pieces if isinstance(m, PageMark)]
+        arabic = next((int(label) for label in labels if label.isdecimal()), 0)
+        front = next((ROMAN_VALUES[label] for label in labels if label in ROMAN_VALUES), 0)
+        firsts[name] = (front == 0, arabic, front, len(labels))
     # Files that were numbered apart all begin on page 1, and keep their order.
-    numbered = [name for name in parts if spans[name][0] > 1]
-    if len(numbered) < len(parts) / 2:
+    if sum(first[1] > 1 for first in firsts.values()) < len(parts) / 2:
         return []
-    return sorted(parts, key=lambda name: (spans[name][0], len(spans[name]) > 2))
+    return sorted(parts, key=firsts.__getitem__)
 
 
 def _by_contents(parts: Mapping[str, Document], listings: Iterable[Document]) -> list[str]:

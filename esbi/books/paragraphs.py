@@ -130,6 +130,8 @@ class Document:
     remarks: list[str] = field(default_factory=list)
     index_bounded: bool = False
     """The reader has found the index where the experimenter says that it is."""
+    pages_counted: bool = False
+    """Its pages have no numbers of their own, and were counted from 1."""
     next_file: str = ""
     """The name of the file that it says comes next."""
     links: list[str] = field(default_factory=list)

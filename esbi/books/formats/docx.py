@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import pairwise
 
 from lxml import etree
 
 from esbi.books.formats.archives import Archive
 from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.docx_fields import bookmark_end, index_mark
+from esbi.books.formats.docx_styles import Style, attribute, is_on, number_in, read_styles, styled
 from esbi.books.formats.page_marks import roman, split_printed_marks
+from esbi.books.formats.symbol_fonts import from_symbol_font
 from esbi.books.paragraphs import (
     CELL_BORDER,
     Anchor,
@@ -24,24 +26,16 @@ from esbi.core.book import IndexEntry, Kind
 from esbi.core.shifts import Shift
 
 _LONGEST_PAGE = 8000
-_TWIPS_PER_EM = 240
-_SKIPPED = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sectPr", "txbxContent"})
-_CHARACTERS = {"tab": "\t", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}
+_SKIPPED = frozenset(
+    {"del", "moveFrom", "Fallback", "pPr", "rPr", "sectPr", "sdtPr", "txbxContent"}
+)
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}
 _KINDS = (
     (Kind.CODE, re.compile(r"code|preformatted|verbatim|listing|macro text")),
     (Kind.NOTE, re.compile(r"caption|footnote|endnote")),
     (Kind.BIBLIOGRAPHY, re.compile(r"bibliography")),
 )
-_MONOSPACED = re.compile(r"courier|consolas|mono\b|menlo", re.IGNORECASE)
-
-
-class _Style(NamedTuple):
-    name: str = ""
-    level: int = 0
-    indent: float = 0
-    emphasis: bool = False
-    literal: bool = False
-    shift: Shift = Shift.NONE
+_CONTENTS_STYLE = re.compile(r"toc \d|table of figures|.*toc$|(?:figure|table|example) ?lo[eft]$")
 
 
 def read_docx(file: BookFile) -> Document:
@@ -50,82 +44,54 @@ def read_docx(file: BookFile) -> Document:
     parts = (
         r.get("Target", "") for r in relations if r.get("Type", "").endswith("/officeDocument")
     )
-    reader = _Reader(archive)
-    reader.read(archive.xml(next(parts, "word/document.xml").lstrip("/")))
+    root = archive.xml(next(parts, "word/document.xml"))
+    reader = _Reader(archive, root)
+    reader.read(root)
     has_core = "docProps/core.xml" in archive
     title = archive.xml("docProps/core.xml").findtext("{*}title") if has_core else ""
     paragraphs = reader.finish()
+    counted = isinstance(next(iter(paragraphs[0].pieces), None), PageMark)
     split_printed_marks(paragraphs)
-    return Document(paragraphs, (title or "").strip(), reader.entries)
+    document = Document(paragraphs, (title or "").strip(), reader.entries, contents=reader.contents)
+    document.pages_counted = counted and not reader.sets_page_numbers
+    return document
 
 
-def _attribute(element: etree._Element | None, name: str = "val") -> str:
-    """By its local name: strict and transitional files differ in their namespaces."""
-    items = element.items() if element is not None else ()
-    return next((value for key, value in items if key.rpartition("}")[2] == name), "")
+def _own(parent: etree._Element, tag: str) -> list[etree._Element]:
+    """Its cells or paragraphs, also those inside content controls and other wrappers."""
+    walk = etree.iterwalk(parent, events=("start",), tag=f"{{*}}{tag}")
+    found = []
+    for _, element in walk:
+        walk.skip_subtree()
+        found.append(element)
+    return found
 
 
-def _number(element: etree._Element | None, name: str = "val") -> int:
-    value = _attribute(element, name)
-    return int(value) if re.fullmatch(r"-?\d{1,6}", value) else 0
+def _break_before(section: etree._Element | None) -> str:
+    return "" if section is None else attribute(section.find("{*}type"))
 
 
-def _is_on(element: etree._Element | None) -> bool:
-    return element is not None and _attribute(element) not in ("0", "false", "off")
-
-
-def _styled(element: etree._Element, style: _Style) -> _Style:
-    """The style, with what a paragraph, a run or a derived style sets on top of it."""
-    for setting in element.iterfind("{*}rPr/*"):
-        tag = etree.QName(setting).localname
-        if tag in ("i", "b") and _is_on(setting):
-            style = style._replace(emphasis=True)
-        elif tag == "vertAlign":
-            style = style._replace(shift=Shift.named(_attribute(setting)))
-        elif tag == "rFonts" and _MONOSPACED.search(_attribute(setting, "ascii")):
-            style = style._replace(literal=True)
-    for setting in element.iterfind("{*}pPr/*"):
-        tag = etree.QName(setting).localname
-        if tag == "ind":
-            twips = (
-                _number(setting, "left") + _number(setting, "start") + _number(setting, "firstLine")
-            )
-            style = style._replace(indent=(twips - _number(setting, "hanging")) / _TWIPS_PER_EM)
-        elif tag == "numPr":
-            style = style._replace(indent=2 * _number(setting.find("{*}ilvl")))
-        elif tag == "outlineLvl" and _number(setting) < 9:
-            style = style._replace(level=_number(setting) + 1)
-    return style
-
-
-def _read_styles(root: etree._Element) -> dict[str, _Style]:
-    styles: dict[str, _Style] = {}
-    for element in root.iterfind("{*}style"):
-        base = styles.get(_attribute(element.find("{*}basedOn")), _Style())
-        name = _attribute(element.find("{*}name")).lower()
-        style = _styled(element, base._replace(name=name))
-        if numbered := re.fullmatch(r"(heading|index|list bullet|list number|list) ([1-9])", name):
-            depth = int(numbered[2])
-            style = (
-                style._replace(level=depth)
-                if numbered[1] == "heading"
-                else style._replace(indent=2 * depth - 2)
-            )
-        styles[_attribute(element, "styleId")] = (
-            style._replace(level=1) if name == "title" else style
+def _text(element: etree._Element, font: str) -> str:
+    if element.text is None and re.fullmatch("[0-9A-Fa-f]{2,4}", attribute(element, "char")):
+        return from_symbol_font(
+            chr(int(attribute(element, "char"), 16)), attribute(element, "font")
         )
-    return styles
+    return from_symbol_font(element.text or "", font)
 
 
 class _Reader:
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Archive, root: etree._Element) -> None:
+        sections = [s for s in root.iter("{*}sectPr") if not s.getparent().tag.endswith("Change")]
+        self._following = dict(pairwise(sections))
+        self.sets_page_numbers = any(attribute(s.find("{*}pgNumType"), "start") for s in sections)
+        self.contents: list[str] = []
         self.entries: list[IndexEntry] = []
         self._paragraphs: list[Paragraph] = []
         self._styles = (
-            _read_styles(archive.xml("word/styles.xml")) if "word/styles.xml" in archive else {}
+            read_styles(archive.xml("word/styles.xml")) if "word/styles.xml" in archive else {}
         )
         self._notes = {
-            (f"{kind}Reference", _attribute(note, "id")): note
+            (f"{kind}Reference", attribute(note, "id")): note
             for kind in ("footnote", "endnote")
             if f"word/{kind}s.xml" in archive
             for note in archive.xml(f"word/{kind}s.xml")
@@ -141,14 +107,14 @@ class _Reader:
         walk = etree.iterwalk(root, events=("start",), tag=("{*}p", "{*}tr", "{*}sectPr"))
         for _, element in walk:
             tag = etree.QName(element).localname
-            cells = element.findall("{*}tc") if tag == "tr" else []
-            paragraphs = [cell.findall("{*}p") for cell in cells] or [[element]]
+            cells = _own(element, "tc") if tag == "tr" else []
+            paragraphs = [_own(cell, "p") for cell in cells] or [[element]]
             if tag == "sectPr":
+                walk.skip_subtree()
                 self._end_section(element)
             # A table whose cells hold whole paragraphs is only a way of setting columns.
             elif (
-                all(len(inside) == 1 for inside in paragraphs)
-                and element.find("{*}tc/{*}tbl") is None
+                all(len(inside) == 1 for inside in paragraphs) and element.find(".//{*}tbl") is None
             ):
                 walk.skip_subtree()
                 self._row([inside[0] for inside in paragraphs], kind)
@@ -171,23 +137,23 @@ class _Reader:
         number, page = 0, 0
         for end, section in [*self._sections, (len(self._page_lengths), etree.Element("none"))]:
             numbering = section.find("{*}pgNumType")
-            if _attribute(numbering, "start") and page < end:
-                number = _number(numbering, "start") - 1
+            if attribute(numbering, "start") and page < end:
+                number = number_in(numbering, "start") - 1
+            elif page < end and _break_before(section) == ("oddPage" if number % 2 else "evenPage"):
+                number += bool(page)  # Word leaves a page blank.
             while page < end:
                 number, page = number + 1, page + 1
                 yield (
                     roman(number)
-                    if _attribute(numbering, "fmt").endswith("Roman") and 0 < number < 100
+                    if attribute(numbering, "fmt").endswith("Roman") and 0 < number < 100
                     else str(number)
                 )
 
     def _row(self, paragraphs: list[etree._Element], kind: Kind) -> None:
         first = paragraphs[0]
-        style = _styled(
-            first, self._styles.get(_attribute(first.find("{*}pPr/{*}pStyle")), _Style())
-        )
+        style = styled(first, self._styles.get(attribute(first.find("{*}pPr/{*}pStyle")), Style()))
         pieces: list[Piece] = (
-            list(self._page_break()) if _is_on(first.find("{*}pPr/{*}pageBreakBefore")) else []
+            list(self._page_break()) if is_on(first.find("{*}pPr/{*}pageBreakBefore")) else []
         )
         for paragraph in paragraphs:
             pieces += [*([] if paragraph is first else [CELL_BORDER]), *self._pieces(paragraph)]
@@ -208,45 +174,48 @@ class _Reader:
             and looks_like_heading(paragraph.line)
         ):
             paragraph.kind, paragraph.level, paragraph.guessed = Kind.HEADING, 2, True
-        is_contents = style.name.startswith(("toc ", "table of figures"))
+        if is_contents := _CONTENTS_STYLE.match(style.name):
+            self.contents.append(paragraph.line)
         self._paragraphs.append(paragraph.emptied() if is_contents else paragraph)
         asides, self._asides = self._asides, []
         for aside in asides:
             self.read(aside, Kind.NOTE)
         if (section := first.find("{*}pPr/{*}sectPr")) is not None:
             self._end_section(section)
-            if _attribute(section.find("{*}type")) != "continuous":
+            if _break_before(self._following.get(section)) not in ("continuous", "nextColumn"):
                 self._paragraphs.append(Paragraph(list(self._page_break())))
 
     def _end_section(self, section: etree._Element) -> None:
         self._sections.append((len(self._page_lengths) - (not self._page_lengths[-1]), section))
 
     def _pieces(self, paragraph: etree._Element) -> Iterator[Piece]:
-        style, hidden = _Style(), False
+        style, hidden = Style(), False
         walk = etree.iterwalk(paragraph, events=("start",))
         for _, element in walk:
             tag = element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
             if tag in _SKIPPED:
                 walk.skip_subtree()
                 self._asides += [element] if tag == "txbxContent" else []
+            elif tag == "den":
+                yield Fragment("/", literal=True)
             elif tag == "r":
-                style = _styled(
+                style = styled(
                     element,
-                    self._styles.get(_attribute(element.find("{*}rPr/{*}rStyle")), _Style()),
+                    self._styles.get(attribute(element.find("{*}rPr/{*}rStyle")), Style()),
                 )
                 if "/math}" in element.tag:
                     script = next(element.iterancestors("{*}sup", "{*}sub"), element)
                     style = style._replace(
                         literal=True, shift=Shift.named(etree.QName(script).localname)
                     )
-                hidden = _is_on(element.find("{*}rPr/{*}vanish"))
+                hidden = is_on(element.find("{*}rPr/{*}vanish"))
             elif tag == "lastRenderedPageBreak" or (
-                tag == "br" and _attribute(element, "type") == "page"
+                tag == "br" and attribute(element, "type") == "page"
             ):
                 self._laid_out = self._laid_out or tag != "br"
                 yield from self._page_break(blank=tag == "br" and not self._laid_out)
-            elif (tag == "t" or tag in _CHARACTERS) and not hidden:
-                text = _CHARACTERS.get(tag) or element.text or ""
+            elif (tag in ("t", "sym") or tag in _CHARACTERS) and not hidden:
+                text = _CHARACTERS.get(tag) or _text(element, style.font)
                 self._page_lengths[-1] += len(text)
                 yield Fragment(text, style.emphasis, style.literal, shift=style.shift)
             else:
@@ -261,20 +230,20 @@ class _Reader:
     def _marks(self, tag: str, element: etree._Element) -> Iterator[Anchor]:
         instruction = ""
         if tag == "bookmarkStart":
-            self._bookmarks[_attribute(element, "id")] = _attribute(element, "name")
-            yield Anchor(_attribute(element, "name"))
+            self._bookmarks[attribute(element, "id")] = attribute(element, "name")
+            yield Anchor(attribute(element, "name"))
         elif tag == "bookmarkEnd":
-            yield Anchor(bookmark_end(self._bookmarks.get(_attribute(element, "id"), "")))
+            yield Anchor(bookmark_end(self._bookmarks.get(attribute(element, "id"), "")))
         elif tag.endswith("noteReference"):
-            note = self._notes.pop((tag, _attribute(element, "id")), None)
+            note = self._notes.pop((tag, attribute(element, "id")), None)
             self._asides += [] if note is None else [note]
         elif tag == "fldSimple":
-            instruction = _attribute(element, "instr")
+            instruction = attribute(element, "instr")
         elif tag == "instrText" and self._fields:
             self._fields[-1].append(element.text or "")
-        elif tag == "fldChar" and _attribute(element, "fldCharType") == "begin":
+        elif tag == "fldChar" and attribute(element, "fldCharType") == "begin":
             self._fields.append([])
-        elif tag == "fldChar" and _attribute(element, "fldCharType") == "end" and self._fields:
+        elif tag == "fldChar" and attribute(element, "fldCharType") == "end" and self._fields:
             instruction = "".join(self._fields.pop())
         anchor = f"index mark {len(self.entries)}"
         if instruction and (entry := index_mark(instruction, anchor)):

@@ -89,6 +89,9 @@ def roman(value: int) -> str:
     return numeral
 
 
+ROMAN_VALUES = {roman(value): value for value in range(1, 400)}
+
+
 def split_marks(fragment: Fragment) -> list[Piece]:
     """The fragment, parted at the marks that `mark_pages` left in it."""
     if "\x00" not in fragment.text:

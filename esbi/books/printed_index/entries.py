@@ -65,6 +65,9 @@ def parse_index(lines: Iterable[IndexLine]) -> tuple[list[IndexEntry], list[str]
         has_children = following.indent > item.indent + SAME_INDENT
         segments = list(_segments(text, has_children, layout))
         is_preamble = not drafts and layout.has_locators and _is_sentence(segments, has_children)
+        is_preamble = is_preamble or (
+            layout.has_locators and not has_children and not above and _is_notice(segments)
+        )
         found = None if is_preamble else _drafts(segments, above[-1][1] if above else None)
         if found is None:
             shown = LINK_TAG.sub("", text)[:200]
@@ -105,6 +108,13 @@ def _is_sentence(segments: list[_Segment], has_children: bool) -> bool:
     wording = " ".join(segment.wording for segment in segments)
     wordy = len(wording.split()) >= (12 if has_children else 6)
     return (wordy or bool(_KEY.search(wording))) and not any(s.locators for s in segments)
+
+
+def _is_notice(segments: list[_Segment]) -> bool:
+    """Such as a publisher's request for corrections, at the foot of a page."""
+    if len(segments) != 1 or segments[0].locators or segments[0].references:
+        return False
+    return len(segments[0].wording.partition(",")[0].split()) >= 10
 
 
 def _drafts(segments: list[_Segment], owner: _Draft | None) -> list[_Draft] | None:

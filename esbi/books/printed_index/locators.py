@@ -31,7 +31,8 @@ _PAGES = re.compile(
 )
 _NUMBER = r"(?:\d{1,3}|[A-Z](?=\.\d))(?:\.\d{1,3}){0,4}"
 _DIVISION = re.compile(
-    rf"{_QUALIFIER}(?:(?:§§?|¶|(?i:ch(?:ap(?:ter)?)?|sect?(?:ion)?|art|par|fig(?:ure)?|pl(?:ate)?)s?\.?) ?"
+    rf"{_QUALIFIER}(?:(?:§§?|¶"
+    r"|(?i:ch(?:ap(?:ter)?)?|sect?(?:ion)?|art|par|fig(?:ure)?|pl(?:ate)?)s?\.?) ?"
     rf"(?:{_NUMBER}|[IVXL]{{1,7}})|(?=\w{{1,3}}\.\d){_NUMBER})"
     rf"(?:(?:-| to | and )(?:{_NUMBER}|[IVXL]{{1,7}}))?"
     r"\.?|App(?:endix|\.) (?:[A-Z]|[IVX]{2,4})|[Ff]rontispiece"

@@ -1,7 +1,7 @@
 """PDF with a text layer.
 
-- Up to four columns are read in order. Running heads, page numbers, footnote marks and the labels
-  inside drawings are dropped.
+- Up to four columns are read in order. Running heads, page numbers, margin numbers, a printer's
+  slugs, footnote marks, the labels inside drawings and text that cannot be seen are dropped.
 - Pages take the numbers printed on them; the file's own labels are used where they agree, or where
   no numbers are printed. A reflowed book with marks such as "[Pg 12]" takes its pages from those.
 - Paragraphs are joined across pages. Footnotes, side notes and captions stay on their own page.
@@ -28,23 +28,29 @@ from esbi.books.formats.pdf.hyphens import Hyphens
 from esbi.books.formats.pdf.index import take_bounded_index, take_index
 from esbi.books.formats.pdf.line_groups import Body, group_lines
 from esbi.books.formats.pdf.lines import line_parts
+from esbi.books.formats.pdf.margin_numbers import without_margin_numbers
 from esbi.books.formats.pdf.original_pages import renumber, take_page_marks
 from esbi.books.formats.pdf.wording import Writer
+from esbi.books.legibility import word_share
 from esbi.books.paragraphs import Document
 from esbi.core.errors import BookError
 
 _OCR = "Run it through OCR (for example with OCRmyPDF), or use the book in another format."
-_FILE_NAME = re.compile(r"(?i)\.[a-z]{3,4}$|^\(?(?:untitled|anonymous)\)?$|^about:blank$")
+_FILE_NAME = re.compile(
+    r"(?i)\.[a-z]{3,4}$|^\S*\.\d+$|^\(?(?:untitled|anonymous)\)?$|^about:blank$"
+)
 _PICTURE_PAGES_NAMED = 20
+_SAMPLE_CHARACTERS = 200
 
 
 def read_pdf(file: BookFile) -> Document:
     content = extract_text(file.path, file.progress)
     _refuse_unreadable(content, file.path)
-    page_texts = _without_drawings(content.pages)
+    page_texts = without_margin_numbers(_without_drawings(content.pages))
     font, size = _body_type(page_texts)
     pages = [line_parts(printed_texts, number) for number, printed_texts in enumerate(page_texts)]
-    labels = strip_furniture(pages, content.labels, size)
+    own_labels = strip_furniture(pages, content.labels, size)
+    labels = own_labels or [str(number) for number in range(1, len(pages) + 1)]
     turns = take_page_marks(pages)
     lines = in_reading_order(pages, size)
     body, hyphens = Body(lines, font, size), Hyphens([line.text for line in lines])
@@ -60,19 +66,23 @@ def read_pdf(file: BookFile) -> Document:
         labels = renumber([line for group in groups for line in group.lines], turns)
     paragraphs = Writer(labels, body, hyphens).write(groups)
     title = "" if _FILE_NAME.search(content.title) else content.title.strip()
-    return Document(paragraphs, title, entries, remarks, index_bounded=bounded is not None)
+    document = Document(paragraphs, title, entries, remarks, index_bounded=bounded is not None)
+    document.pages_counted = not (own_labels or turns)
+    return document
 
 
 def _refuse_unreadable(content: Extract, path: Path) -> None:
-    text = "".join(printed.text for printed_texts in content.pages for printed in printed_texts)
+    text = " ".join(printed.text for printed_texts in content.pages for printed in printed_texts)
     if len(content.pictures) > len(content.pages) / 2:
         raise BookError("The PDF is a scan: its pages are pictures, with no text.", _OCR, path)
     if not text.strip():
         raise BookError("The PDF has no text.", f"If it is a scan: {_OCR}", path)
-    sample = text[:: 1 + len(text) // 20_000]
+    step = max(len(text) // 100, _SAMPLE_CHARACTERS)
+    sample = " ".join(text[at : at + _SAMPLE_CHARACTERS] for at in range(0, len(text), step))
     unknown = len(re.findall("[\ue000-\uf8ff\ufffd]", sample))
-    if unknown > len(sample) / 3:
-        raise BookError("The PDF's fonts do not say which letters they draw.", _OCR, path)
+    if unknown > len(sample) / 3 or (len(sample) > _SAMPLE_CHARACTERS and word_share(sample) < 0.3):
+        problem = "The PDF has no usable text: its fonts do not say which letters they draw."
+        raise BookError(problem, _OCR, path)
 
 
 def _picture_remarks(content: Extract, labels: list[str]) -> list[str]:

@@ -17,6 +17,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from esbi.books.formats.pdf.fonts import Font
+from esbi.books.formats.pdf.visibility import Visibility
 from esbi.core.errors import BookError
 from esbi.core.files import read_bytes
 from esbi.core.progress import Progress
@@ -38,6 +39,7 @@ _TEX_CODES = str.maketrans(
 )
 _CONTROL_CODE = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f]")
 _SMALLEST_TYPE = 3
+_PAGE_OF_TEXT = 300
 
 
 @dataclass(slots=True)
@@ -85,7 +87,7 @@ def extract_text(path: Path, progress: Progress) -> Extract:
             if text.count_chars() > MAX_PAGE_CHARACTERS:
                 problem = f"Page {number + 1} has over {MAX_PAGE_CHARACTERS:,} characters."
                 raise BookError(problem, "Take that page out of the PDF.", path)
-            result.pages.append(_PageText(text, fonts).printed_texts())
+            result.pages.append(_PageText(text, fonts, Visibility(page)).printed_texts())
             if not result.pages[-1] and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
                 result.pictures.append(number)
             # Closed a page late, so that PDFium keeps the fonts that the two share.
@@ -118,10 +120,15 @@ class _Style(NamedTuple):
     turns: int
     """The quarter turns by which the text is rotated."""
     embedded: bool
+    inkless: bool
 
 
 class _PageText:
-    def __init__(self, page: pdfium.PdfTextPage, book_fonts: dict[str, Font]) -> None:
+    def __init__(
+        self, page: pdfium.PdfTextPage, book_fonts: dict[str, Font], visibility: Visibility
+    ) -> None:
+        self._visibility = visibility
+        self._unseen: list[PrintedText] = []
         self._page = page.raw
         self._book_fonts = book_fonts
         self._fonts: dict[bytes, Font] = {}
@@ -142,7 +149,13 @@ class _PageText:
             for start, end in self._stretches(*line.span()):
                 if found := self._printed_text(start, end):
                     directions.setdefault(found[0], []).append(found[1])
-        return max(directions.values(), key=_weight, default=[])
+        # A text layer may have outlived its scan.
+        texts = max(
+            directions.values(),
+            key=_weight,
+            default=self._unseen * (_weight(self._unseen) > _PAGE_OF_TEXT),
+        )
+        return _struck_once(texts)
 
     def _character(self, at: int) -> str:
         code = raw.FPDFText_GetUnicode(self._page, at)
@@ -236,7 +249,10 @@ class _PageText:
             embedded = abs(matrix.e - own.e) + abs(matrix.f - own.f) > 0.1
             font = self._font_at(at) if abs(turns - round(turns)) < 0.1 else None
             size = round(abs(size), 1)
-            self._styles[key] = _Style(font, size, round(turns) % 4, embedded) if font else None
+            inkless = self._visibility.leaves_no_ink(drawn) if font else False
+            self._styles[key] = (
+                _Style(font, size, round(turns) % 4, embedded, inkless) if font else None
+            )
         return self._styles[key]
 
     def _font_at(self, at: int) -> Font | None:
@@ -257,10 +273,17 @@ class _PageText:
         """The text, after the number of quarter turns by which it is rotated."""
         if (style := self._style(start)) is None:
             return None
-        font, size, turns, embedded = style
+        font, size, turns, embedded, inkless = style
         raw.FPDFText_GetCharOrigin(self._page, start, self._x, self._y)
         x, y = self._x.value, self._y.value
         left, bottom, right, top = self._edges(end - 1)
+        on_page = self._visibility.on_page
+        if not (on_page(x, y) and on_page(left, (bottom + top) / 2)):
+            shown = [at for at in range(start, end) if self._is_on_page(at)]
+            if shown and (shown[0], shown[-1] + 1) != (start, end):
+                return self._printed_text(shown[0], shown[-1] + 1)
+            if not shown:
+                return None
         place = ((x, right, -y), (y, top, x), (-x, -left, y), (-y, -bottom, -x))[turns]
         if size < _SMALLEST_TYPE and not font.name:
             size = round(top - bottom)  # A bitmap font can hide its scale in its glyphs.
@@ -272,7 +295,16 @@ class _PageText:
         if font.signs and not (text := text.translate(font.signs).strip()):
             return None
         spaced = self._text[start - 1 : start] == " " and self._text[start - 2 : start - 1] != _GONE
-        return turns, PrintedText(text, font, size or 1, *place, spaced, embedded)
+        printed = PrintedText(text, font, size or 1, *place, spaced, embedded)
+        if inkless and not self._visibility.has_background(x, y):
+            self._unseen.append(printed)
+            return None
+        return turns, printed
+
+    def _is_on_page(self, at: int) -> bool:
+        left, bottom, right, top = self._edges(at)
+        shown = self._text[at] not in " \0"
+        return shown and self._visibility.on_page((left + right) / 2, (bottom + top) / 2)
 
     def _measure(self, font: Font, size: float, start: int, end: int) -> None:
         for at in range(start, end - 1):
@@ -283,6 +315,18 @@ class _PageText:
                 left = self._x.value
                 raw.FPDFText_GetCharOrigin(self._page, at + 1, self._x, self._y)
                 font.measure(self._text[at], (self._x.value - left) / size)
+
+
+def _struck_once(printed_texts: list[PrintedText]) -> list[PrintedText]:
+    """Bold type and shadows are often made by drawing the text again, a little to one side."""
+    drawn: dict[str, PrintedText] = {}
+    kept = []
+    for printed in printed_texts:
+        last, reach = drawn.get(printed.text), 0.15 * printed.size
+        if not (last and abs(last.left - printed.left) < reach > abs(last.y - printed.y)):
+            kept.append(printed)
+            drawn[printed.text] = printed
+    return kept
 
 
 def _weight(printed_texts: list[PrintedText]) -> float:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from esbi.books.formats.page_marks import roman
+from esbi.books.formats.page_marks import ROMAN_VALUES, roman
 from esbi.books.formats.pdf.lines import Line, merged, rows
 
 _NEARBY_PAGES = 6
@@ -15,7 +15,11 @@ _FOLIO = re.compile(
     rf"^[-–—\[( ]*({_NUMBER})(?=[\]) ]|[-–—]?$)"
     rf"|(?:^|(?<=[ \[(]))({_NUMBER})(?=(?: ?/ ?\d+| of \d+)?[-–—\]) ]*$)"
 )
-_ROMAN_VALUES = {roman(value): value for value in range(1, 400)}
+# A file's name or page, a date and a time.
+_SLUG = re.compile(
+    r"(?=.*\b\d\d?:\d\d\b)(?=.*(?:\d[/.-]\d\d?[/.-]\d|, \d{4}))"
+    r"(?=.*(?:\bPage \w|\w\.(?:indd|qx[dp]|fm|pmd?|dvi|tex|docx?)\b))"
+)
 
 
 class _Numbering(NamedTuple):
@@ -48,7 +52,16 @@ class _Edge(NamedTuple):
 
 
 def strip_furniture(pages: list[list[Line]], file_labels: list[str], body_size: float) -> list[str]:
-    """Remove running heads, feet and page numbers from `pages`, and return each page's label."""
+    """Remove running heads, feet and page numbers from `pages`.
+
+    Return each page's label, or nothing if neither the pages nor the file give any.
+    """
+    for number, page in enumerate(pages):
+        heights = [line.y for line in page]
+        for y in (min(heights), max(heights)) if page else ():
+            row = [line for line in page if abs(line.y - y) < 2]
+            if row and _SLUG.match(merged(row).text[:200]):
+                pages[number] = page = [line for line in page if line not in row]
     printed: dict[int, _Numbering] = {}
     stripped: set[tuple[int, bool]] | None = None
     for _ in range(_MARGIN_ROWS):
@@ -72,7 +85,7 @@ def strip_furniture(pages: list[list[Line]], file_labels: list[str], body_size: 
     agreeing = sum(file_labels[page] == found.label(page) for page, found in printed.items())
     if any(file_labels) and (agreeing >= 0.9 * len(printed) or len(printed) < len(pages) / 5):
         return [label or f"PDF {page}" for page, label in enumerate(file_labels, 1)]
-    return _completed(printed, len(pages))
+    return _completed(printed, len(pages)) if printed else []
 
 
 def _edges(page: list[Line]) -> list[_Edge]:
@@ -101,7 +114,7 @@ def _numbered(edges: list[_Edge], page_count: int, body_size: float) -> dict[Lin
             for match in _FOLIO.finditer(text):
                 numeral = match[1] or match[2]
                 style = "1" if numeral.isdigit() else "i" if numeral.islower() else "I"
-                if value := int(numeral) if style == "1" else _ROMAN_VALUES.get(numeral.lower()):
+                if value := int(numeral) if style == "1" else ROMAN_VALUES.get(numeral.lower()):
                     numbering = _Numbering(style, value - line.page)
                     seen[numbering].add(line.page)
                     candidates.append((line, numbering, alone))
@@ -136,8 +149,6 @@ def _repeated(edges: list[_Edge]) -> list[Line]:
 
 def _completed(printed: dict[int, _Numbering], page_count: int) -> list[str]:
     """Labels for every page: one with no number counts back from the next, or on from the last."""
-    if not printed:
-        return [str(page + 1) for page in range(page_count)]
     labels = {page: numbering.label(page) for page, numbering in printed.items()}
     taken = set(labels.values())
     for pages in (range(page_count - 1, -1, -1), range(page_count)):

@@ -6,14 +6,15 @@ BIN := .venv/bin
 demo: setup
 	$(BIN)/esbi demo
 
-test: setup
+test: setup node_modules
 	$(BIN)/pytest -q -n auto
 
-lint: .venv/installed
+lint: .venv/installed node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 # An editable install leaves the sources uncompiled, which slows every start.
 setup: .venv/installed
@@ -23,4 +24,9 @@ setup: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[test]"
+	touch $@
+
+# Only to check the browser's page, which itself needs no build.
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund --silent
 	touch $@

@@ -40,6 +40,9 @@ class LogError(EsbiError):
 class Withdrawn(LogError):
     """The subject was withdrawn during their run, so nothing more may be stored."""
 
+    def __init__(self, *_: object) -> None:
+        super().__init__("The subject has been withdrawn.")
+
 
 class SetupError(EsbiError):
     """The machine lacks something: a display, a system library or a language model."""

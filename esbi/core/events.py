@@ -62,7 +62,7 @@ class Action(StrEnum):
     GAP = "gap"  # monotonic_seconds, wall_seconds: a suspend, a stall or a reset of the wall clock
     PAUSE = "pause"  # by: "experimenter" or "close"
     RESUME = "resume"  # after: "pause", "halt" (the log could not be written) or "restart"
-    END = "end"  # by: "experimenter", "subject" or "screening"
+    END = "end"  # by: "experimenter", "subject", "screening", "absence" or "limit"
 
 
 class Outcome(StrEnum):

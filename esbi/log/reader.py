@@ -49,6 +49,8 @@ class StoredRun:
     stage: Stage
     """How far it got."""
     answers: int
+    ended_by: str = ""
+    """Who ended it early, if anyone did."""
     last_action: int = 0
     """The number of the last action that a browser sent."""
     diverges: bool = False
@@ -106,13 +108,15 @@ def _stored(log: sqlite3.Connection, fields: dict[str, Any], path: Path) -> Stor
     last_action = fields.pop("last_action", 0)
     record = RunRecord.model_validate(fields | {"blocks": json.loads(str(fields["blocks"]))})
     # Beside max(), SQLite takes a bare column from the row that has the maximum.
-    last, stage, answers = log.execute(
-        "SELECT max(seq), stage, sum(kind = 'answer' AND question != '') FROM events WHERE run = ?",
+    last, stage, answers, end = log.execute(
+        "SELECT max(seq), stage, sum(kind = 'answer' AND question != ''),"
+        " group_concat(CASE kind WHEN 'end' THEN data END) FROM events WHERE run = ?",
         [record.id],
     ).fetchone()
     if not isinstance(last, int) or stage not in _STAGES:
         raise damaged(path)
-    return StoredRun(record, path, last + 1, Stage(stage), answers, last_action)
+    ended_by = json.loads(end)["by"] if end else ""
+    return StoredRun(record, path, last + 1, Stage(stage), answers, ended_by, last_action)
 
 
 def read_logs(files: Collection[Path]) -> tuple[list[StoredRun], list[LogError]]:

@@ -48,7 +48,6 @@ class LogWriter:
 
     def append(self, run_id: str, events: Sequence[Event]) -> None:
         """Add the events that the log lacks, which must go on from those that it has."""
-        rows = [(run_id, *event[:-1], _to_json(event.data)) for event in events]
         with self.transaction() as log:
             query = "SELECT coalesce(max(seq) + 1, 0) FROM events WHERE run = ?"
             held = log.execute(query, [run_id]).fetchone()[0] - events[0].seq
@@ -57,11 +56,12 @@ class LogWriter:
                 raise LogError(problem, "Put the whole log back, and try again.", self.path)
             # One copy's later events after another's earlier ones would be a run that nobody made.
             query = f"SELECT {_COLUMNS} FROM events WHERE run = ? AND seq = ?"
-            if any(log.execute(query, row[:2]).fetchone() != row for row in rows[:held][-1:]):
+            shared = _rows(run_id, events[:held][-1:])
+            if any(log.execute(query, row[:2]).fetchone() != row for row in shared):
                 problem = "Another window has a copy of this run that went on differently."
                 raise LogError(problem, "Go on in the one that had it last.", self.path)
             insert = f"INSERT INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-            log.executemany(insert, rows[held:])
+            log.executemany(insert, _rows(run_id, events[held:]))
 
     def note_action(self, run_id: str, number: int) -> None:
         with self.transaction() as log:
@@ -93,3 +93,7 @@ class LogWriter:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _rows(run_id: str, events: Sequence[Event]) -> list[tuple[object, ...]]:
+    return [(run_id, *event[:-1], _to_json(event.data)) for event in events]

@@ -4,8 +4,9 @@ import os
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
-from esbi.core.errors import EsbiError, Withdrawn
+from esbi.core.errors import EsbiError, LogError, Withdrawn
 from esbi.core.events import Block, Event, FrontEnd, Mode, RunRecord, Version
 from esbi.core.protocol import Question
 from esbi.log.reader import StoredRun
@@ -43,15 +44,18 @@ class Admission:
             protocol = protocol.model_copy(update={"before": [], "after": []})
         for sources in [build.sources, *(each.sources for each in protocol.conditions)]:
             self.finder.offered(sources)
-        self.version = make_version(protocol, self._questions, build)
+        self.version = make_version(protocol, self._questions, build, front_end)
         self._log: LogWriter | None = None
-        self._withdrawals: tuple[object, set[str]] = None, set()
+        self._finders = {build.id: self.finder}
+        self._decided: tuple[object, dict[str, Verdict]] = None, {}
 
     def check_id(self, subject: str) -> None:
         """Raise if the design cannot place a subject with this id."""
         self._blocks(subject)
 
-    def new_record(self, subject: str, station: str, started: str) -> RunRecord:
+    def new_record(
+        self, subject: str, station: str, started: str, turn: int | None = None
+    ) -> RunRecord:
         return RunRecord(
             # The letter keeps a spreadsheet from reading an id as a number.
             id=f"r{secrets.token_hex(6)}",
@@ -61,7 +65,7 @@ class Admission:
             started=started,
             version=self.version.id,
             answer_key=record_key(self.study, self._questions),
-            blocks=self._blocks(subject),
+            blocks=self._blocks(subject, turn),
             front_end=self.front_end,
         )
 
@@ -75,42 +79,69 @@ class Admission:
         ]
         return runs[-1] if runs else None
 
-    def start(self, subject: str, clock: Clock | None = None) -> Run:
+    def start(self, subject: str, clock: Clock | None = None, turn: int | None = None) -> Run:
         """Begin a run in this station's log, once the subject has consented."""
         clock = clock or SystemClock()
-        record = self.new_record(subject, station_id(), clock.read().utc)
+        record = self.new_record(subject, station_id(), clock.read().utc, turn)
         return self._logged(record, self.version, self.finder, clock, [])
 
     def resume(self, stored: StoredRun, clock: Clock | None = None) -> Run:
         """Continue with the terms and questions that the run began with."""
-        version, finder = stored.version(), self.finder
-        if version.build != finder.build.id:
-            build = stored.build()
-            finder = _warmed(TermFinder(build))
-        past = stored.events()
-        return self._logged(stored.record, version, finder, clock or SystemClock(), past)
+        version = self.version if stored.record.version == self.version.id else stored.version()
+        if version.build not in self._finders:
+            self._finders[version.build] = _warmed(TermFinder(stored.build()))
+        finder, past = self._finders[version.build], stored.events()
+        return self._logged(
+            stored.record, version, finder, clock or SystemClock(), past, stored.file
+        )
+
+    @property
+    def log(self) -> LogWriter:
+        self._log = self._log or LogWriter(station_log(self.study.logs_folder))
+        return self._log
+
+    def save_together(self, runs: Sequence[tuple[Run, int]]) -> None:
+        """Save holding runs in one commit, each with the number of its browser's last action."""
+        held = [run.unsaved for run, _ in runs]
+        try:
+            with self.log.transaction():
+                for run, number in runs:
+                    run.save()
+                    self.log.note_action(run.state.record.id, number)
+        except BaseException as error:
+            for (run, _), events in zip(runs, held, strict=True):
+                run.unsaved = events
+                run.halt = run.halt or (error if isinstance(error, LogError) else None)
+            if not isinstance(error, LogError):
+                raise
 
     def withdrawn(self) -> set[str]:
-        """The runs withdrawn so far. Cheap enough to ask before every commit."""
+        return {run for run, verdict in self._verdicts().items() if verdict is Verdict.WITHDRAW}
+
+    def left_out(self) -> set[str]:
+        """The runs that are withdrawn or excluded."""
+        return {run for run, verdict in self._verdicts().items() if verdict is not Verdict.INCLUDE}
+
+    def _verdicts(self) -> dict[str, Verdict]:
+        """Cheap enough to ask before every commit."""
         # Records that cannot be read just now are no reason to stop a subject.
-        with suppress(EsbiError, OSError), os.scandir(self.study.records_folder) as files:
-            stamp = [(file.name, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
-            if stamp != self._withdrawals[0]:
-                decisions = read_decisions(self.study)
-                self._withdrawals = (
-                    stamp,
-                    {d.run for d in decisions if d.verdict is Verdict.WITHDRAW},
-                )
-        return self._withdrawals[1]
+        with suppress(EsbiError, OSError), os.scandir(self.study.records_folder) as entries:
+            stats = [each.stat() for each in entries if each.is_file()]
+            if (stamp := [(s.st_mtime_ns, s.st_size) for s in stats]) != self._decided[0]:
+                kinds = Verdict.EXCLUDE, Verdict.INCLUDE, Verdict.WITHDRAW
+                found = [each for each in read_decisions(self.study) if each.verdict in kinds]
+                found.sort(key=lambda each: each.verdict is Verdict.WITHDRAW)
+                self._decided = stamp, {each.run: each.verdict for each in found}
+        return self._decided[1]
 
     def close(self) -> None:
         if self._log:
             self._log.close()
             self._log = None
 
-    def _blocks(self, subject: str) -> list[Block]:
+    def _blocks(self, subject: str, turn: int | None = None) -> list[Block]:
         ids = [question.id for question in self._questions]
-        return plan_blocks(self.version.protocol, ids, self.finder.build.sources, subject)
+        return plan_blocks(self.version.protocol, ids, self.finder.build.sources, subject, turn)
 
     def _logged(
         self,
@@ -119,19 +150,23 @@ class Admission:
         finder: TermFinder,
         clock: Clock,
         past: list[Event],
+        source: Path | None = None,
     ) -> Run:
-        log = self._log = self._log or LogWriter(station_log(self.study.logs_folder))
+        log, first = self.log, len(past)
+        # Not kept for a run that is here already: a server holds hundreds.
+        to_copy = [] if source == log.path else past
 
         def sink(events: Sequence[Event]) -> None:
             if record.id in self.withdrawn():
-                raise Withdrawn("The subject has been withdrawn.")
-            if events[0].seq == len(past):
+                raise Withdrawn
+            if events[0].seq == first and source != log.path:
                 # A run begun on another station is copied whole, as each writes only its own log.
-                log.add_run(record, version, finder.build, [*past, *events])
+                log.add_run(record, version, finder.build, [*to_copy, *events])
             else:
                 log.append(record.id, events)
 
-        return Run(record, version, finder, clock, sink, past)
+        holding = self.front_end is FrontEnd.BROWSER
+        return Run(record, version, finder, clock, sink, past, holding)
 
 
 def _warmed(finder: TermFinder) -> TermFinder:

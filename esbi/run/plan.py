@@ -1,4 +1,4 @@
-"""Which questions and sources a subject gets, from their id alone."""
+"""Which questions and sources a subject gets, from their id or their turn."""
 
 import hashlib
 import re
@@ -37,23 +37,39 @@ def shown_together(protocol: Protocol, sources: Collection[str]) -> bool:
     return not conditions or any(set(sources) <= set(each.sources) for each in conditions)
 
 
+def _arrangements(protocol: Protocol) -> int:
+    count = max(len(protocol.conditions), 1)
+    return count if protocol.design == "between" else latin_rows(count)
+
+
+def turns_in_a_round(protocol: Protocol, questions: int) -> int:
+    """After this many subjects the design is balanced, and begins again."""
+    return _arrangements(protocol) * (latin_rows(questions) if protocol.order == "latin" else 1)
+
+
 def plan_blocks(
-    protocol: Protocol, questions: Sequence[str], sources: Sequence[str], subject: str
+    protocol: Protocol,
+    questions: Sequence[str],
+    sources: Sequence[str],
+    subject: str,
+    turn: int | None = None,
 ) -> list[Block]:
+    """Without a `turn`, the number in the subject's id gives it."""
+    cycle = _arrangements(protocol)
+    if turn is None:
+        turn = _turn(subject) if cycle > 1 or protocol.order == "latin" else 0
+    # Each order meets every arrangement of the conditions, so the two are not confounded.
+    order = _order(protocol, questions, subject, turn // cycle)
     conditions = protocol.conditions
     if not conditions:
-        order = _order(protocol, questions, subject, 1)
         seconds = 60 * protocol.minutes
         return [Block(condition="", sources=list(sources), seconds=seconds, questions=order)]
     if protocol.design == "between":
-        cycle = len(conditions)
-        met = [conditions[_turn(subject) % cycle if cycle > 1 else 0]]
+        met = [conditions[turn % cycle]]
     else:
-        cycle = latin_rows(len(conditions))
-        met = [conditions[at] for at in latin_row(len(conditions), _turn(subject))]
+        met = [conditions[at] for at in latin_row(len(conditions), turn)]
     if len(questions) < len(met):
         raise StudyError("There are more blocks than questions.", "Add questions.")
-    order = _order(protocol, questions, subject, cycle)
     cuts = [len(order) * block // len(met) for block in range(len(met) + 1)]
     return [
         _block(condition, protocol.minutes / len(met), order[start:end])
@@ -68,10 +84,9 @@ def _block(condition: Condition, share: float, questions: list[str]) -> Block:
     )
 
 
-def _order(protocol: Protocol, questions: Sequence[str], subject: str, cycle: int) -> list[str]:
+def _order(protocol: Protocol, questions: Sequence[str], subject: str, row: int) -> list[str]:
     if protocol.order == "latin":
-        # Each order meets every arrangement of the conditions, so the two are not confounded.
-        return [questions[at] for at in latin_row(len(questions), _turn(subject) // cycle)]
+        return [questions[at] for at in latin_row(len(questions), row)]
     if protocol.order == "random":
         # By hash rather than shuffle, which may change between versions of Python.
         seed = f"{protocol.seed}\n{subject_key(subject)}\n"

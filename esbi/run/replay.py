@@ -25,7 +25,7 @@ _WORDING = {
     Action.GAP: "The computer slept or stalled, or its clock was set",
     Action.PAUSE: "Paused",
     Action.RESUME: "Resumed after a {after}",
-    Action.END: "Ended by the {by}",
+    Action.END: "Ended early: {by}",
     Action.WINDOW: "The window is {width} × {height}",
     Action.PASTE: "Pasted {characters} characters",
     Action.TEXT_SIZE: "Set the text size to {percent}%",

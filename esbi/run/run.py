@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from esbi.core.build import Ints
-from esbi.core.errors import LogError
+from esbi.core.errors import LogError, Withdrawn
 from esbi.core.events import Action, Event, Outcome, RunRecord, Stage, Version
 from esbi.core.listing import pack_rows
 from esbi.core.protocol import Item
@@ -50,17 +50,17 @@ class Run:
         clock: Clock,
         sink: Sink,
         past: Sequence[Event] = (),
+        holding: bool = False,
     ) -> None:
         """Start a run just consented to, or continue the one that `past` tells of."""
         self.state = RunState(record, version, finder.listing)
         self.halt: LogError | None = None
         self._finder, self._clock, self._sink = finder, clock, sink
-        for event in past:
-            self.state.apply(event)
+        self.state.catch_up(past)
         self._reading = clock.read()
         self.t = self.state.t
         self.unsaved: list[Event] = []
-        self.holding = False
+        self.holding = holding
         """Whether events wait for `save`, so that several actions can share a commit."""
         if past:
             self._commit(
@@ -207,10 +207,10 @@ class Run:
         """Go on after a pause; after a halt, first store the actions that failed."""
         self._advance()
         if self.halt is not None:
-            self.halt = None
-            self.save()
-            if self._open():
-                self._commit((Action.RESUME, {"after": "halt"}))
+            if not isinstance(self.halt, Withdrawn):
+                self.halt = None
+                marked = self.unsaved[-1].kind is Action.RESUME or self.state.stage is Stage.DONE
+                self._commit(*[(Action.RESUME, {"after": "halt"})] * (not marked))
         elif self.state.paused:
             self._commit((Action.RESUME, {"after": "pause"}))
 

@@ -69,10 +69,10 @@ def prose(markdown: str) -> Line:
 
 
 class Screens:
-    def __init__(self, state: RunState, mac: bool = False) -> None:
-        self.state, self._mac = state, mac
+    def __init__(self, state: RunState, own_labels: dict[str, str] | None = None) -> None:
+        self.state, self.mac = state, False
         self._say = Messages(state.protocol.messages)
-        self._labels = labels(self._say)
+        self._labels = own_labels or labels(self._say)
         self._kept: dict[str, tuple[object, Any]] = {}
         # What the subject has done on this screen that is not yet an action of the run.
         self.rating = 0
@@ -142,7 +142,13 @@ class Screens:
     def _tools(self) -> list[Button]:
         say, size = self._say, self.state.text_size
         sizing = [
-            button(name, say(name), "quiet", enabled=size != limit, name=say(f"{name}_name"))
+            button(
+                name,
+                say(name),
+                "quiet",
+                enabled=size != limit,
+                name=f"{say(name)} {say(f'{name}_name')}",
+            )
             for name, limit in (("smaller", TEXT_SIZES[0]), ("larger", TEXT_SIZES[-1]))
         ]
         return [*sizing * self.state.searching, button("stop", say("stop"), "quiet")]
@@ -159,7 +165,7 @@ class Screens:
                     buttons=[button("hand_in", say("continue"), "primary")],
                 )
             case Stage.INSTRUCTIONS:
-                keys = say("keys", ctrl=say("ctrl_on_a_mac" if self._mac else "ctrl"))
+                keys = say("keys", ctrl=say("ctrl_on_a_mac" if self.mac else "ctrl"))
                 lines = prose(state.protocol.instructions), Line(role="muted", text=keys)
                 start = button("proceed", say("start_practice"), "primary")
                 return card(say("instructions"), *lines, buttons=[start], focus="proceed")

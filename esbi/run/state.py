@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -134,6 +135,13 @@ class RunState:
             return fold(listing.build.terms[listing.terms(row)[0]].head)
 
         return min(bisect_left(rows, fold(start), key=head), len(rows) - 1)
+
+    def catch_up(self, events: Sequence[Event]) -> None:
+        """Apply them all, but for the lists of earlier screens, which are slow to rebuild."""
+        last = max((event.seq for event in events if event.kind is Action.STAGE), default=0)
+        for event in events:
+            if event.seq >= last or event.kind not in (Action.SEARCH, Action.BROWSE):
+                self.apply(event)
 
     def apply(self, event: Event) -> None:
         self.length, self.t = event.seq + 1, event.t

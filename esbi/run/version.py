@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from esbi.core.build import Build
-from esbi.core.events import Version
+from esbi.core.events import FrontEnd, Version
 from esbi.core.files import resource
 from esbi.core.protocol import Protocol, Question
 from esbi.core.words import content_stems, stem
@@ -15,16 +15,20 @@ TEXTS = ("consent", "instructions", "debriefing")
 _HANDY_GROUP_SIZE = 6
 
 
-def default_text(name: str) -> str:
-    return resource("texts", f"{name}.md").read_text("utf-8")
+def default_text(name: str, front_end: FrontEnd = FrontEnd.WINDOW) -> str:
+    own = resource("texts", f"{name}-{front_end}.md")
+    return (own if own.exists() else resource("texts", f"{name}.md")).read_text("utf-8").strip()
 
 
-def protocol_text(protocol: Protocol, name: str) -> str:
-    return getattr(protocol, name).strip() or default_text(name).strip()
-
-
-def make_version(protocol: Protocol, questions: Sequence[Question], build: Build) -> Version:
-    texts = {name: protocol_text(protocol, name) for name in TEXTS}
+def make_version(
+    protocol: Protocol,
+    questions: Sequence[Question],
+    build: Build,
+    front_end: FrontEnd = FrontEnd.WINDOW,
+) -> Version:
+    texts = {
+        name: getattr(protocol, name).strip() or default_text(name, front_end) for name in TEXTS
+    }
     training = protocol.training_question.strip() or Messages(protocol.messages)(
         "practice_question", word=_practice_word(build, questions)
     )

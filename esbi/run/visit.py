@@ -50,8 +50,8 @@ class Visit:
         self._labels = labels(self._say)
 
     def admit(self, run: Run) -> None:
-        self.run, self.screens, self._asking = run, Screens(run.state, self.mac), ""
         self._use(run.state.protocol)
+        self.run, self.screens, self._asking = run, Screens(run.state, self._labels), ""
 
     def tick(self) -> None:
         if self.run:
@@ -68,13 +68,17 @@ class Visit:
         if screen != self._screen:
             self._arrive(screen, now)
         if cover:
-            shown = card_view(screen, cover.card, self._labels)
+            shown = self.covered(cover)
         else:
             assert self.run and self.screens
+            self.screens.mac = self.mac
             self.screens.giving_up = now < self._giving_up_until
             shown = self.screens.view(self.run.t)
         shown["asleep_ms"] = round(1000 * max(self._wakes - now, 0))
         return shown
+
+    def covered(self, cover: Cover) -> View:
+        return card_view(cover.name, cover.card, self._labels)
 
     def act(self, action: SubjectAction) -> None:
         # Time first: the screen that the action was made on may have run out.

@@ -6,6 +6,7 @@ from esbi.core.protocol import Model, Protocol
 from esbi.study.analysis_settings import AnalysisSettings
 from esbi.study.book_settings import BookSettings
 from esbi.study.term_settings import TermSettings
+from esbi.study.web_settings import WebSettings
 
 
 class QuestionSettings(Model):
@@ -20,4 +21,5 @@ class Settings(Model):
     terms: TermSettings = TermSettings()
     questions: QuestionSettings = QuestionSettings()
     protocol: Protocol = Protocol()
+    web: WebSettings = WebSettings()
     analysis: AnalysisSettings = AnalysisSettings()

@@ -41,9 +41,8 @@ class GroupCommits:
             for run, _ in due:
                 run.halt = LogError("A commit failed.")
         committed.set()
-        ended = time.perf_counter()
-        # Under load, this keeps commits to a fifth of the time. A lone subject never waits.
-        self._not_before = ended + min(4 * (ended - began), _LONGEST_WAIT_SECONDS)
+        # On a quick disk, this keeps commits to a fifth of the time. A lone subject never waits.
+        self._not_before = began + min(5 * (time.perf_counter() - began), _LONGEST_WAIT_SECONDS)
         halts = [run.halt for run, _ in due if run.halt and not isinstance(run.halt, Withdrawn)]
         if halts and str(halts[0]) != self._failure:
             report.error("Runs are halted, with their clocks stopped. %s", halts[0])

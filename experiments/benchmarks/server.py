@@ -128,7 +128,7 @@ async def _load(server: Server, count: int, seconds: float, kills: int) -> list[
         cpu = cpu_seconds(server.process.pid) - cpu
         ms = [1000 * took for each in subjects for due, took in each.latencies if due > began]
         print(
-            "| Subjects | Actions a second | Median ms | 95th percentile ms | CPU ms an action | MB |"
+            "| Subjects | Actions a second | Median ms | 95th percentile | CPU ms an action | MB |"
         )
         print(
             f"|{'--:|' * 6}\n| {count} | {len(ms) / seconds:.0f} | {np.median(ms):.0f}", end=" | "

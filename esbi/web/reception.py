@@ -197,7 +197,9 @@ class Reception:
         for path, run_id, order, seconds in self.files.orders():
             if (guest := by_run.get(run_id)) and run_id not in withdrawn:
                 if order == "release":
-                    self._bind(guest, "")
+                    # A personal link opens its run in any browser as it is.
+                    if guest.visitor.browser not in self._links[1]:
+                        self._bind(guest, "")
                 elif not self._carry_out(guest, seconds if order == "extra_time" else None):
                     continue
                 path.unlink()

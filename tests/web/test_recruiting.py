@@ -2,8 +2,10 @@ from collections import Counter
 
 import pytest
 
+from esbi.core.errors import StudyError
 from esbi.core.events import Action, FrontEnd
 from esbi.core.protocol import Condition, Item
+from esbi.run.orders import give_order
 from esbi.study.decisions import Verdict, decide
 from esbi.study.web_settings import Endings
 from esbi.workflows.withdraw import withdraw
@@ -86,7 +88,7 @@ def test_knowing_an_id_does_not_open_its_run_until_it_is_released(site):
     other = site.page("PROLIFIC_PID=ABC").press("agree")
     assert other.title == "You have already begun this study"
     assert owner.exchange().view["question"]
-    site.reception.files.give_order(site.runs()[0].record.id, "release")
+    assert "next browser" in give_order(site.study, site.runs()[0], "release")
     site.wait(1)
     assert other.reloaded().view["question"]["draft"] == "mine"
     assert owner.exchange().title == "You have already begun this study"
@@ -154,13 +156,15 @@ def test_the_experimenter_sees_who_is_where_and_can_give_time_or_end_a_run(site)
     site = site(minutes=10)
     page, files = site.page().at_first_question(), site.reception.files
     (run,) = site.runs()
-    files.give_order(run.record.id, "extra_time", 120)
+    with pytest.raises(StudyError, match="came with no id"):
+        give_order(site.study, run, "release")
+    give_order(site.study, run, "extra_time", 120)
     site.wait(0)
     assert page.time_left == 720
     assert files.whereabouts() is None
     with files.serving():
         assert files.whereabouts()[run.record.subject].startswith("question 1 of 3")
-    files.give_order(run.record.id, "end")
+    give_order(site.study, run, "end")
     site.wait(1)
     assert page.exchange().title == "Thank you"
     assert list(files.orders()) == []

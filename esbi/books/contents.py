@@ -46,6 +46,8 @@ def _end(paragraphs: list[Paragraph], title: int, headings: dict[str, int]) -> i
     synopses = 0
     for at in range(title + 1, len(paragraphs)):
         paragraph = paragraphs[at]
+        if paragraph.ends_file and declared:
+            return end if end > title else at if not gap else _end_by_markup(paragraphs, title)
         if not paragraph.line:
             continue
         key = title_key(paragraph.line)

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from esbi.books.bounds import SettingError
 from esbi.books.paragraphs import Anchor, Document, Fragment, PageMark, Paragraph
-from esbi.books.titles import INDEX, names_a_part
+from esbi.books.titles import CONTENTS, INDEX, names_a_part
+from esbi.core.book import Kind
 from esbi.core.errors import BookError
 from esbi.core.words import counted
 
@@ -23,7 +24,8 @@ _ABOUT_THE_FOLDER = re.compile(
 _FORMAT_FOLDER = re.compile(
     r"(?i)x?html|pdfs?|docx|word|md|txt|text|src|source|docs?|_?b(?:ook|uild)|chapters"
 )
-_TITLE_BREAK = re.compile(r" [—–|·•‹»-]+ | \(|\)$|: ")
+_TITLE_BREAKS = [re.compile(r" [—–|·•‹»-]+ | \(|\)$" + colon) for colon in ("", "|: ")]
+_LONGEST_TITLE_PAGE = 3000
 _SHINGLE_WORDS = 6
 
 
@@ -87,26 +89,36 @@ def title_from_name(path: Path) -> str:
     return next((f.name for f in (path, *path.parents) if not _FORMAT_FOLDER.fullmatch(f.name)), "")
 
 
-def _shared_title(titles: list[str]) -> str:
-    """What most files' titles have in common: "Tides — The Marsh" and "Mud — The Marsh"."""
-    titles = list(filter(None, titles))
-    parts = Counter(
-        part.strip()
-        for title in titles
-        for part in dict.fromkeys([title, *_TITLE_BREAK.split(title)])
-        if len(part.strip()) > 3
-    )
-    if len(titles) > 1 and parts and max(parts.values()) > len(titles) / 2:
-        return max(parts, key=lambda part: (parts[part], len(part)))
-    return ""
+def _title(documents: list[Document]) -> str:
+    """What most files' titles share, as "Tides — The Marsh" and "Mud — The Marsh" do.
+
+    Else that of the first file if it is a title page, and not a chapter.
+    """
+    titles = [document.title for document in documents if document.title]
+    for pattern in _TITLE_BREAKS:
+        parts = Counter(
+            part for title in titles for part in dict.fromkeys(pattern.split(title)) if part
+        )
+        if parts and max(parts.values()) > max(len(titles) / 2, 1):
+            return max(parts, key=parts.__getitem__)
+    first = documents[0]
+    lines = [paragraph for paragraph in first.paragraphs if paragraph.line]
+    if (
+        len(documents) > 1
+        and not first.next_file
+        and sum(len(p.line) for p in lines) > _LONGEST_TITLE_PAGE
+    ):
+        return ""
+    title = first.title or next((p.line for p in lines[:5] if p.kind is Kind.HEADING), "")
+    return "" if names_a_part(title) or CONTENTS.fullmatch(title) else title
 
 
-def join_documents(parts: Mapping[str, Document], left_out: int = 0) -> Document:
-    """The named documents one after another, but a text that comes twice only once."""
-    first = next(iter(parts.values()))
-    own_title = "" if names_a_part(first.title) or " " not in first.title.strip() else first.title
-    whole = Document([], _shared_title([part.title for part in parts.values()]) or own_title)
-    whole.title = first.title if len(parts) == 1 else whole.title
+def join_documents(parts: Mapping[str, Document], title: str, left_out: int = 0) -> Document:
+    """The named documents one after another, but a text that comes twice only once.
+
+    `title` stands if they give none.
+    """
+    whole = Document([], _title(list(parts.values())) or title)
     if left_out:
         whole.remarks.append(f"book.order leaves out {counted(left_out, 'file')}.")
     copies: list[str] = []

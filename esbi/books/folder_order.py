@@ -1,7 +1,8 @@
 """The order of a folder's files: as their own links or contents give it."""
 
+import re
 from collections.abc import Iterable, Mapping
-from itertools import islice
+from itertools import islice, takewhile
 
 from esbi.books.formats.page_marks import ROMAN_VALUES
 from esbi.books.paragraphs import Document, PageMark
@@ -9,30 +10,38 @@ from esbi.books.titles import title_key
 from esbi.core.book import Kind
 
 _OPENING_PARAGRAPHS = 12
+_FRONT = re.compile(r"(?i)^(?:index\.\w+|[^/]*(?:front|title|cover)\w{0,6}\.\w+)$")
 
 
 def in_book_order(
     parts: Mapping[str, Document], listings: Iterable[Document]
 ) -> dict[str, Document]:
     """`parts` come in the order of their names. `listings` are files that only list the others."""
-    for order in (_by_next_links, _by_page_numbers):
-        if len(names := order(parts)) > len(parts) / 4 and len(names) > 1:
-            break
-    else:
+    chains = _by_next_links(parts)
+    names = _by_page_numbers(parts)
+    if not names and not (chains and len(chains[0]) == len(parts)):
         names = _by_contents(parts, listings)
-    return {name: parts[name] for name in [*names, *parts]} if names else dict(parts)
+    if chains and len(chains[0]) > max(len(names) * 0.9, 1) and len(names) < len(parts):
+        names = chains[0]
+    if not names:
+        return dict(parts)
+    # A file that is not listed goes first if it is front matter, and else with its own chain.
+    front = [name for name in parts if name not in names and _FRONT.search(name)]
+    ordered = [*front, *names, *(name for chain in chains for name in chain), *parts]
+    return {name: parts[name] for name in ordered}
 
 
-def _by_next_links(parts: Mapping[str, Document]) -> list[str]:
+def _by_next_links(parts: Mapping[str, Document]) -> list[list[str]]:
     """Each chain of links to the next file, the longest first."""
     following = {name: part.next_file for name, part in parts.items() if part.next_file in parts}
     chains = []
-    for name in [*(name for name in following if name not in set(following.values())), *following]:
+    reached = set(following.values())
+    for name in [*(name for name in following if name not in reached), *following]:
         chain = [name]
         while chain[-1] in following:
             chain.append(following.pop(chain[-1]))
         chains += [chain] * (len(chain) > 1)
-    return [name for chain in sorted(chains, key=len, reverse=True) for name in chain]
+    return sorted(chains, key=len, reverse=True)
 
 
 def _by_page_numbers(parts: Mapping[str, Document]) -> list[str]:
@@ -81,5 +90,5 @@ def _by_contents(parts: Mapping[str, Document], listings: Iterable[Document]) ->
     if len(best) < max(3, len(parts) / 2):
         return []
     # What the contents do not list, and comes before them by its name, is front matter.
-    front = list(parts)[: min(map(list(parts).index, best))]
-    return front + best
+    listed = set(best)
+    return [*takewhile(lambda name: name not in listed, parts), *best]

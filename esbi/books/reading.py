@@ -116,7 +116,9 @@ def _whole_document(
     files = folder.folder_files(path, BOOK_SUFFIXES)
     if order:
         parts = dict(_parts(folder.named_files(order, files, path), path, bounds, progress))
-        return folder.join_documents(parts, left_out=len(files) - len(parts))
+        return folder.join_documents(
+            parts, folder.title_from_name(path), left_out=len(files) - len(parts)
+        )
     texts = [file for file in files if not folder.is_about_the_folder(file, path)]
     # Beside a LaTeX book lie the chapters that it includes, its figures and its PDF.
     texts = [f for f in texts if f.suffix.lower() == ".tex" and _is_latex_book(f)] or texts
@@ -125,7 +127,7 @@ def _whole_document(
     guides = [file for file in files if folder.may_list_the_files(file, path)]
     parts = dict(_parts(texts, path, bounds, progress))
     listings = [document for _, document in _parts(guides, path, bounds, silent)]
-    return folder.join_documents(in_book_order(parts, listings))
+    return folder.join_documents(in_book_order(parts, listings), folder.title_from_name(path))
 
 
 def _document(file: BookFile) -> Document:

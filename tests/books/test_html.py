@@ -172,14 +172,14 @@ def test_markdown(tmp_path):
     assert book.title == "Estuaries"
     assert [(p.kind, book.text[p.start : p.end]) for p in book.passages] == [
         (Kind.HEADING, "Tides"),
-        (Kind.PROSE, "The neap tide is low, or $x_1 * y_1 * z$."),
+        (Kind.PROSE, "The neap tide is low, or x₁ * y₁ * z."),
         (Kind.NOTE, "Weekly."),
-        (Kind.FORMULA, "$$ h = 1 $$"),
+        (Kind.FORMULA, "h = 1"),
         (Kind.CODE, "x = 1"),
         (Kind.HEADING, "Soft mud"),
         (Kind.PROSE, "Eels swim."),
     ]
-    assert spans(book, book.literals)[:2] == ["low", "$x_1 * y_1 * z$"]
+    assert spans(book, book.literals)[:2] == ["low", "x₁ * y₁ * z"]
     assert pages(book) == {"1": "The", "2": "Eels"}
     assert rows(book.index) == ["eels||2", "tide||1", "tide|neap|1", "weed|||eels"]
     assert targets(book, "eels") == ["Soft mud"]

@@ -81,10 +81,23 @@ def html_document(
     walk = _Walk(name, path, style_sheet_of("\n".join(css)))
     title = " ".join((root.findtext("head/title") or "").split())
     document = Document(walk.paragraphs_of(main[0] if len(main) == 1 else root), title)
+    if any("\\(" in p.text or "\\[" in p.text or "\\begin{" in p.text for p in document.paragraphs):
+        _write_formulas(document, root, path)
     document.links = [link_target(href, name) for href in root.xpath("//a/@href")]
     onward = (link_target(href, name).partition("#")[0] for href in html_roles.next_links(root))
     document.next_file = next((target for target in onward if target not in ("", name)), "")
     return document
+
+
+def _write_formulas(document: Document, root: etree._Element, path: Path) -> None:
+    from esbi.books.formats.latex.embedded import EmbeddedTeX
+
+    tex = EmbeddedTeX(path)
+    # A page defines its macros in a formula that it hides.
+    for text in root.xpath(r"//text()[starts-with(normalize-space(), '\(\newcommand')]"):
+        tex.text(text)
+    for paragraph in document.paragraphs:
+        tex.write_formulas(paragraph)
 
 
 def link_target(href: str, name: str) -> str:

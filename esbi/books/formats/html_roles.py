@@ -99,11 +99,11 @@ def address(element: _Element) -> str:
 def next_links(root: _Element) -> Iterator[str]:
     """The addresses that a page gives for the next one."""
     for link in root.iter("link", "a"):
-        said = " ".join(link.get(name, "") for name in ("rel", "class", "id", "title"))
+        said = " ".join(link.get(name, "") for name in ("rel", "class", "id"))
         if (
             link.get("accesskey") == "n"
             or _NEXT.search(said)
-            or _NEXT_TEXT.fullmatch(short_text(link))
+            or any(map(_NEXT_TEXT.fullmatch, (short_text(link), link.get("title", ""))))
         ):
             yield link.get("href", "")
 

@@ -3,6 +3,9 @@
 import re
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
+from string import punctuation
+from typing import TYPE_CHECKING
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -19,6 +22,9 @@ from esbi.core.errors import BookError
 from esbi.core.files import decode
 from esbi.core.shifts import Shift, shifted
 
+if TYPE_CHECKING:
+    from esbi.books.formats.latex.embedded import EmbeddedTeX
+
 MAX_NESTING = 40
 """A list counts twice: once for itself, once for its item."""
 
@@ -32,6 +38,14 @@ _SHIFTED = re.compile(r"(?<=[\w)])([\^~])([^\s^~]{1,20})\1")
 _SPAN = re.compile(
     r"\[((?:[^\[\]\\]|\\.|\[[^\[\]]{0,80}+\](?!\{)){0,500}+)\]\{((?:[#.]|style=)[^{}]{1,200}+)\}"
 )
+_TEX = re.compile(
+    # Code is matched only to be passed over.
+    r"(?ms:^ *+(`{3,}+|~{3,}+).*?(?:^ *+\1|\Z))|"
+    r"(?<=\n\n)(?:(?: {4}|\t)[^\n]*+\n)++|(`++)[^`]{1,500}+\2|\\[^A-Za-z]"
+    rf"|(?P<formula>{FORMULA})|(?:\\(?P<command>[A-Za-z]++)"
+    r"(?:(?:\[[^\]\n]{0,80}\])?(?:\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\}){0,500}+\})++"
+    r"|(?m:(?= *$))))"
+)
 _ID = re.compile(r"\{#([\w:.-]+)")
 
 
@@ -42,6 +56,8 @@ def read_markdown(file: BookFile) -> Document:
     title = _TITLE.search(front[1]) if front else None
     # A definition of a note would pass for that of a link, and vanish.
     text = _NOTE.sub(r"\n[^\1]\\: \2", text[front.end() if front else 0 :])
+    tex = _tex(path) if "\\" in text or "$" in text else None
+    text = _TEX.sub(lambda found: _from_tex(found, tex), text) if tex else text
     for _ in range(2):  # A span may hold another.
         text = _SPAN.sub(_as_span, text)
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2})
@@ -59,8 +75,42 @@ def read_markdown(file: BookFile) -> Document:
     document = html_document(parser.renderer.render(tokens, parser.options, {}), name, path)
     document.title = title[1] if title else ""
     document.paragraphs = [_extended(paragraph, name) for paragraph in document.paragraphs]
+    document.entries = [
+        replace(
+            entry,
+            locators=tuple(
+                at._replace(
+                    anchor=f"{name}#{at.anchor}",
+                    end_anchor=at.end_anchor and f"{name}#{at.end_anchor}",
+                )
+                for at in entry.locators
+            ),
+        )
+        for entry in (tex.entries if tex else ())
+    ]
     split_printed_marks(document.paragraphs)
     return document
+
+
+def _tex(path: Path) -> "EmbeddedTeX":
+    from esbi.books.formats.latex.embedded import EmbeddedTeX
+
+    return EmbeddedTeX(path)
+
+
+def _from_tex(found: re.Match[str], tex: "EmbeddedTeX") -> str:
+    """The HTML for a formula, or for a LaTeX command such as pandoc passes on."""
+    if found["formula"]:
+        shown = "".join(f"&#{ord(c)};" if c in punctuation else c for c in tex.text(found[0]))
+        element = (
+            "div"
+            if found[0].startswith("$$") and found.string[found.start() - 1 : found.start()] in "\n"
+            else "span"
+        )
+        return f'<{element} class="math">{shown}</{element}>' + "\n" * (element == "div")
+    if found["command"] == "index":
+        return f'<span id="{tex.index_mark(found[0])}"></span>'
+    return tex.text(found[0]) if found["command"] and tex.knows(found["command"]) else found[0]
 
 
 def _heading_id(heading: str) -> str:
@@ -90,31 +140,25 @@ def _as_span(span: re.Match[str]) -> str:
 
 
 def _extended(paragraph: Paragraph, name: str) -> Paragraph:
-    """With footnotes and formulas told from prose."""
+    """With its footnotes, and without pandoc's attributes."""
     if paragraph.kind is Kind.CODE:
         return paragraph
     kind = paragraph.kind
-    if paragraph.line.startswith("$$") and paragraph.line.endswith("$$"):
-        kind = Kind.FORMULA
     pieces: list[Piece] = []
     for piece in paragraph.pieces:
         if (
             not isinstance(piece, Fragment)
             or piece.literal
-            or not re.search(r"[$\[{:^~]", piece.text)
+            or not re.search(r"[\[{:^~]", piece.text)
         ):
             pieces.append(piece)
             continue
-        for at, part in enumerate(re.split(f"({FORMULA})", piece.text)):
-            if at % 2:
-                pieces.append(piece._replace(text=part, literal=True))
-                continue
-            first, *rest = _NOTE_MARK.split(_SHIFTED.sub(_written_out, _EXTENSION.sub("", part)))
-            pieces.append(piece._replace(text=first))
-            for label, is_note, text in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-                kind = Kind.NOTE if is_note else kind
-                pieces.append(Anchor(f"{'' if is_note else CITES}{name}#note {label}"))
-                pieces.append(piece._replace(text=text))
+        first, *rest = _NOTE_MARK.split(_SHIFTED.sub(_written_out, _EXTENSION.sub("", piece.text)))
+        pieces.append(piece._replace(text=first))
+        for label, is_note, text in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+            kind = Kind.NOTE if is_note else kind
+            pieces.append(Anchor(f"{'' if is_note else CITES}{name}#note {label}"))
+            pieces.append(piece._replace(text=text))
     return replace(paragraph, pieces=pieces, kind=kind)
 
 

@@ -3,6 +3,7 @@
 - `\\input`, `\\include`, and the book's own `.sty`, `.cls` and `.bbl` files are followed inside
   the folder of the first file. A missing one is named in the remarks; if most are missing, the
   book is refused.
+- Of a class or package only the definitions count, and no fault in one refuses the book.
 - The book's macros, environments and switches are expanded. The braces of an unknown command are
   read as text, and the commonest such commands are named in the remarks.
 - The index comes from the `\\index` marks, or else from a `theindex` environment.
@@ -14,12 +15,21 @@ The limits are in `input`: MAX_NESTING, MAX_EXPANSIONS, MAX_CHARACTERS and MAX_U
 from pathlib import Path
 
 from esbi.books.formats.book_file import BookFile
-from esbi.books.formats.latex import conditionals, files, inline, macros, marks, structure
+from esbi.books.formats.latex import (
+    conditionals,
+    files,
+    inline,
+    macros,
+    marks,
+    packages,
+    pictures,
+    structure,
+)
 from esbi.books.formats.latex.interpreter import Interpreter
 from esbi.books.paragraphs import Document
 from esbi.core.book import Kind
 from esbi.core.errors import BookError
-from esbi.core.progress import Progress
+from esbi.core.progress import Progress, silent
 
 _UNKNOWN_COMMANDS_NAMED = 10
 _PAGE = 2000
@@ -44,13 +54,21 @@ def read_latex(file: BookFile) -> Document:
     return Document(paragraphs, title, entries, _remarks(tex))
 
 
-def _interpreted(path: Path, progress: Progress) -> Interpreter:
-    modules = (conditionals, files, inline, macros, marks, structure)
+def new_interpreter(
+    path: Path, progress: Progress = silent, with_files: bool = True
+) -> Interpreter:
+    modules = (conditionals, inline, macros, marks, packages, pictures, structure)
     commands = {name: command for module in modules for name, command in module.COMMANDS.items()}
+    commands |= files.COMMANDS if with_files else {}
     root = path.parent.resolve() / path.name
     tex = Interpreter(root, commands, structure.ENVIRONMENTS | marks.ENVIRONMENTS, progress)
     tex.numbered_within |= structure.NUMBERED_WITHIN
-    files.read_file(tex, root)
+    return tex
+
+
+def _interpreted(path: Path, progress: Progress) -> Interpreter:
+    tex = new_interpreter(path, progress)
+    files.read_file(tex, tex.root)
     tex.run()
     if any(group.opener == "preamble" for group in tex.groups):
         remedy = "Choose the book's main file, or get a whole copy of it."

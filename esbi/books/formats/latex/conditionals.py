@@ -7,8 +7,9 @@ from esbi.books.formats.latex.macros import NO_VALUE, Macro, command_name
 
 # Packages name commands "\if…" that take their branches in braces and have no \fi.
 _BRANCHING = re.compile(
-    r"\\(?:(?P<if>if(?!f\b|thenelse)[A-Za-z@]*+(?!\{))|(?P<else>else)|(?P<fi>fi))(?![A-Za-z@])"
-    r"|\\newif\s*\\[A-Za-z@]+|\\.|%.*"
+    r"\\(?:(?P<if>if(?!f\b|thenelse|def\b|undef\b|cs(?!name)|def[a-hj-z])[A-Za-z@]*+(?!\{))"
+    r"|(?P<else>else)|(?P<fi>fi))(?![A-Za-z@])|(?P<body>\\begin\{document\})"
+    r"|\\(?:newif|let)\s*\\[A-Za-z@]+(?:\s*=?\s*\\if[A-Za-z@]*)?|\\.|%.*"
 )
 _BRACE = re.compile(r"(?=\{)")
 _NUMBERS = re.compile(r"\s*(-?\d{1,9})\s*([<=>])\s*(-?\d{1,9}) ?")
@@ -45,14 +46,28 @@ def _meaning(tex: Interpreter, name: str) -> object:
 
 
 def _skip_branch(tex: Interpreter, name: str, to_else: bool = False) -> None:
+    if name in tex.not_conditionals:
+        return
     depth = 0
-    start = tex.input.place()
-    while found := tex.input.until(_BRANCHING):
-        word = found[1].lastgroup
+    for count, found in enumerate(tex.input.ahead(_BRANCHING), 1):
+        word = found.lastgroup
+        if word == "body" and name not in ("iffalse", "else"):
+            break
         if not depth and (word == "fi" or (word == "else" and to_else)):
+            for _ in range(count):
+                tex.input.until(_BRANCHING)
             return
         depth += (word == "if") - (word == "fi")
-    raise tex.input.error(f"This \\{name} has no \\fi.", "Close the conditional.", start)
+    # Any other may be a package's command that only has such a name.
+    if name == "iffalse" and tex.input.in_file:
+        raise tex.input.error(f"This \\{name} has no \\fi.", "Close the conditional.")
+    if (
+        name not in ("else", "if", "ifx", "ifnum", "ifdim", "iffalse")
+        and name[2:] not in tex.switches
+    ):
+        tex.not_conditionals.add(name)
+    elif not tex.input.in_package:
+        tex.input.count_search()
 
 
 def _new_if(tex: Interpreter, _: str) -> None:
@@ -110,6 +125,27 @@ def _if_star(tex: Interpreter, _: str) -> None:
     tex.input.push(yes if tex.input.accept("*") else no)
 
 
+def _if_defined(tex: Interpreter, name: str) -> None:
+    _choose(tex, tex.knows(command_name(tex)) != ("undef" in name))
+
+
+def _if_empty(tex: Interpreter, _: str) -> None:
+    _choose(tex, tex.commands.get(command_name(tex), Macro("")) == Macro(""))
+
+
+def _if_equal(tex: Interpreter, _: str) -> None:
+    a, b = tex.input.skip("{{")
+    _choose(tex, tex.plain(a) == tex.plain(b))
+
+
+def _false_after(shape: str) -> Command:
+    def choose(tex: Interpreter, _: str) -> None:
+        tex.input.skip(shape)
+        _choose(tex, False)
+
+    return choose
+
+
 def _if_switch(tex: Interpreter, _: str) -> None:
     _choose(tex, tex.switches.get(tex.input.argument(), False))
 
@@ -124,6 +160,17 @@ COMMANDS: dict[str, Command] = {
     "@ifundefined": lambda tex, _: _choose(tex, not tex.knows(tex.input.argument())),
     "iftoggle": _if_switch,
     "ifbool": _if_switch,
+    **dict.fromkeys(["ifdef", "ifundef", "ifcsdef", "ifcsundef", "ifdefmacro"], _if_defined),
+    **dict.fromkeys(["ifdefempty", "ifdefvoid", "ifcsempty", "ifcsvoid"], _if_empty),
+    **dict.fromkeys(["ifstrequal", "ifdefstring", "ifdefequal", "IfStrEq", "IfEq"], _if_equal),
+    **dict.fromkeys(["ifnumcomp", "ifdimcomp"], _false_after("{{{")),
+    **dict.fromkeys(
+        "ifnumequal ifnumgreater ifnumless IfSubStr IfBeginWith @ifpackagewith".split(),
+        _false_after("{{"),
+    ),
+    **dict.fromkeys(
+        "ifboolexpr ifnumodd iflanguage @ifpackageloaded @ifclassloaded".split(), _false_after("{")
+    ),
     **dict.fromkeys(
         ["ifstrempty", "ifblank"], lambda tex, _: _choose(tex, not tex.input.argument().strip())
     ),

@@ -1,12 +1,15 @@
 """The other files of a book. Only those inside the folder of the first are read."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from esbi.books.formats.latex.input import MAX_CHARACTERS
 from esbi.books.formats.latex.interpreter import Command, Interpreter
+from esbi.core.errors import BookError
 from esbi.core.files import read_text
 
+_TEX_OWN = "glyphtounicode xy epsf amssym amssym.def pdfcolor".split()
 _BARE_NAME = re.compile(r"[^\s{}\\%]+")
 
 
@@ -46,6 +49,7 @@ def _include(tex: Interpreter, command: str) -> None:
         tex.output.end_paragraph()
     if path:
         read_file(tex, path)
+    if path or tex.input.in_package or name in _TEX_OWN:
         return
     inside = (tex.root.parent / name[:200].replace("\0", "")).resolve()
     why = "is missing from" if inside.is_relative_to(tex.root.parent) else "lies outside"
@@ -60,11 +64,16 @@ def _package(tex: Interpreter, command: str) -> None:
     (names,) = tex.input.skip("[{")
     tex.input.option()
     paths = [_find(tex, name.strip() + suffix) for name in names.split(",")]
-    if command == "documentclass":
+    # A book about LaTeX quotes other documents' first lines.
+    is_quoted = tex.input.place().file in tex.begun
+    if command.startswith("document") and not (tex.input.in_package or is_quoted):
         tex.open("preamble", tex.style, tex.divert(keep=False))
-    for path in reversed(paths):
+    for path in paths:
         if path and path not in tex.opened:
-            read_file(tex, path)
+            tex.opened.add(path)
+            # What ESBI cannot follow in a package is no fault of the book's.
+            with suppress(BookError), tex.undone_on_error():
+                tex.plain(read_text(path, MAX_CHARACTERS), file=path)
 
 
 def _bibliography(tex: Interpreter, _: str) -> None:
@@ -83,7 +92,11 @@ COMMANDS: dict[str, Command] = {
     **dict.fromkeys(
         "input include subfile import subimport inputfrom includefrom".split(), _include
     ),
-    **dict.fromkeys("documentclass LoadClass usepackage RequirePackage".split(), _package),
+    **dict.fromkeys(
+        """documentclass documentstyle LoadClass LoadClassWithOptions usepackage
+        RequirePackage""".split(),
+        _package,
+    ),
     "bibliography": _bibliography,
     "IfFileExists": _if_exists,
     "InputIfFileExists": _if_exists,

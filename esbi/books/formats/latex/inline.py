@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
+from esbi.books.formats.latex import pictures
 from esbi.books.formats.latex.interpreter import Command, Interpreter
 from esbi.books.formats.latex.symbols import ACCENTS
 from esbi.core.shifts import Shift
@@ -25,6 +26,16 @@ def _switch(**changes: Any) -> Command:
     return switch
 
 
+def _change_case(tex: Interpreter, name: str) -> None:
+    """TeX changes the source itself, so that definitions made in it last."""
+    change = str.upper if name == "uppercase" else str.lower
+    source = tex.input.argument()
+    if "def" not in source:
+        tex.input.push(f"\\Make{name.title()}{{{source}}}")
+    else:
+        tex.input.push(re.sub(r"(\\[A-Za-z@]+)|\w", lambda m: m[1] or change(m[0]), source))
+
+
 def _accent(tex: Interpreter, name: str) -> None:
     letters = tex.plain(tex.input.argument()).replace("ı", "i")
     if letters:
@@ -41,6 +52,11 @@ def _verb(tex: Interpreter, _: str) -> None:
 def _code(tex: Interpreter, name: str) -> None:
     if name == "mintinline":
         tex.input.skip("[{")
+    elif name == "path" and (tex.input.sees("(") or tex.input.sees("[")):
+        pictures.COMMANDS["draw"](tex, name)
+        return
+    else:
+        tex.input.option()
     if code := tex.input.take(_VERBATIM):
         tex.write_code(code[1] or code[3] or "")
 
@@ -93,13 +109,14 @@ COMMANDS: dict[str, Command] = {
     **dict.fromkeys("em it itshape sl slshape bf bfseries".split(), _switch(emphasis=True)),
     **dict.fromkeys(["textrm", "textup", "textnormal", "textmd"], _styled(emphasis=False)),
     **dict.fromkeys("rm rmfamily upshape mdseries normalfont".split(), _switch(emphasis=False)),
-    **dict.fromkeys(["MakeUppercase", "uppercase"], _styled(case="upper")),
-    **dict.fromkeys(["MakeLowercase", "lowercase"], _styled(case="lower")),
+    **dict.fromkeys(["MakeUppercase", "MakeTextUppercase"], _styled(case="upper")),
+    **dict.fromkeys(["uppercase", "lowercase"], _change_case),
+    **dict.fromkeys(["MakeLowercase", "MakeTextLowercase"], _styled(case="lower")),
     **dict.fromkeys(["tt", "ttfamily"], _switch(literal=True)),
     **dict.fromkeys(ACCENTS, _accent),
     **dict.fromkeys(["url", "nolinkurl", "path", "lstinline", "mintinline"], _code),
     **dict.fromkeys(["MakeShortVerb", "DefineShortVerb", "lstMakeShortInline"], _short_verb),
-    **dict.fromkeys(["frac", "dfrac", "tfrac", "nicefrac", "binom"], _fraction),
+    **dict.fromkeys(["frac", "dfrac", "tfrac", "nicefrac", "sfrac", "cfrac", "binom"], _fraction),
     **dict.fromkeys(["begingroup", "bgroup"], lambda tex, _: tex.open("{", tex.style)),
     **dict.fromkeys(["endgroup", "egroup"], lambda tex, _: tex.close("{")),
     **dict.fromkeys([")", "]"], lambda tex, _: tex.close("$")),
@@ -119,7 +136,13 @@ COMMANDS: dict[str, Command] = {
     "href": _link,
     "hyperref": _template("[{", "{0}"),
     "texorpdfstring": _template("{{", "{0}"),
-    "enquote": _template("*{", "“{0}”"),
+    **dict.fromkeys(["enquote", "textquote", "blockquote", "say"], _template("*[[{", "“{0}”")),
+    **dict.fromkeys(["crefrange", "Crefrange"], _template("{{", "\\ref{{{0}}} to \\ref{{{1}}}")),
+    "lettrine": _template("[{{", "{0}{1}"),
+    "htmladdnormallink": _template("{{", "{0}"),
+    "mathchoice": _template("{{{{", "{1}"),
+    "pmod": _template("{", " (mod\\ {0})"),
+    "ordinalnum": _template("{", "\\nth{{{0}}}"),
     "centerline": _template("{", "\\par {{{0}}}\\par "),
     "epigraph": _template("{{", "\\par {{{0}}}\\par {{{1}}}\\par "),
     "hspace": _template("*{", " "),

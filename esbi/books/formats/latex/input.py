@@ -74,6 +74,18 @@ class Input:
         return [frame.file for frame in self._frames if frame.file]
 
     @property
+    def in_file(self) -> bool:
+        """Whether the last token was a file's own, and not a macro's."""
+        return any(
+            frame.file and frame.depth == self.depth
+            for frame in self._frames[-1:] or [self._last_file]
+        )
+
+    @property
+    def in_package(self) -> bool:
+        return any(file.suffix in (".sty", ".cls") for file in self.files)
+
+    @property
     def share_read(self) -> float:
         """Of the first file."""
         return self._frames[0].at / len(self._frames[0].text) if self._frames else 0
@@ -91,13 +103,41 @@ class Input:
         self._frames.append(_Frame(text, self.depth + 1, file))
 
     @contextmanager
-    def only(self, text: str) -> Iterator[None]:
+    def only(self, text: str, file: Path | None = None) -> Iterator[None]:
         """Within the block there is nothing to read but this text."""
         floor, depth, self._floor = self._floor, self.depth, len(self._frames)
-        self.push(text)
+        self.push(text, file)
         yield
         del self._frames[self._floor :]
         self._floor, self.depth = floor, depth
+
+    @contextmanager
+    def undone_on_error(self) -> Iterator[None]:
+        """If the block fails, drop what it has left unread. The work that it did still counts."""
+        count, floor, depth, unclosed = (
+            len(self._frames),
+            self._floor,
+            self.depth,
+            len(self.unclosed),
+        )
+        try:
+            yield
+        except BookError:
+            del self._frames[count:], self.unclosed[unclosed:]
+            self._floor, self.depth = floor, depth
+            raise
+
+    def ahead(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """The matches that `until` would come to, without reading anything."""
+        for frame in reversed(self._frames[self._floor :]):
+            yield from pattern.finditer(frame.text, frame.at)
+            if frame.file:
+                return
+
+    def count_search(self) -> None:
+        """A search to the end of a file costs as much as reading it again."""
+        self._characters += len(self.place().text) - self.place().at
+        self.push("")
 
     def end_file(self) -> None:
         for frame in reversed(self._frames):
@@ -145,11 +185,10 @@ class Input:
 
     def sees(self, text: str) -> bool:
         """Whether this text comes next, after any space."""
-        for frame in map(self._frames.__getitem__, range(len(self._frames) - 1, -1, -1)):
+        for number in range(len(self._frames) - 1, self._floor - 1, -1):
+            frame = self._frames[number]
             if (at := _after_space(frame)) < len(frame.text):
                 return frame.text.startswith(text, at)
-            if self._floor and frame is self._frames[self._floor]:
-                break
         return False
 
     def accept(self, text: str) -> bool:
@@ -198,7 +237,7 @@ class Input:
             depth += (match[0] == "{") - (match[0] == "}")
             if depth < 0:
                 break
-        if frame.file:
+        if frame.file and not self.in_package:
             self.unclosed.append(self.error(f"A “{closer}” is missing.", "Close what is opened."))
             if len(self.unclosed) > MAX_UNCLOSED:
                 raise self.unclosed[0]

@@ -1,8 +1,9 @@
 """Reads LaTeX for its words. Macros are expanded as text; nothing is typeset or run."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from esbi.books.formats.latex.input import MAX_NESTING, Input
 from esbi.books.formats.latex.output import Output, Style
 from esbi.books.formats.latex.symbols import LAYOUT_COMMANDS, symbols
 from esbi.core.book import IndexEntry, Kind
+from esbi.core.errors import BookError
 from esbi.core.progress import Progress
 from esbi.core.shifts import Shift, shifted
 
@@ -22,6 +24,9 @@ _LENGTH = r"[-+]?(?:\d+\.?\d*|\.\d+) ?(?:true ?)?(?:p[tcx]|e[mx]|[cm]m|in|[bs]p|
 _STRETCH = rf"(?: ?(?:plus|minus) ?{_LENGTH})*"
 _SETTING = re.compile(rf"(?:\d*= ?(?:{_LENGTH}|-?\d+)|{_LENGTH}){_STRETCH}")
 _KEYS = re.compile(r"\*?(?:\[[^\[\]\n]{0,200}\])?(?:\{[^\s{}]{0,99}[/:=][^\s{}]{1,200}\})*")
+_SETTINGS = re.compile(
+    r"(?=([\[{])(?:\s|%.*\n)*+(?:[a-z][\w /.-]{1,30},\s*){0,5}[a-z][\w /.-]{2,30}=)"
+)
 _NAMES = re.compile(r"(?:\{[^\s{}]{0,99}\})*")
 _OPERATORS = "≤≥≠≈≡∼∈⊂⊆∪∩×·±→⇒"
 _HASH_CODE = re.compile(r"(?!\d)([^#\n]{1,200})#")
@@ -33,6 +38,7 @@ class Group:
     """"{", "$", or the name of an environment."""
     outer: Style
     on_close: Callable[[], None] | None = None
+    by_macro: bool = False
     items: int = 0
 
 
@@ -65,6 +71,17 @@ class Interpreter:
         self.last_number = ""
         self.labels: dict[str, str] = {}
         self.citations: dict[str, int] = {}
+        self.glossary: dict[str, tuple[str, str]] = {}
+        """The short and the long form of each term."""
+        self.terms_used: set[str] = set()
+        self.units: set[str] = set()
+        self.closers: defaultdict[str, set[str]] = defaultdict(set)
+        """For each environment, the book's macros that end it."""
+        self.opaque: dict[str, bool] = {}
+        """For each macro of a package, whether it is beyond ESBI."""
+        self.not_conditionals: set[str] = set()
+        self.begun: list[Path | None] = []
+        """The file of each document environment that is open."""
         self.division = "main"
         self.short_verbs = ""
         self.opened: set[Path] = set()
@@ -91,7 +108,7 @@ class Interpreter:
 
     def execute_standard(self, name: str) -> None:
         """Carry out a command that neither ESBI nor the book gives a meaning of its own."""
-        if name.startswith("if") and name != "iff":
+        if name.startswith("if") and name != "iff" and name not in LAYOUT_COMMANDS:
             self.commands["if"](self, name)
         elif name in LAYOUT_COMMANDS:
             self.input.skip(LAYOUT_COMMANDS[name])
@@ -106,32 +123,57 @@ class Interpreter:
         elif not self.input.take(_SETTING):
             # The braces that follow are read as text, unless they hold a file's name or a key.
             self.input.take(_NAMES if "@" in name else _KEYS)
+            self.skip_settings()
             if "@" not in name:
                 self.unknown[name] += 1
 
-    def knows(self, name: str) -> bool:
-        return name in self.commands or name in LAYOUT_COMMANDS or name in symbols()
+    def skip_settings(self) -> None:
+        """Pass over arguments such as {width = 2cm, colour = red}."""
+        while found := self.input.take(_SETTINGS):
+            self.input.option() if found[1] == "[" else self.input.argument()
 
-    def plain(self, text: str, math: bool = False) -> str:
+    def knows(self, name: str) -> bool:
+        return name in self.commands or self.has_standard(name)
+
+    def has_standard(self, name: str) -> bool:
+        return name in LAYOUT_COMMANDS or name in symbols()
+
+    def plain(self, text: str, math: bool = False, file: Path | None = None) -> str:
         """The words that a piece of source would yield."""
         saved = self.output, self.style, self.groups
         self.output, self.style, self.groups = Output(), Style(math=math, literal=math), []
         output = self.output
-        with self.input.only(text):
+        with self.input.only(text, file):
             self.run()
         self.close_all()
         self.output, self.style, self.groups = saved
         return " ".join(" ".join(passage.text for passage in output.finish()).split())
 
+    @contextmanager
+    def undone_on_error(self) -> Iterator[None]:
+        saved = self.output, self.style, self.groups
+        try:
+            with self.input.undone_on_error():
+                yield
+        except BookError:
+            self.output, self.style, self.groups = saved
+            raise
+
     def contents(self, name: str) -> str:
-        """The source up to the end of the environment, or of one of the book's that wraps it."""
-        wrappers = [
-            group.opener for group in self.groups[-1:] if f"end {group.opener}" in self.commands
-        ]
-        names = "|".join(map(re.escape, [name, *wrappers]))
-        found = self.input.until(re.compile(rf"\\end ?\{{({names})\}}"))
-        if found is None:
-            raise self.input.error(f"This {name} environment never ends.", f"Add \\end{{{name}}}.")
+        """The source up to the end of the environment, or of what the book wraps it in."""
+        closers = self.closers[name]
+        names = [name, *(closer.removeprefix("end ") for closer in closers if " " in closer)]
+        commands = [f"end{name}", *(closer for closer in closers if " " not in closer)]
+        end = re.compile(
+            rf"\\end ?\{{({'|'.join(map(re.escape, names))})\}}"
+            rf"|\\(?:{'|'.join(map(re.escape, commands))})(?![A-Za-z@])"
+        )
+        start = self.input.place()
+        if next(self.input.ahead(end), None) is None and not self.input.in_file:
+            return ""  # A macro has begun it, and ends it in a way that only TeX can follow.
+        if (found := self.input.until(end)) is None:
+            problem = f"This {name} environment never ends."
+            raise self.input.error(problem, f"Add \\end{{{name}}}.", start)
         if found[1][1] != name:
             self.input.push(found[1][0])
         return found[0]
@@ -164,9 +206,18 @@ class Interpreter:
 
     def open(self, opener: str, style: Style, on_close: Callable[[], None] | None = None) -> None:
         if len(self.groups) >= MAX_NESTING:
+            # Macros and packages close groups in ways that only TeX would see.
+            self.groups[:] = [
+                g
+                for g in self.groups
+                if g.opener == "document"
+                or g.on_close not in (None, self.paragraph)
+                or (g.opener == "{" and not g.by_macro)
+            ]
+        if len(self.groups) >= MAX_NESTING:
             problem = f"Braces and environments are nested more than {MAX_NESTING} deep."
             raise self.input.error(problem, "Close those that are left open.")
-        self.groups.append(Group(opener, self.style, on_close))
+        self.groups.append(Group(opener, self.style, on_close, not self.input.in_file))
         self.style = style
 
     def enclose(self, style: Style, on_close: Callable[[], None] | None = None) -> None:

@@ -1,7 +1,7 @@
 """The book's own commands and environments."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from esbi.books.formats.latex.input import MAX_CHARACTERS, MAX_NESTING, without_comments
@@ -20,6 +20,14 @@ _PARAMETER = re.compile(r"\\.|#(#|[1-9])", re.DOTALL)
 _COMMAND_AT_END = re.compile(r"\\[A-Za-z@]+$")
 _PARAMETER_TEXT = re.compile(r"[^{}]{0,200}(?=\{)")
 _SPECIFICATION = re.compile(r"([smo])|O\{([^{}]*)\}")
+_COMMAND = re.compile(r"\\([A-Za-z@]+)")
+_INTERNAL = re.compile(
+    r"\\(?:(?!@ifnextchar|@ifstar)[A-Za-z]*@[A-Za-z@]|[a-z_]+_[a-z_]+:|csname|futurelet|catcode|setbox"
+    r"|expandafter|afterassignment|advance)"
+)
+_MOST_FOLLOWED = 100
+_ENDED = re.compile(r"\\end ?\{([^{}]+)\}|\\end(?!csname|group)([a-z]+)")
+_EXPANDED_ARGUMENT = re.compile(r"((?:\\[A-Za-z@]+\s*)+?)\\expandafter\s*(?=\{)")
 _CSNAME_END = re.compile(r"\\endcsname\s*")
 
 
@@ -35,9 +43,13 @@ class Macro:
     body: str
     parameters: tuple[_Parameter, ...] = ()
     prefix: str = ""
+    from_package: bool = field(default=False, compare=False)
 
     def __call__(self, tex: Interpreter, name: str) -> None:
-        if tex.input.depth > MAX_NESTING / 2 and ("\\if" in self.body or "@" in name):
+        if self.from_package and _is_opaque(tex, name):
+            self._as_unknown(tex, name)
+            return
+        if tex.input.depth > MAX_NESTING / 2 and _may_stop_itself(tex, self, name):
             tex.remarks.append(f"The macro \\{name} loops on a test that needs TeX; it is ignored.")
             tex.commands[name] = Macro("")
             return
@@ -48,6 +60,41 @@ class Macro:
             problem = f"The macro \\{name} grows past {MAX_CHARACTERS:,} characters."
             raise tex.input.error(problem, "Look for a runaway macro.")
         tex.input.push(_substituted(self.body, arguments) if "#" in self.body else self.body)
+
+    def _as_unknown(self, tex: Interpreter, name: str) -> None:
+        if self.parameters[:1] and self.parameters[0].kind == "o":
+            tex.input.option()
+        if tex.has_standard(name):
+            tex.execute_standard(name)
+        else:
+            tex.skip_settings()
+
+
+def _is_opaque(tex: Interpreter, name: str) -> bool:
+    """Whether a package's macro works through TeX's internals, and makes no index mark."""
+    if name not in tex.opaque:
+        seen, waiting, internal = {name}, [name], False
+        while waiting:
+            if isinstance(macro := tex.commands.get(waiting.pop()), Macro):
+                used = set(_COMMAND.findall(macro.body))
+                internal = internal or bool(macro.from_package and _INTERNAL.search(macro.body))
+                waiting += used - seen
+                seen |= used
+        tex.opaque[name] = internal and not (
+            seen & {"index", "sindex"} and len(seen) < _MOST_FOLLOWED
+        )
+    return tex.opaque[name]
+
+
+def _may_stop_itself(tex: Interpreter, macro: Macro, name: str) -> bool:
+    """Whether it has a test, a delimiter or a command that TeX might use to end its loop."""
+    used = _COMMAND.findall(macro.body)
+    return (
+        macro.from_package
+        or "@" in name
+        or any(parameter.kind == "u" for parameter in macro.parameters)
+        or any(other.lower().startswith("if") or not tex.commands.get(other) for other in used)
+    )
 
 
 @dataclass(frozen=True)
@@ -97,8 +144,21 @@ def command_name(tex: Interpreter) -> str:
 
 
 def _define(tex: Interpreter, name: str, command: Command) -> None:
-    if name not in _KEPT:
+    if isinstance(command, Macro):
+        internal = _INTERNAL.search(command.body)
+        # A known command that is redefined in TeX's own terms still means what it did.
+        if internal and (
+            tex.has_standard(name) or not isinstance(tex.commands.get(name, command), Macro)
+        ):
+            return
+        command = replace(command, from_package=command.from_package or tex.input.in_package)
+        for ended in _ENDED.findall(command.body):
+            tex.closers["".join(ended)].add(name)
+    elif tex.input.in_package and tex.knows(name):
+        return
+    if name not in _KEPT and name not in COMMANDS and name not in ("else", "fi"):
         tex.commands[name] = command
+        tex.opaque.pop(name, None)
 
 
 def _parameters(tex: Interpreter, definer: str) -> tuple[_Parameter, ...]:
@@ -160,9 +220,11 @@ def _new_environment(tex: Interpreter, definer: str) -> None:
         tex.environments[name] = tex.environments["verbatim"]
     elif re.search(r"\\comment(?![a-zA-Z])", begin):
         tex.environments[name] = tex.environments["comment"]
+    elif tex.input.in_package and _INTERNAL.search(begin + end) and "\\index" not in begin:
+        return
     elif name not in tex.environments or (definer != "renewenvironment" and not _in_class(tex)):
-        tex.commands[f"begin {name}"] = Macro(begin, parameters)
-        tex.commands[f"end {name}"] = Macro(end)
+        _define(tex, f"begin {name}", Macro(begin, parameters))
+        _define(tex, f"end {name}", Macro(end))
 
 
 def _in_class(tex: Interpreter) -> bool:
@@ -175,6 +237,18 @@ def _operator(tex: Interpreter, _: str) -> None:
     _define(tex, command_name(tex), Macro(f" {_body(tex)} "))
 
 
+def _expand_after(tex: Interpreter, _: str) -> None:
+    """Its everyday use: a macro's text as another's argument."""
+    if found := tex.input.take(_EXPANDED_ARGUMENT):
+        argument = tex.input.argument()
+        first = _COMMAND.match(argument)
+        macro = tex.commands.get(first[1]) if first else None
+        if first and isinstance(macro, Macro) and not macro.parameters:
+            argument = macro.body + argument[first.end() :]
+        commands = found[1].replace("\\expandafter", "")
+        tex.input.push(f"{commands}{{{argument}}}")
+
+
 def _csname(tex: Interpreter, _: str) -> None:
     if (found := tex.input.until(_CSNAME_END)) and tex.knows(name := tex.plain(found[0])):
         tex.input.push(f"\\{name} ")
@@ -184,14 +258,22 @@ COMMANDS: dict[str, Command] = {
     **dict.fromkeys(
         """newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd
         NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand
-        DeclareDocumentCommand""".split(),
+        DeclareDocumentCommand renewrobustcmd providerobustcmd
+        NewExpandableDocumentCommand""".split(),
         _new_command,
     ),
     **dict.fromkeys(["def", "gdef", "edef", "xdef"], _def),
     **dict.fromkeys(
-        ["newenvironment", "renewenvironment", "NewDocumentEnvironment"], _new_environment
+        [
+            "newenvironment",
+            "renewenvironment",
+            "NewDocumentEnvironment",
+            "RenewDocumentEnvironment",
+        ],
+        _new_environment,
     ),
-    "let": _let,
+    **dict.fromkeys(["let", "LetLtxMacro", "NewCommandCopy"], _let),
     "DeclareMathOperator": _operator,
     "csname": _csname,
+    "expandafter": _expand_after,
 }

@@ -19,6 +19,10 @@ _ITEM = re.compile(r"\\((?:sub)*)item\b")
 _RANGE_START, _RANGE_END = "(", ")"
 
 
+def anchor_name(number: int) -> str:
+    return f"index mark {number}"
+
+
 def _parts(mark: str) -> tuple[list[list[str]], str]:
     """Each level's sort key and wording (one text may be both), and what follows the "|"."""
     levels, depth = [[""]], 0
@@ -60,7 +64,7 @@ def _index(tex: Interpreter, _: str) -> None:
         is_also = "also" in also.lower()
         entry = replace(entry, see_also=targets) if is_also else replace(entry, see=targets)
     else:
-        anchor = f"index mark {len(tex.marks) + 1}"
+        anchor = anchor_name(len(tex.marks) + 1)
         tex.output.anchor(anchor)
         bracket = format_.strip()[:1]
         entry = replace(entry, locators=(Locator(bracket, anchor=anchor),))

@@ -5,11 +5,14 @@ from string import ascii_lowercase, ascii_uppercase
 
 from esbi.books.formats.latex.interpreter import Command, Group, Interpreter
 from esbi.books.formats.latex.output import Style
+from esbi.books.formats.latex.pictures import DRAWING
 from esbi.core.book import Kind
 
 _SECTIONS = ("part", "chapter", "section", "subsection", "subsubsection")
 _LISTS = ("enumerate", "itemize", "description", "list")
 _OPTION_ON_THIS_LINE = re.compile(r"[ \t]*\[[^\n]*\]")
+_LISTING = re.compile(r"(?i).*(?:(?<!uni|bar)code|verbatim|listing|console|terminal)\*?")
+_OPTIONS_FOLLOW = re.compile(r"(?=[ \t]*\[\s*\w+ ?=)")
 _PLAIN_ENVIRONMENTS = {
     **dict.fromkeys(_LISTS[:3], "["),
     **dict.fromkeys(["tabular", "longtable", "spacing", "otherlanguage"], "[{"),
@@ -127,6 +130,10 @@ def _begin(tex: Interpreter, _: str) -> None:
         command(tex, name)
     elif command := tex.environments.get(name) or tex.environments.get(name.removesuffix("*")):
         command(tex, name)
+    elif DRAWING.fullmatch(name):
+        _unread(tex, name)
+    elif _LISTING.fullmatch(name) and tex.input.in_file:
+        _listing(tex, name)
     elif tex.style.math:
         tex.open(name, tex.style)
         tex.input.skip("[{" if name in ("array", "tabular") else "")
@@ -134,7 +141,9 @@ def _begin(tex: Interpreter, _: str) -> None:
         _paragraph(tex, name, tex.style)
         if name in _PLAIN_ENVIRONMENTS:
             tex.input.skip(_PLAIN_ENVIRONMENTS[name])
-        elif (option := tex.input.take(_OPTION_ON_THIS_LINE)) and "=" not in option[0]:
+            return
+        tex.skip_settings()
+        if (option := tex.input.take(_OPTION_ON_THIS_LINE)) and "=" not in option[0]:
             tex.input.push(option[0].strip()[1:-1] + "\\par ")
 
 
@@ -142,7 +151,8 @@ def _end(tex: Interpreter, _: str) -> None:
     name = tex.input.argument().strip()
     if name == "document":
         tex.close(name)
-        tex.input.end_file()
+        if not tex.begun or tex.begun.pop() not in tex.begun:
+            tex.input.end_file()
     elif command := tex.commands.get(f"end {name}"):
         tex.input.push(f"\\@endenvironment{{{name}}}")
         command(tex, name)
@@ -152,6 +162,7 @@ def _end(tex: Interpreter, _: str) -> None:
 
 def _document(tex: Interpreter, name: str) -> None:
     tex.close("preamble")
+    tex.begun.append(tex.input.place().file)
     _paragraph(tex, name, tex.style)
 
 
@@ -175,7 +186,9 @@ def _formula(tex: Interpreter, name: str) -> None:
 
 def _listing(tex: Interpreter, name: str) -> None:
     if name != "verbatim":
-        tex.input.take(_OPTION_ON_THIS_LINE)
+        tex.input.option() if tex.input.take(_OPTIONS_FOLLOW) else tex.input.take(
+            _OPTION_ON_THIS_LINE
+        )
         tex.input.skip("{" if name == "minted" else "")
     code = tex.contents(name)
     tex.output.end_paragraph()
@@ -257,20 +270,28 @@ COMMANDS: dict[str, Command] = {
     **dict.fromkeys(_SECTIONS, _section),
     **dict.fromkeys(["paragraph", "subparagraph"], _run_in_heading),
     **dict.fromkeys(["frontmatter", "mainmatter", "backmatter", "appendix"], _division),
-    **dict.fromkeys("footnote footnotetext endnote marginpar marginnote sidenote".split(), _note),
+    **dict.fromkeys(
+        "footnote footnotetext thanks endnote marginpar marginnote sidenote".split(), _note
+    ),
     **dict.fromkeys(["caption", "captionof"], _caption),
     **dict.fromkeys(["\\", "newline", "tabularnewline", "cr"], _line_break),
     **dict.fromkeys(
         "par newpage clearpage cleardoublepage smallskip medskip bigskip vfill".split(),
         lambda tex, _: tex.paragraph(),
     ),
-    **dict.fromkeys("ref autoref cref Cref vref nameref".split(), _refer("#")),
     **dict.fromkeys(
-        "cite citep citet citealp citeauthor citeyear parencite textcite autocite bibitem".split(),
+        "ref autoref Autoref cref Cref vref Vref nameref subref labelcref".split(), _refer("#")
+    ),
+    **dict.fromkeys(
+        """cite citep citet citealp citeauthor citeyear parencite textcite autocite bibitem
+        footcite""".split(),
         _cite,
     ),
     "DefineVerbatimEnvironment": _like(_listing, "{{{"),
     "lstnewenvironment": _like(_listing, "{[[{{"),
+    **dict.fromkeys(
+        ["newtcblisting", "NewTCBListing", "DeclareTCBListing"], _like(_listing, "[{[[{")
+    ),
     "excludecomment": _like(_unread, "{"),
     "eqref": _refer("(#)"),
     "label": _label,
@@ -292,11 +313,7 @@ ENVIRONMENTS: dict[str, Command] = {
     **dict.fromkeys(
         "verbatim Verbatim lstlisting minted alltt algorithmic sageblock".split(), _listing
     ),
-    **dict.fromkeys(
-        """comment htmlonly rawhtml filecontents picture tikzpicture pspicture graph circuitikz
-        tikzcd asy""".split(),
-        _unread,
-    ),
+    **dict.fromkeys("comment htmlonly rawhtml filecontents luacode CCSXML".split(), _unread),
     "proof": _theorem("Proof", ""),
     "thebibliography": _bibliography,
     "document": _document,

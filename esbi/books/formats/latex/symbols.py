@@ -16,14 +16,17 @@ _SHAPES = {
         sc scshape sf sffamily selectfont boldmath unboldmath hline toprule midrule bottomrule
         endhead endfirsthead endfoot endlastfoot maketitle tableofcontents listoffigures
         listoftables makeindex makeglossaries makeatletter makeatother phantomsection global long
-        outer protected immediate expandafter noexpand nobreak allowbreak leavevmode unskip strut
+        outer protected immediate noexpand nobreak allowbreak leavevmode unskip strut
         null frenchspacing nonumber notag qed qedhere displaystyle textstyle scriptstyle limits
         nolimits big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr middle left right vskip hskip
         kern mbox hbox vbox fbox text textsc textsf underline overline underbrace overbrace
         mathrm mathbf mathit mathtt mathsf mathcal mathbb mathfrak mathscr boldsymbol bm mathop
         mathbin mathrel widehat widetilde vec boxed lefteqn substack rlap llap smash hrule vrule
-        hrulefill leftline rightline listfiles singlespacing onehalfspacing doublespacing fi""",
+        hrulefill leftline rightline listfiles singlespacing onehalfspacing doublespacing fi
+        mathord mathopen mathclose mathpunct mathinner columnbreak arraybackslash vline ExplSyntaxOn
+        ExplSyntaxOff FloatBarrier hl ul uline uwave sout shortstack""",
     "[": """linebreak nolinebreak pagebreak nopagebreak makecell footnotemark printindex
+        printglossary printglossaries printnomenclature
         printbibliography allowdisplaybreaks addlinespace framebox""",
     "*": "operatorname",
     "[[": "makebox",
@@ -35,10 +38,13 @@ _SHAPES = {
         lfoot cfoot rfoot enlargethispage linespread selectlanguage foreignlanguage hyperlink
         hypertarget lstinputlisting verbatiminput VerbatimInput includeonly scalebox rotatebox
         typeout message special noalign glossary rowcolor cellcolor tag the newcount newdimen
-        chaptermark sectionmark todo epsffile""",
+        chaptermark sectionmark todo epsffile addvspace fontfamily fontshape fontseries fontencoding
+        Needspace needspace usebox glsadd glsunset sisetup arabic Alph alph roman Roman ding
+        microtypesetup setstretch tcbset tcbuselibrary includesvg pgfmathparse
+        setcitestyle indexsetup vadjust""",
     "*[{{": """setlength addtolength settowidth settoheight addtocounter markboth addtocontents rule
         fontsize pdfbookmark numberwithin multicolumn multirow resizebox inputminted nomenclature
-        newglossaryentry fcolorbox write""",
+        fcolorbox write pgfmathsetmacro setkeys colorlet""",
     "{[[": "raisebox",
     "[[[{": "parbox",
     "{" * 9: "newtheoremstyle",
@@ -52,8 +58,10 @@ _OWN_SYMBOLS = {
     **dict.fromkeys(["\n", "\t", ">", "space", "enspace", "thinspace", "hfill", "hfil"], " "),
     **dict.fromkeys(["today", "-", "negthinspace"], ""),
     **{"S": "§", "P": "¶", "copyright": "©", "pounds": "£", "euro": "€", "ddag": "‡", "ne": "≠"},
-    **{"bmod": " mod ", "mod": " mod ", "pmod": " mod ", "over": "/", "slash": "/", "|": "‖"},
+    **{"bmod": " mod ", "mod": " mod ", "over": "/", "slash": "/", "|": "‖"},
     **{"textless": "<", "textgreater": ">", "textunderscore": "_", "textbar": "|", "not": "¬"},
+    **{"degree": "°", "celsius": "°C", "ohm": "Ω", "micro": "μ", "perthousand": "‰", "land": "∧"},
+    **{"checkmark": "✓", "lor": "∨", "lnot": "¬", "neg": "¬", "amp": " ", "lt": "<", "gt": ">"},
     **{"LaTeXe": "LaTeX2e", "AmS": "AMS", "newblock": " "},
     **{"dotfill": " … ", "and": " and ", "iff": "⇔", "implies": "⇒", "colon": ":", "lq": "‘"},
 }

@@ -130,7 +130,9 @@ class Line:
         if printed.size >= 0.87 * self.size:
             return Shift.NONE
         drop = (printed.y - self.y) / self.size
-        return Shift.RAISED if drop < -0.2 else Shift.LOWERED if drop > 0.08 else Shift.NONE
+        if -0.75 < drop < -0.2:
+            return Shift.RAISED
+        return Shift.LOWERED if 0.08 < drop < 0.45 else Shift.NONE
 
     def _is_under(self, printed: PrintedText, above: PrintedText) -> bool:
         return (

@@ -22,6 +22,8 @@ class Question(Model):
     seconds: float | None = None
     """A time limit that overrides the protocol's."""
     set: str = ""
+    passage: str = ""
+    """The book's own words that answer it, which place it more exactly than `pages`."""
     extra: dict[str, str] = {}
     """Columns of the question file that ESBI does not use, kept for saving it again."""
 

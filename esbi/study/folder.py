@@ -63,6 +63,11 @@ class Study:
         return self.build_folder / "cache"
 
     @property
+    def pictures_folder(self) -> Path:
+        """The files of every build's `Layout`, so that earlier runs still have theirs."""
+        return self.build_folder / "pictures"
+
+    @property
     def logs_folder(self) -> Path:
         return self.folder / "logs"
 

@@ -1,0 +1,107 @@
+"""What a page shows besides its running text: pictures, tables, lists and a PDF's own sheets.
+
+Positions are offsets into `Book.text`, and each list is in their order. Files are named by their
+content, and lie in the study's folder of pictures.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of a sheet's width and height as it is shown."""
+
+
+class Picture(NamedTuple):
+    at: int
+    """It stands before this character."""
+    file: str
+    """PNG, JPEG or SVG; empty if it cannot be shown, and leaves a labelled gap."""
+    alternative: str = ""
+    width: int = 0
+    height: int = 0
+    """In CSS pixels, as the book would show it."""
+    stands: Literal["alone", "in_line", "in_cell"] = "alone"
+
+
+class Cell(NamedTuple):
+    start: int
+    end: int
+    """An empty cell has an empty span, between those of its neighbours."""
+    columns: int = 1
+    rows: int = 1
+    pictures: tuple[int, ...] = ()
+    """Positions in `Layout.pictures`."""
+
+
+class Grid(NamedTuple):
+    """A table in the book. It covers whole passages."""
+
+    start: int
+    end: int
+    rows: list[list[Cell]]
+    header_rows: int = 0
+
+
+class Bullet(NamedTuple):
+    """A passage that belongs to a list."""
+
+    start: int
+    depth: int
+    """From 1."""
+    marker: str
+    """Such as "•" or "3."; empty for a later paragraph of the same item."""
+
+
+class Sheet(NamedTuple):
+    """A page of a PDF that subjects may see. One of index or contents alone has none."""
+
+    start: int
+    """Where its text begins. One with only a picture has the start of the next."""
+    file: str
+    number: int
+    """From 0."""
+    width: float
+    height: float
+    """In points, as it is shown: cropped and turned."""
+    hidden: tuple[Box, ...] = ()
+    """Where index or contents share it with the body."""
+
+
+@dataclass
+class Layout:
+    pictures: list[Picture] = field(default_factory=list)
+    grids: list[Grid] = field(default_factory=list)
+    bullets: list[Bullet] = field(default_factory=list)
+    sheets: list[Sheet] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.pictures or self.grids or self.bullets or self.sheets)
+
+    @property
+    def files(self) -> set[str]:
+        return ({each.file for each in self.pictures} | {each.file for each in self.sheets}) - {""}
+
+    def stored(self) -> dict[str, Any]:
+        """For JSON. Logs hold it, so add to it and never change it."""
+        return dict(vars(self))
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> "Layout":
+        return cls(
+            [Picture(*each) for each in stored.get("pictures", ())],
+            [
+                Grid(start, end, [list(map(_cell, row)) for row in rows], header)
+                for start, end, rows, header in stored.get("grids", ())
+            ],
+            [Bullet(*each) for each in stored.get("bullets", ())],
+            [
+                Sheet(start, file, number, width, height, tuple(map(tuple, hidden)))
+                for start, file, number, width, height, hidden in stored.get("sheets", ())
+            ],
+        )
+
+
+def _cell(stored: list[Any]) -> Cell:
+    start, end, columns, rows, pictures = stored
+    return Cell(start, end, columns, rows, tuple(pictures))

@@ -15,6 +15,7 @@ from esbi.gui.studio.protocol_page import ProtocolPage
 from esbi.gui.studio.questions_page import QuestionsPage
 from esbi.gui.studio.results_step import ResultsStep
 from esbi.gui.studio.run_page import RunPage
+from esbi.gui.studio.serve_panel import ServePanel
 from esbi.gui.studio.terms_page import TermsPage
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row, set_role, shortcut
 from esbi.study.builds import is_built
@@ -94,6 +95,10 @@ class StudyView(QWidget):
         self._bottom.setMinimumHeight(56)
         self.open_study.builder.task.failed.connect(self._update)
         return self._bottom
+
+    def may_leave(self) -> bool:
+        servers = self.findChildren(ServePanel)
+        return self.open_study.may_leave() and all(each.may_leave() for each in servers)
 
     def go_to(self, title: str) -> None:
         step = next(step for step in self._steps if step.page.title == title)

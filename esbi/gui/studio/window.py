@@ -82,7 +82,7 @@ class StudioWindow(Slot):
             task.abandon()
 
     def _may_leave(self) -> bool:
-        return self.study_view is None or self.study_view.open_study.may_leave()
+        return self.study_view is None or self.study_view.may_leave()
 
     def welcome(self) -> None:
         if self._may_leave():

@@ -106,10 +106,11 @@ def dictionary() -> pd.DataFrame:
 def choices(study: StudyOrFolder, browse: bool = False, **filters: Any) -> pd.DataFrame:
     """What the choice model is fitted to: a row for each alternative of each choice."""
     selection = select(open_study(study), Filters(**filters))
-    if len(selection.versions_taken) > 1:
-        numbers = ", ".join(map(str, selection.versions_taken))
-        raise StudyError("The runs are of several versions.", f"Choose version= from {numbers}.")
-    frames = [version.choices(browse) for version in Reader(selection).versions()]
+    if len(families := selection.grouped.families) > 1:
+        numbers = " or ".join(str([met.number for met in each.members]) for each in families)
+        problem = "The runs are of versions that cannot be analysed together."
+        raise StudyError(problem, f"Choose version= {numbers}.")
+    frames = [pooled.choices(browse) for pooled in Reader(selection).pooled()]
     if not frames:
         raise StudyError("There are no runs to take choices from.", " ".join(selection.notices))
     _warn(selection.notices)

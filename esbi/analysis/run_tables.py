@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -15,7 +15,8 @@ from esbi.analysis.selection import Selection
 from esbi.analysis.stats.choices import Click
 from esbi.analysis.version_lookup import Asked, RowFacts, Sources, VersionLookup, list_id
 from esbi.core.build import Ints
-from esbi.core.events import Action, Event, Stage
+from esbi.core.events import Action, Block, Event, Outcome, Stage
+from esbi.coverage.terms import term_coverage
 from esbi.run.roster import RosterEntry
 from esbi.study.grades import AnswerKey, consensus
 
@@ -26,6 +27,11 @@ CHOICES = "choices"
 
 Fields = dict[str, Any]
 
+FIRST_SCREEN = 8
+"""The contexts that count as shown where a log does not say which were, as 1.0.0's do not."""
+
+_DRAWN_FROM = 0.5
+"""The share of an answer's terms that a sentence must hold for the answer to have come from it."""
 _TIME_DIGITS = 4
 _KINDS = {kind: kind.value for kind in Action}
 
@@ -49,6 +55,62 @@ class _Attempt(NamedTuple):
     """The columns that every table of actions begins with."""
     asked: Asked
     sources: Sources
+    listed_answer: str
+    """What was handed in, if none of the answer's pages was opened; otherwise empty."""
+    last_click: int
+    """Its event's seq."""
+
+
+class BlockTaken(NamedTuple):
+    """A block that a run was to have, and what came of it."""
+
+    run: str
+    condition: str
+    questions: list[str]
+    """Those that the filters take, by their ids in analyses."""
+    finished: bool
+    """Every question was concluded, or the time ran out; nobody left or ended the run."""
+
+
+def _concluded(episode: Episode, block: Block) -> Iterator[str]:
+    for event in episode.rest:
+        if event.kind is Action.ANSWER and event.data["outcome"] != Outcome.ENDED:
+            yield event.question
+        elif event.kind is Action.TIMEOUT and event.data["limit"] == "block":
+            yield from block.questions
+
+
+def _ending(episode: Episode, asked: Asked) -> tuple[str, int]:
+    """An attempt's `listed_answer` and `last_click`."""
+    answer, last_click = "", -1
+    for event in episode.rest:
+        if event.kind is Action.CLICK:
+            last_click = event.seq
+        elif event.kind in (Action.CONTEXT, Action.PAGE) and event.data["page"] in asked.pages:
+            return "", -1
+        elif event.kind is Action.ANSWER and event.data["outcome"] == Outcome.ANSWERED:
+            answer = event.data["text"]
+    return answer, last_click
+
+
+def _found_in_list(attempt: _Attempt, click: Episode, sentences: dict[int, str]) -> bool:
+    """Whether one of these contexts was on screen, and the subject answered from it.
+
+    They did if they answered with no further click, or largely in the sentence's words.
+    """
+    screens = [e.data for e in click.rest if e.kind is Action.CONTEXTS_SHOWN]
+    shown = [
+        sentence
+        for rank, sentence in sentences.items()
+        for screen in screens or [{"first": 0, "last": FIRST_SCREEN - 1}]
+        if screen["first"] <= rank <= screen["last"]
+    ]
+    return bool(shown and attempt.listed_answer) and (
+        click.first.seq == attempt.last_click
+        or any(
+            (term_coverage(attempt.listed_answer, each) or 0) >= _DRAWN_FROM for each in set(shown)
+        )
+    )
 
 
 class RunTables:
@@ -75,6 +137,7 @@ class RunTables:
             "version": lookup.number,
         }
         self.choices: list[Click] = []
+        self.blocks: list[BlockTaken] = []
         self.lists: set[str] = set()
         """The packed rows of every search."""
         # A run that is still going on has grown since it was selected.
@@ -84,7 +147,7 @@ class RunTables:
 
     def columns(self) -> dict[str, Columns]:
         tables: dict[str, Columns] = {}
-        for name in self._wanted & self._rows.keys():
+        for name in filter(self._rows.get, self._wanted):
             tables[name] = columns = as_columns(name, self._rows[name])
             for time in columns.keys() & {"t", "seconds"}:
                 columns[time] = _rounded(columns[time])
@@ -101,6 +164,7 @@ class RunTables:
             | record.model_dump(include={"station", "started", "answer_key"})
             | {
                 "person": entry.person,
+                "front_end": record.front_end.value,
                 "version_id": record.version,
                 "conditions": JOIN.join(block.condition for block in record.blocks),
                 "finished": stored.finished,
@@ -120,13 +184,16 @@ class RunTables:
         asked = self._lookup.asked(self._record.answer_key)
         ratings = {e.question: e.data["value"] for e in events if e.kind is Action.RATING}
         order = 0
+        concluded: list[set[str]] = [set() for _ in self._record.blocks]
         for episode in split(events, (Action.CONSENT, Action.STAGE), events[-1].t):
             stage, question = episode.first.stage, episode.first.question
-            block = self._record.blocks[episode.first.data.get("block", 0)]
+            block = self._record.blocks[at := episode.first.data.get("block", 0)]
+            if stage in (Stage.QUESTION, Stage.RATING):
+                concluded[at].update(_concluded(episode, block))
             order += stage is Stage.QUESTION
             if stage in (Stage.BEFORE, Stage.AFTER):
                 self._questionnaire(episode)
-            if not self._selection.takes(stage, question, block.condition):
+            if not self._selection.takes(self._record, stage, question, block.condition):
                 continue
             shared = self._shared | {
                 "condition": block.condition,
@@ -135,10 +202,30 @@ class RunTables:
             }
             self._taken.append((shared, [episode.first, *episode.rest]))
             if stage in (Stage.TRAINING, Stage.QUESTION):
-                attempt = _Attempt(shared, asked[question], tuple(block.sources))
+                attempt = _Attempt(
+                    shared,
+                    asked[question],
+                    tuple(block.sources),
+                    *_ending(episode, asked[question]),
+                )
+                earlier = len(self._rows["clicks"])
                 for listed in episode.parts(Action.SEARCH, Action.BROWSE):
                     self._list(attempt, listed)
-                self._answer(attempt, episode, order, ratings.get(question))
+                in_list = any(click["found_in_list"] for click in self._rows["clicks"][earlier:])
+                self._answer(attempt, episode, order, ratings.get(question), in_list)
+        screened_out = any(e.kind is Action.END and e.data["by"] == "screening" for e in events)
+        if CHOICES in self._wanted and not screened_out:
+            self.blocks = [*filter(None, map(self._block, self._record.blocks, concluded))]
+
+    def _block(self, block: Block, concluded: set[str]) -> BlockTaken | None:
+        record, selection = self._record, self._selection
+        questions = [
+            selection.grouped.question_name(record.version, question)
+            for question in block.questions
+            if selection.takes(record, Stage.QUESTION, question, block.condition)
+        ]
+        finished = concluded.issuperset(block.questions)
+        return BlockTaken(record.id, block.condition, questions, finished) if questions else None
 
     def _events(self) -> Columns:
         def details(data: Fields) -> Fields:
@@ -189,7 +276,9 @@ class RunTables:
                 for item in (protocol.before if when is Stage.BEFORE else protocol.after)
             ]
 
-    def _answer(self, attempt: _Attempt, episode: Episode, order: int, rating: int | None) -> None:
+    def _answer(
+        self, attempt: _Attempt, episode: Episode, order: int, rating: int | None, in_list: bool
+    ) -> None:
         by_kind = defaultdict(list)
         for event in episode.rest:
             by_kind[event.kind].append(event.data)
@@ -213,7 +302,8 @@ class RunTables:
                 "browses": len(by_kind[Action.BROWSE]),
                 "clicks": len(by_kind[Action.CLICK]),
                 "contexts": len(by_kind[Action.CONTEXT]),
-                "reached_answer": attempt.asked.on_answer_pages(*pages),
+                "opened_answer": (opened := attempt.asked.on_answer_pages(*pages)),
+                "reached_answer": in_list or opened,
                 "coverage": attempt.asked.coverage(last["text"]),
                 "grade": consensus(marks.values()),
             }
@@ -241,9 +331,10 @@ class RunTables:
         self._rows["searches"].append(
             attempt.shared
             | within
-            | {"text": "", "substring": False, "case_sensitive": False}
+            | {"text": "", "substring": False, "case_sensitive": False, "respelled": False}
             | data
             | {
+                "spellings": "\n".join(data.get("spellings", ())),
                 "t": search.t,
                 "rows": len(rows),
                 "list": list_id(data["rows"]),
@@ -257,7 +348,9 @@ class RunTables:
         click, row = episode.first, episode.first.data["row"]
         opened = episode.parts(Action.CONTEXT)
         pages = [page for context in opened for page in self._context(attempt, context, click)]
-        offered = self._lookup.context_pages(row, attempt.sources)
+        offered = self._lookup.contexts_on(row, attempt.sources, attempt.asked.pages)
+        read = attempt.asked.on_answer_pages(*pages)
+        in_list = bool(offered) and _found_in_list(attempt, episode, offered)
         self._rows["clicks"].append(
             attempt.shared
             | within
@@ -267,8 +360,10 @@ class RunTables:
                 "click": click.seq,
                 "t": click.t,
                 "opened": len(opened),
-                "offered_answer": attempt.asked.on_answer_pages(*(offered & attempt.asked.pages)),
-                "reached_answer": attempt.asked.on_answer_pages(*pages),
+                "offered_answer": None if read is None else bool(offered),
+                "opened_answer": read,
+                "found_in_list": None if read is None else in_list,
+                "reached_answer": in_list or read,
             }
         )
 
@@ -323,5 +418,7 @@ class RunTables:
                 alternatives,
                 seen.index(chosen),
                 set(map(seen.index, earlier)),
+                attempt.shared["condition"],
+                self._lookup.number,
             )
         )

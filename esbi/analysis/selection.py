@@ -1,15 +1,21 @@
 """Which of a study's runs, and which parts of them, an analysis takes."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from esbi.analysis.keys import PastKeys
+from esbi.analysis.versions import Versions
 from esbi.core.errors import StudyError
-from esbi.core.events import Mode, Stage
+from esbi.core.events import Mode, RunRecord, Stage
 from esbi.core.words import counted
 from esbi.run.plan import subject_key
-from esbi.run.roster import RosterEntry, read_roster
+from esbi.run.roster import Roster, RosterEntry, read_roster
+from esbi.study.answer_keys import PARTS
+from esbi.study.changes import Change, Kind, note_settings
 from esbi.study.folder import Study
+from esbi.study.grades import Asked, grade_notices
 
 INCLUDABLE = ("training", "pilot", "simulated", "excluded")
 
@@ -18,15 +24,18 @@ _NAMES_LISTED = 30
 
 @dataclass(frozen=True)
 class Filters:
-    """Empty means all. Each but `version` takes names, or one text with commas between them."""
+    """Empty means all. Each takes names, or one text with commas between them."""
 
     include: Sequence[str] = ()
     """What to take besides real subjects' questions; see INCLUDABLE."""
     subjects: Sequence[str] = ()
     questions: Sequence[str] = ()
     conditions: Sequence[str] = ()
-    version: str | int = ""
-    """A version's number or id."""
+    version: Sequence[str | int] | int = ""
+    """Versions' numbers or ids."""
+
+
+EVERY_RUN = Filters(include=("pilot", "simulated", "excluded"))
 
 
 @dataclass
@@ -39,14 +48,37 @@ class Selection:
     subjects: list[str]
     questions: list[str]
     conditions: list[str]
+    roster: Roster
+    changes: list[Change]
     notices: list[str] = field(default_factory=list)
     """What was left out or is in doubt. Whoever shows results must show these too."""
 
-    def takes(self, stage: Stage, question: str, condition: str) -> bool:
+    @cached_property
+    def grouped(self) -> Versions:
+        return Versions(self.runs, self.versions, self.changes)
+
+    @cached_property
+    def asked(self) -> Asked:
+        """Of every run, whether it is taken or not."""
+        records = (entry.stored.record for entry in self.roster.runs)
+        return {r.id: [q for block in r.blocks for q in block.questions] for r in records}
+
+    def takes(self, record: RunRecord, stage: Stage, question: str, condition: str) -> bool:
         return (
             (stage is not Stage.TRAINING or "training" in self.include)
-            and (not self.questions or question in self.questions)
+            and (not self.questions or self.takes_question(record.version, question))
             and (not self.conditions or condition in self.conditions)
+        )
+
+    def takes_question(self, version: str, question: str) -> bool:
+        """By its id in analyses, which a later version may have given to another question."""
+        name = self.grouped.question_name(version, question)
+        return name in self.questions or (
+            question in self.questions
+            and all(
+                question not in family.names.get(version, {}).values()
+                for family in self.grouped.families
+            )
         )
 
     def notice(self, sentence: str) -> None:
@@ -57,12 +89,17 @@ class Selection:
     def versions_taken(self) -> list[int]:
         return sorted({self.versions[entry.stored.record.version] for entry in self.runs})
 
+    def notice_records(self) -> None:
+        """For whatever uses keys, grades or settings."""
+        for sentence in record_notices(self):
+            self.notice(sentence)
+
     def notice_versions(self) -> None:
         """For tables that hold all the runs."""
         if (versions := len(self.versions_taken)) > 1:
             self.notice(
                 f"The runs are of {versions} versions of the study. Term and row numbers differ"
-                " between them: join on the version column too, or choose one with --version."
+                " between them: join on the version column too, or choose with --version."
             )
 
 
@@ -79,10 +116,13 @@ def select(study: Study, filters: Filters) -> Selection:
         _resolve("--subject", filters.subjects, (r.subject for r in records), subject_key),
         _resolve("--question", filters.questions, (q for b in blocks for q in b.questions)),
         _resolve("--condition", filters.conditions, (block.condition for block in blocks)),
+        roster,
+        note_settings(study),
     )
     for failure in roster.failures:
         selection.notice(f"Not read: {failure}")
-    versions = _versions(str(filters.version), selection.versions)
+    selection.notices += roster.notices
+    versions = _versions(filters.version, selection.versions)
     left_out: Counter[str] = Counter()
     for entry in roster.runs:
         if entry.stored.record.version in versions and _passes(entry, selection):
@@ -92,6 +132,7 @@ def select(study: Study, filters: Filters) -> Selection:
                 left_out[",".join(lacking)] += 1
             else:
                 selection.runs.append(entry)
+    selection.runs = [entry for entry in selection.runs if _has_a_question(entry, selection)]
     _explain(selection, left_out, bool(roster.runs))
     return selection
 
@@ -120,20 +161,51 @@ def _unknown(option: str, name: str, known: list[str]) -> StudyError:
     return StudyError(f"{option} names “{name}”, which is not known.", remedy)
 
 
-def _versions(given: str, numbers: dict[str, int]) -> Collection[str]:
-    chosen = [id for id, number in numbers.items() if given.strip() in ("", id, str(number))]
-    if given.strip() and not chosen:
-        raise _unknown("--version", given, list(map(str, numbers.values())))
-    return chosen
+def _versions(given: Sequence[str | int] | int, numbers: dict[str, int]) -> Collection[str]:
+    ids = {name: id for id, number in numbers.items() for name in (id, str(number))}
+    texts = map(str, [given] if isinstance(given, str | int) else given)
+    names = [name.strip() for text in texts for name in text.split(",") if name.strip()]
+    if unknown := [name for name in names if name not in ids]:
+        raise _unknown("--version", unknown[0], list(map(str, numbers.values())))
+    return {ids[name] for name in names} or numbers
 
 
 def _passes(entry: RosterEntry, selection: Selection) -> bool:
     record = entry.stored.record
-    return (not selection.subjects or record.subject in selection.subjects) and any(
-        selection.takes(Stage.QUESTION, question, block.condition)
+    return (not selection.subjects or record.subject in selection.subjects) and (
+        not selection.conditions or any(b.condition in selection.conditions for b in record.blocks)
+    )
+
+
+def _has_a_question(entry: RosterEntry, selection: Selection) -> bool:
+    record = entry.stored.record
+    return any(
+        selection.takes(record, Stage.QUESTION, question, block.condition)
         for block in record.blocks
         for question in block.questions
     )
+
+
+def record_notices(selection: Selection) -> Iterator[str]:
+    """What is amiss in records/, and what was changed after runs had begun."""
+    study, withdrawn = selection.study, selection.roster.withdrawn
+    yield from grade_notices(
+        study, selection.asked, {id for ids in withdrawn.values() for id in ids}
+    )
+    if not selection.runs:
+        return
+    yield from PastKeys(study, selection.runs).notices()
+    corrected: dict[str, list[str]] = {}
+    for kind, about, old, new, utc in selection.changes:
+        if kind is Kind.SETTING:
+            yield (
+                f"{about} was changed from {old} to {new} after runs had begun (first seen on"
+                f" {utc[:10]}). Its present value applies to every run."
+            )
+        elif kind in PARTS:
+            corrected.setdefault(utc[:10], []).append(f"{about} ({kind})")
+    for day, parts in corrected.items():
+        yield f"On {day} the key of past runs was corrected for {', '.join(dict.fromkeys(parts))}."
 
 
 def _explain(selection: Selection, left_out: Counter[str], any_runs: bool) -> None:

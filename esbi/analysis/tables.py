@@ -10,10 +10,11 @@ from itertools import chain, groupby
 import pandas as pd
 
 from esbi.analysis.dictionary import TABLES, Chunk, Columns, TableSchema, as_columns
+from esbi.analysis.pooling import Pooled, VersionData
 from esbi.analysis.run_tables import CHOICES, RunTables
 from esbi.analysis.selection import Selection
-from esbi.analysis.stats.choices import Click, choices_frame
 from esbi.analysis.version_lookup import VersionLookup
+from esbi.analysis.versions import Met
 from esbi.core.errors import LogError
 from esbi.core.listing import Listing
 from esbi.core.progress import Progress, silent
@@ -22,20 +23,6 @@ from esbi.study.grades import read_grades
 
 _DTYPES = {"text": "str", "integer": "int64", "number": "float64", "boolean": "bool"}
 _OPTIONAL_DTYPES = _DTYPES | {"integer": "Int64", "boolean": "boolean"}
-
-
-@dataclass
-class VersionData:
-    """What the subjects of one version did."""
-
-    lookup: VersionLookup
-    tables: dict[str, pd.DataFrame]
-    clicks: list[Click]
-
-    def choices(self, browse: bool = False) -> pd.DataFrame:
-        """The choice model's frame, of searches or of Browse."""
-        clicks = (click for click in self.clicks if bool(click.query) != browse)
-        return choices_frame(clicks, self.lookup.build.sources)
 
 
 @dataclass
@@ -53,7 +40,8 @@ class Reader:
     def __init__(self, selection: Selection, progress: Progress = silent) -> None:
         self.selection, self._progress = selection, progress
         self.tally = Tally()
-        self._grades = read_grades(selection.study)
+        selection.notice_records()
+        self._grades = read_grades(selection.study, selection.asked)
         self._entries = sorted(selection.runs, key=self._number)
         self._listing: Listing | None = None
 
@@ -83,18 +71,27 @@ class Reader:
     def frames(self, names: Collection[str] = TABLES) -> dict[str, pd.DataFrame]:
         return _frames(chain(self.run_chunks(names), self.build_chunks(names)), names)
 
-    def versions(self, names: Collection[str] = ()) -> Iterator[VersionData]:
-        """Each version that has runs, with the table of runs and those named."""
-        names = {"runs", *names}
-        for lookup, entries in self._lookups(self._entries):
+    def pooled(self, names: Collection[str] = ()) -> Iterator[Pooled]:
+        """Each family of versions that has runs, with the table of runs and those named."""
+        for family in self.selection.grouped.families:
+            entries = [e for e in self._entries if e.stored.record.version in family.names]
+            if versions := list(self._versions(entries, {"runs", *names})):
+                yield Pooled(family, versions)
+        # These are in no family as they cannot be read, which this says.
+        known = {id for family in self.selection.grouped.families for id in family.names}
+        list(self._lookups([e for e in self._entries if e.stored.record.version not in known]))
+
+    def _versions(self, entries: list[RosterEntry], names: set[str]) -> Iterator[VersionData]:
+        for lookup, its_entries in self._lookups(entries):
             chunks: list[Chunk] = []
-            clicks: list[Click] = []
-            for run in self._runs(lookup, entries, {CHOICES, *names}, len(self._entries)):
+            data = VersionData(lookup, {}, [], [])
+            for run in self._runs(lookup, its_entries, {CHOICES, *names}, len(self._entries)):
                 chunks += run.columns().items()
-                clicks += run.choices
+                data.clicks += run.choices
+                data.blocks += run.blocks
             if chunks:
-                chunks += self._build(lookup, names)
-                yield VersionData(lookup, _frames(chunks, names), clicks)
+                data.tables = _frames([*chunks, *self._build(lookup, names)], names)
+                yield data
 
     def _number(self, entry: RosterEntry) -> int:
         return self.selection.versions[entry.stored.record.version]
@@ -113,8 +110,8 @@ class Reader:
                 except LogError as error:
                     self._lost(entry, error)
                 else:
-                    lookup = VersionLookup(self.selection.study, number, version, self._listing)
-                    yield lookup, its_entries[at:]
+                    met = Met(number, entry.stored.record.version, version)
+                    yield VersionLookup(self.selection.study, met, self._listing), its_entries[at:]
                     break
 
     def _runs(
@@ -138,15 +135,19 @@ class Reader:
 
     def _build(self, lookup: VersionLookup, names: Collection[str]) -> Iterator[Chunk]:
         if "questions" in names:
-            taken, training = self.selection.questions, "training" in self.selection.include
+            selection, training = self.selection, "training" in self.selection.include
             questions = [
                 question.model_dump(include={"pages", "difficulty", "seconds", "set"})
                 | {"version": lookup.number, "question": question.id, "answer_key": key}
                 | {"text": question.question, "reference": question.answer}
+                | {"analysed_as": selection.grouped.question_name(lookup.id, question.id)}
                 for key in sorted(self.tally.keys[lookup.number])
                 for question, *_ in lookup.asked(key).values()
-                if (not taken or question.id in taken) and (question.id or training)
+                if (not selection.questions or selection.takes_question(lookup.id, question.id))
+                and (question.id or training)
             ]
+            for sentence in lookup.unknown_pages:
+                selection.notice(sentence)
             yield "questions", as_columns("questions", questions)
         if "terms" in names:
             yield "terms", lookup.term_columns()

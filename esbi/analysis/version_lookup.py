@@ -9,14 +9,14 @@ import numpy as np
 
 from esbi.analysis.dictionary import JOIN, Columns
 from esbi.analysis.stats.choices import SeenRow, term_form
-from esbi.core.events import Version
+from esbi.analysis.versions import Met
 from esbi.core.listing import Listing, unpack_rows
 from esbi.core.protocol import Question
 from esbi.core.words import content_words
 from esbi.coverage.terms import share_covered, terms
 from esbi.study.answer_keys import with_key
 from esbi.study.folder import Study
-from esbi.study.questions import answer_pages
+from esbi.study.questions import answer_pages, pages_problem
 
 Sources = tuple[str, ...]
 
@@ -53,15 +53,19 @@ def list_id(packed: str) -> str:
 
 
 class VersionLookup:
-    def __init__(self, study: Study, number: int, version: Version, listing: Listing) -> None:
-        self.study, self.number, self.version, self.listing = study, number, version, listing
+    def __init__(self, study: Study, met: Met, listing: Listing) -> None:
+        self.study, self.listing = study, listing
+        self.number, self.id, self.version = met
         self.build = listing.build
         self._keys: dict[str, dict[str, Asked]] = {}
-        # Subjects meet the same rows again and again. The caches go with the edition.
+        # Subjects meet the same rows again and again. The caches go with the version.
         self.rows = lru_cache(200)(unpack_rows)
         self.row_facts = lru_cache(None)(self._row_facts)
         self.alternative = lru_cache(_CACHED)(self._alternative)
-        self.context_pages = lru_cache(_CACHED)(self._context_pages)
+        self._contexts = lru_cache(_CACHED)(
+            lambda row, among: self.build.contexts(listing.terms(row), among)
+        )
+        self.contexts_on = lru_cache(_CACHED)(self._contexts_on)
         self.context = lru_cache(_CACHED)(self._context)
 
     def asked(self, answer_key: str) -> dict[str, Asked]:
@@ -80,6 +84,21 @@ class VersionLookup:
                 )
             }
         return self._keys[answer_key]
+
+    @property
+    def unknown_pages(self) -> list[str]:
+        """About the keys that were looked up, a sentence if some name what the book lacks."""
+        problems = {
+            question.id: problem
+            for asked in self._keys.values()
+            for question, *_ in asked.values()
+            if (problem := pages_problem(question, self.build.book))
+        }
+        first = next(iter(problems.values()), "")
+        return [
+            f"Not all the answer's pages were found for {', '.join(problems)}. {first} Correct the"
+            " question file, then apply that to past runs with `esbi keys`."
+        ] * bool(problems)
 
     def term_sources(self, term: int, among: Sources) -> Sources:
         ranks = self.build.terms[term].ranks
@@ -100,9 +119,12 @@ class VersionLookup:
         term = int(self.listing.row_term[following if head else row])
         return SeenRow(text, self.term_sources(term, among), head)
 
-    def _context_pages(self, row: int, among: Sources) -> frozenset[int]:
-        contexts = self.build.contexts(self.listing.terms(row), among)
-        return frozenset(map(self.build.book.page_at, contexts.tolist()))
+    def _contexts_on(self, row: int, among: Sources, pages: frozenset[int]) -> dict[int, str]:
+        """By rank among the row's contexts, the sentences of those that are on these pages."""
+        book, offsets = self.build.book, self._contexts(row, among)
+        spans = (book.page_span(page) for page in pages)
+        ranks = (rank for span in spans for rank in range(*offsets.searchsorted(span)))
+        return {rank: book.text[slice(*self.build.sentence_at(offsets[rank]))] for rank in ranks}
 
     def _context(self, row: int, offset: int, among: Sources) -> tuple[str, str]:
         """Its sentence, and the sources by which the row leads to it."""

@@ -1,7 +1,6 @@
 """One simulated subject's way through a run."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ import numpy as np
 from esbi.core.build import Ints
 from esbi.core.events import Stage
 from esbi.core.protocol import Item, Question
-from esbi.core.words import WORD, content_words, fold, stem
+from esbi.core.words import WORD, content_words, stem
 from esbi.run.clock import ManualClock
 from esbi.run.run import RATINGS, Run
 from esbi.search.query import Query
@@ -35,6 +34,7 @@ _SCROLLS_ON = 0.5
 _PASSES_A_LIST_OVER = 0.1
 _CLICKS_AGAIN = 0.5
 _OPENS_A_CONTEXT = 0.7
+_TRUSTS_THE_SENTENCE = 0.2
 _TURNS_THE_PAGE = 0.15
 
 
@@ -46,6 +46,7 @@ class Look:
     query: str
     """Empty for Browse."""
     rows: list[Row]
+    condition: str
     clicks: list[int] = field(default_factory=list)
     """Indexes in `rows`."""
 
@@ -63,10 +64,13 @@ class SimulatedSubject:
         clock: ManualClock,
         taste: Taste,
         answer_pages: dict[str, list[int]],
-        rng: np.random.Generator,
+        seed: int,
+        number: int,
     ) -> None:
         """`answer_pages` stands in for knowing an answer on sight; the keys are questions' ids."""
-        self._run, self._clock, self._answer_pages, self._rng = run, clock, answer_pages, rng
+        self._run, self._clock, self._answer_pages = run, clock, answer_pages
+        self._taste, self._seed = taste, seed
+        self._rng = rng = np.random.default_rng([seed, number])
         self._state = run.state
         self._build = run.state.listing.build
         self._liking = taste.log_odds(rng)
@@ -101,11 +105,8 @@ class SimulatedSubject:
         return self._looks
 
     def _reply(self, item: Item) -> str:
-        if item.kind == "scale":
-            return str(self._rng.integers(item.points) + 1)
-        if item.kind == "choice":
-            return item.options[self._rng.integers(len(item.options))]
-        return "A simulated reply."
+        answers = item.admit or item.answers
+        return answers[self._rng.integers(len(answers))] if answers else "A simulated reply."
 
     def _work_on(self, question: Question) -> None:
         self._effort, self._best = 0, (False, 0, "")
@@ -155,13 +156,9 @@ class SimulatedSubject:
 
     def _browse(self, word: str) -> list[int]:
         self._do(2, self._run.browse)
-        opening, listing = self._show(0), self._state.listing
+        opening = self._show(0)
         self._do(1, self._run.jump, word[0].upper())
-
-        def head(row: int) -> str:
-            return fold(self._build.terms[listing.terms(row)[0]].head)
-
-        return sorted({*opening, *self._scan(bisect_left(self._rows(), fold(word), key=head))})
+        return sorted({*opening, *self._scan(self._state.rank_of(word))})
 
     def _rows(self) -> Ints:
         assert self._state.results
@@ -183,11 +180,13 @@ class SimulatedSubject:
     def _choose(self, question: Question, query: str, ranks: list[int]) -> None:
         if not ranks or self._does(_PASSES_A_LIST_OVER):
             return
-        look = Look(question, query, [self._row(row) for row in self._rows()[ranks].tolist()])
+        rows = [self._row(row) for row in self._rows()[ranks].tolist()]
+        look = Look(question, query, rows, self._state.block.condition)
         if self._state.stage is Stage.QUESTION:
             self._looks.append(look)
         liking = [sum(self._liking.get(source, 0) for source in row.sources) for row in look.rows]
         appeal = blind_appeal(look.rows, query, question.question) + liking
+        appeal += self._taste.own_appeal(look.rows, question.id, self._seed)
         # With Gumbel noise, each next best is drawn in proportion to the odds of those left.
         for at in np.argsort(-appeal - self._rng.gumbel(size=len(ranks)))[:_MOST_CLICKS].tolist():
             self._scroll_back_to(ranks, at)
@@ -216,6 +215,7 @@ class SimulatedSubject:
         """Scan the chosen row's first contexts, and perhaps open the most promising."""
         assert self._state.results and self._state.results.choice
         contexts = self._state.results.choice.contexts[:_CONTEXTS_SCANNED].tolist()
+        self._do(0, self._run.show_contexts, 0, len(contexts) - 1)
         self._wait(1 + 0.7 * len(contexts))
         book, asked = self._build.book, topics(question.question)
         pages = self._answer_pages.get(question.id)
@@ -226,7 +226,9 @@ class SimulatedSubject:
             answers = book.page_at(offset) in pages if pages else 2 * shared > len(asked)
             sentences.append((answers, shared, text))
         best = max(sentences)
-        if best[0] or self._does(_OPENS_A_CONTEXT):
+        if best[0] and self._does(_TRUSTS_THE_SENTENCE):
+            self._best = max(self._best, best)
+        elif best[0] or self._does(_OPENS_A_CONTEXT):
             self._do(1, self._run.open_context, sentences.index(best))
             if self._does(_TURNS_THE_PAGE):
                 self._do(10, self._run.turn_page, 1)

@@ -1,21 +1,34 @@
-"""Graders' marks, a file for each grader. The files hold no answer and no subject id."""
+"""Graders' marks, a file for each grader. The files hold no answer and no subject id.
+
+A file keeps every mark that was ever given, oldest first, and an answer's last one counts.
+"""
 
 import hashlib
 import math
 import re
 import statistics
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from esbi.core.errors import DataError, StudyError
 from esbi.core.tables import Row, read_table, write_table
+from esbi.core.words import counted
 from esbi.study.folder import Study
+from esbi.study.record_files import (
+    copy_notice,
+    locked,
+    matching_id,
+    merged,
+    now,
+    original_name,
+    tables_in,
+)
 
 SCALE = {1: "very accurate", 2: "partly accurate", 3: "not at all accurate"}
 
-_COLUMNS = ("run", "question", "grade")
+_COLUMNS = ("run", "question", "grade", "grader", "sheet", "utc")
 _GRADER = re.compile(r"\w[\w .'-]{0,59}")
 
 
@@ -30,20 +43,46 @@ class AnswerKey(NamedTuple):
         return "a" + hashlib.sha256("\n".join(self).encode()).hexdigest()[:12]
 
 
+class Mark(NamedTuple):
+    key: AnswerKey
+    grade: int | None
+    """None takes the mark back."""
+    sheet: str
+    """The name of the file that it was imported from; empty if it was given in the studio."""
+    utc: str
+
+
 Marks = dict[AnswerKey, int]
+Asked = Mapping[str, Collection[str]]
+"""For each run's id, the ids of its questions."""
+
+_AS_WRITTEN: Asked = {}
 
 
 def _folder(study: Study) -> Path:
     return study.records_folder / "grades"
 
 
-def _files(study: Study) -> list[Path]:
-    """Hidden files are half-written, and those with "~$" are Excel's locks."""
-    return sorted(path for path in _folder(study).glob("*.csv") if path.name[0] not in ".~")
+def _rows(path: Path) -> list[Row]:
+    return read_table(path, dict.fromkeys(_COLUMNS, ()), _COLUMNS[:3]).rows
+
+
+def _files(study: Study) -> dict[str, list[Path]]:
+    """Each grader's file, and then the copies that a sync client made of it."""
+    files: dict[str, list[Path]] = {}
+    names: dict[str, str] = {}
+    paths = sorted(tables_in(_folder(study)), key=lambda path: len(path.name))
+    for path in paths:
+        name = original_name(path)
+        # "Ann 2" may be a copy of "Ann", or another grader. The rows know, unless they are old.
+        if any(name.casefold().startswith(other) for other in names):
+            name = next((row["grader"] for row in _rows(path) if row["grader"]), name)
+        files.setdefault(names.setdefault(name.casefold(), name), []).append(path)
+    return dict(sorted(files.items()))
 
 
 def graders(study: Study) -> list[str]:
-    return [path.stem for path in _files(study)]
+    return list(_files(study))
 
 
 def grader_name(study: Study, typed: str) -> str:
@@ -57,7 +96,7 @@ def grader_name(study: Study, typed: str) -> str:
     return known.get(name.casefold(), name)
 
 
-def _file(study: Study, grader: str) -> Path:
+def marks_file(study: Study, grader: str) -> Path:
     return _folder(study) / f"{grader_name(study, grader)}.csv"
 
 
@@ -75,23 +114,70 @@ def parse_grade(row: Row, path: Path) -> int | None:
     raise DataError(f"“{row['grade']}” is not a grade.", remedy, path, row.line)
 
 
-def _read(path: Path) -> Marks:
-    rows = read_table(path, dict.fromkeys(_COLUMNS, ()), _COLUMNS).rows if path.exists() else []
-    marks = {AnswerKey(row["run"], row["question"]): parse_grade(row, path) for row in rows}
-    return {key: grade for key, grade in marks.items() if grade}
+def _read(path: Path) -> list[Mark]:
+    return [
+        Mark(
+            AnswerKey(row["run"].lower(), row["question"]),
+            parse_grade(row, path),
+            row["sheet"],
+            row["utc"],
+        )
+        for row in _rows(path)
+    ]
 
 
-def read_marks(study: Study, grader: str) -> Marks:
-    return _read(_file(study, grader))
+def _history(files: list[Path], asked: Asked) -> list[Mark]:
+    """With each question's id as it was asked, whatever a spreadsheet has made of it."""
+
+    def mended(mark: Mark) -> Mark:
+        run, question = mark.key
+        return mark._replace(
+            key=AnswerKey(run, matching_id(question, asked.get(run, ())) or question)
+        )
+
+    return merged(([*map(mended, _read(path))] for path in files), lambda mark: mark.utc)
 
 
-def read_grades(study: Study) -> dict[AnswerKey, dict[str, int]]:
+def _current(history: list[Mark]) -> Marks:
+    last = {mark.key: mark.grade for mark in history}
+    return {key: grade for key, grade in last.items() if grade}
+
+
+def read_history(study: Study, grader: str, asked: Asked = _AS_WRITTEN) -> list[Mark]:
+    return _history(_files(study).get(grader_name(study, grader), []), asked)
+
+
+def read_marks(study: Study, grader: str, asked: Asked = _AS_WRITTEN) -> Marks:
+    return _current(read_history(study, grader, asked))
+
+
+def read_grades(study: Study, asked: Asked = _AS_WRITTEN) -> dict[AnswerKey, dict[str, int]]:
     """For each graded answer, each grader's mark."""
     grades: dict[AnswerKey, dict[str, int]] = {}
-    for path in _files(study):
-        for key, grade in _read(path).items():
-            grades.setdefault(key, {})[path.stem] = grade
+    for grader, files in _files(study).items():
+        for key, grade in _current(_history(files, asked)).items():
+            grades.setdefault(key, {})[grader] = grade
     return grades
+
+
+def grade_notices(study: Study, asked: Asked, withdrawn: Collection[str]) -> Iterator[str]:
+    """About copies of the files, and marks that belong to no answer."""
+    for grader, (main, *copies) in _files(study).items():
+        own = set(history := _history([main], asked))
+        for copy in copies:
+            yield from copy_notice(copy, main, len(set(_history([copy], asked)) - own))
+        marks = _current(_history([main, *copies], asked) if copies else history)
+        strays = [
+            key
+            for key in marks
+            if key.question not in asked.get(key.run, ()) and key.run not in withdrawn
+        ]
+        if strays:
+            yield (
+                f"Not counted: {counted(len(strays), 'mark')} of {grader} that no answer here"
+                f" matches, such as that for run “{strays[0].run}”, question"
+                f" “{strays[0].question}”. Correct records/grades/{main.name}, or import the log."
+            )
 
 
 def consensus(marks: Collection[int]) -> int | None:
@@ -99,33 +185,32 @@ def consensus(marks: Collection[int]) -> int | None:
     return math.ceil(statistics.median(marks)) if marks else None
 
 
-def save_marks(study: Study, grader: str, changes: Mapping[AnswerKey, int | None]) -> Marks:
+def save_marks(
+    study: Study,
+    grader: str,
+    changes: Mapping[AnswerKey, int | None],
+    asked: Asked = _AS_WRITTEN,
+    sheet: str = "",
+) -> Marks:
     """Store all the changes or none, and return the grader's marks. None takes a mark back."""
     if wrong := set(changes.values()) - {*SCALE, None}:
         raise StudyError(f"{wrong.pop()!r} is not a grade.", "Give 1, 2 or 3.")
-    path = _file(study, grader)
-    with _locked(study):
-        marks = {key: grade for key, grade in {**_read(path), **changes}.items() if grade}
-        _write(path, marks)
-    return marks
+    grader = grader_name(study, grader)
+    with locked(_folder(study)):
+        history = read_history(study, grader, asked)
+        marks, time = _current(history), now()
+        history += [Mark(k, new, sheet, time) for k, new in changes.items() if new != marks.get(k)]
+        _write(marks_file(study, grader), grader, history)
+    return _current(history)
 
 
 def forget_run(study: Study, run_id: str) -> None:
     """Erase every grader's marks for a run."""
-    for path in _files(study):
-        with _locked(study):
-            marks = _read(path)
-            _write(path, {key: grade for key, grade in marks.items() if key.run != run_id})
+    for grader, files in _files(study).items():
+        with locked(_folder(study)):
+            for path in files:
+                _write(path, grader, [mark for mark in _read(path) if mark.key.run != run_id])
 
 
-def _write(path: Path, marks: Marks) -> None:
-    write_table(path, _COLUMNS, [(*key, grade) for key, grade in marks.items()])
-
-
-@contextmanager
-def _locked(study: Study) -> Iterator[None]:
-    from filelock import FileLock
-
-    _folder(study).mkdir(parents=True, exist_ok=True)
-    with FileLock(_folder(study) / ".lock"):
-        yield
+def _write(path: Path, grader: str, history: list[Mark]) -> None:
+    write_table(path, _COLUMNS, [(*m.key, m.grade, grader, m.sheet, m.utc) for m in history])

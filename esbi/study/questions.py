@@ -9,6 +9,7 @@ from esbi.core.cells import typed_pages
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
 from esbi.core.tables import Row, Table, read_table, write_table
+from esbi.core.words import WORD, fold
 
 _COLUMNS = {
     "id": ("question id", "qid", "no", "nr", "number", "question number", "question no"),
@@ -28,6 +29,8 @@ _DIFFICULTY_WORDS = {
 }
 _NO_VALUE = {"", "-", "–", "—", "na", "n/a", "#n/a", "none", "null", "nan"}
 _LONGEST_LIKELY_LIMIT = 20 * 60
+_QUOTED = re.compile('["“„«]([^"“”»]+)["”“»]')
+_PARTS = re.compile(r"\bparts?\b", re.IGNORECASE)
 _NUMBER = r"(\d{1,6}(?:[.,]\d{1,2})?(?:e\+0\d)?)"
 
 
@@ -118,34 +121,64 @@ def write_questions(path: Path, questions: Sequence[Question]) -> None:
     extra = [name for question in questions for name in question.extra]
     usual = ["id", "question", "answer", "pages", "difficulty"]
     header = list(dict.fromkeys([*old.columns, *usual, *optional, *extra]))
-    rows = [[_cell(row.get(name)) for name in header] for row in cells]
+    rows = [[shown_cell(row.get(name)) for name in header] for row in cells]
     lines = [*old.comments, header, *rows]
     write_table(path, lines[0], lines[1:])
 
 
-def _cell(value: object) -> str:
+def shown_cell(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value or "")
+
+
+def wording_key(text: str) -> str:
+    """The same for two wordings that differ only in spaces, letter case or a final mark."""
+    return "".join(fold(text).split()).rstrip("?.!")
 
 
 def answer_pages(question: Question, book: Book) -> tuple[list[int], list[str]]:
     """The positions in `book.pages` that the question names, and what names no page."""
+    named = {f"“{quoted}”": _quoting(quoted, book) for quoted in _QUOTED.findall(question.pages)}
+    text = _QUOTED.sub(",", question.pages).casefold()
+    # In a book that marks no pages a bare number is some printed copy's, and not ESBI's own.
     labels = [page.label.casefold() for page in book.pages]
-    text = re.sub(r"\b(?:pp?|pages?)\b\.?", " ", question.pages.casefold())
+    if not book.printed_pages and not _PARTS.search(text):
+        labels = []
+    text = re.sub(r"\b(?:pp?|pages?|parts?)\b\.?", " ", text)
     text = re.sub(r"\s*(?:[-–—]+|\bto\b)\s*", "-", text)
-    found: list[int] = []
-    unknown = []
     for part in re.findall(r"(?:front )?[^\s,;&]+", text.replace(" and ", ",")):
         first, _, last = part.partition("-")
         if first.isdigit() and last.isdigit() and len(last) < len(first):
             last = first[: -len(last)] + last
+        named[part] = []
         if first in labels and (last or first) in labels[(start := labels.index(first)) :]:
-            found += range(start, labels.index(last or first, start) + 1)
-        else:
-            unknown.append(part)
-    return sorted(set(found)), unknown
+            named[part] += range(start, labels.index(last or first, start) + 1)
+    found = {page for pages in named.values() for page in pages}
+    return sorted(found), [name for name, pages in named.items() if not pages]
+
+
+def _quoting(quoted: str, book: Book) -> list[int]:
+    """The pages of each place that has these words, whatever stands between them."""
+    pattern = r"[\W_]*".join(map(re.escape, WORD.findall(quoted)))
+    matches = re.finditer(pattern, book.text, re.IGNORECASE) if pattern else ()
+    return [book.page_at(end) for match in matches for end in (match.start(), match.end() - 1)]
 
 
 def unknown_pages(question: Question, book: Book) -> str:
     """A sentence about what the question's `pages` name and the book lacks; empty if nothing."""
+    problem = pages_problem(question, book)
+    return problem and f"Question {question.id}: {problem[0].lower()}{problem[1:]}"
+
+
+def pages_problem(question: Question, book: Book) -> str:
     _, unknown = answer_pages(question, book)
-    return f"Question {question.id}: the book has no page “{unknown[0]}”." if unknown else ""
+    if not unknown:
+        return ""
+    if unknown[0].startswith("“"):
+        return f"The book does not have the words {unknown[0]}."
+    if not book.printed_pages and not _PARTS.search(question.pages):
+        return (
+            f"The book's file marks no pages, so “{unknown[0]}” names nothing. Put a few of the"
+            f" answer's words in quotation marks, or write “part {unknown[0]}” for ESBI's own"
+            " number."
+        )
+    return f"The book has no page “{unknown[0]}”."

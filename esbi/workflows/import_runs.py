@@ -15,7 +15,8 @@ from esbi.core.events import Event, Version
 from esbi.core.progress import Progress, silent
 from esbi.log.reader import LOG_SUFFIX, StoredRun, log_files, read_log
 from esbi.log.writer import LogWriter
-from esbi.run.roster import read_roster
+from esbi.run.roster import NO_REASON, read_roster
+from esbi.study.answer_keys import adopt_keys
 from esbi.study.builds import is_built, load_build
 from esbi.study.decisions import Decision, Verdict, decide, read_decisions
 from esbi.study.folder import SETTINGS_FILE, Study
@@ -71,6 +72,8 @@ def import_logs(study: Study, paths: Sequence[Path], progress: Progress = silent
         finally:
             shutil.rmtree(merge.staging, ignore_errors=True)
     _adopt(study, decisions, imported)
+    for station in stations:
+        adopt_keys(study, station)
     imported.failures += erase_withdrawn(study)
     shared = {entry.stored.record.subject for entry in read_roster(study).runs if entry.shares_id}
     imported.remarks += [
@@ -97,7 +100,9 @@ def _stations(study: Study, files: Sequence[Path]) -> list[Path]:
 
 def _decisions_of(station: Path, imported: Imported) -> list[Decision]:
     try:
-        return read_decisions(Study.open(station))
+        roster = read_roster(opened := Study.open(station))
+        imported.remarks += [f"At {station}: {notice}" for notice in roster.notices]
+        return [each for decision in read_decisions(opened) for each in roster.by_run_id(decision)]
     except (EsbiError, OSError) as error:
         imported.failures.append(f"{explain(error)} This station's notes were not imported.")
         return []
@@ -107,12 +112,15 @@ def _adopt(study: Study, decisions: Sequence[Decision], imported: Imported) -> N
     """Take over what was noted, decided or withdrawn at the stations."""
     here = {entry.stored.record.id: entry.stored.record for entry in read_roster(study).runs}
     # Counted, since a run may be excluded, included, and excluded again for the same reason.
-    made = Counter(decision[:4] for decision in read_decisions(study))
+    made = Counter(
+        (run_id, verdict, value, reason or NO_REASON)
+        for run_id, verdict, value, reason, _ in read_decisions(study)
+    )
     gone = withdrawn_runs(study)
     met: Counter[tuple[object, ...]] = Counter()
     # Stations that were copied from one another hold the same decisions.
     for run_id, verdict, value, given, _ in dict.fromkeys(decisions):
-        reason = given or "No reason was given."
+        reason = given or NO_REASON
         met[key := (run_id, verdict, value, reason)] += 1
         if verdict is Verdict.WITHDRAW and run_id not in gone:
             gone.add(run_id)

@@ -1,157 +1,168 @@
-"""How many subjects a study needs, found by analysing many simulated studies of it."""
+"""How many subjects and questions a study needs, found by analysing simulated studies of it.
+
+Counting the studies that detect an effect would take thousands of fits for each size. Instead each
+study gives the width of its interval, a smooth surface over subjects and questions is fitted to
+those widths, and power is the chance that an estimate lies further than that from zero.
+"""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import combinations, cycle, islice, permutations, product
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
-from scipy.special import ndtr, stdtrit
+from scipy.optimize import nnls
+from scipy.special import expit, ndtr
 
-from esbi.analysis.stats.choices import Click, SeenRow, choices_frame, source_column
-from esbi.analysis.stats.preference import fit_choices
-from esbi.analysis.stats.results import Odds, TooLittleData
+from esbi.analysis.stats.means import group_means
+from esbi.analysis.stats.preference import preference_only
+from esbi.analysis.stats.results import TooLittleData
+from esbi.analysis.stats.variances import Floats
 from esbi.core.errors import EsbiError, StudyError
 from esbi.core.events import Mode
 from esbi.core.progress import Progress, silent
 from esbi.run.admission import Admission
 from esbi.run.plan import shown_together
-from esbi.simulate.subject import Look
-from esbi.simulate.taste import Taste, blind_appeal
+from esbi.run.readiness import require_questions
+from esbi.simulate.taste import Taste, check_spreads, named_number
 from esbi.study.folder import Study
-from esbi.workflows.simulate import SimulatedRun, simulated_runs
+from esbi.workflows.fast_studies import Abilities, ResultLists, clicked, scored
+from esbi.workflows.simulate import simulated_runs
 
-SIMULATED_SIZES = (3, 5, 7, 10, 14, 20, 28, 40)
-PROJECTED_SIZES = (60, 80, 120, 160, 240, 320, 500, 750, 1000)
+SIMULATED_SIZES = (5, 10, 20, 40, 80)
+SIZES = (5, 7, 10, 14, 20, 28, 40, 60, 80, 120, 160, 240, 320, 500, 750, 1000)
+MORE_QUESTIONS = (1, 2, 4)
+"""Multiples of the study's own number. Half of it and twice it are simulated too."""
+
 _SCOUTS = 24
 """Subjects who go through the real run to gather lists. Up to four conditions share them evenly."""
+_MOST_QUESTIONS = 1000
 
-_Estimates = list[Odds | TooLittleData]
-
-
-def search_clicks(subject: str, looks: Iterable[Look]) -> Iterator[Click]:
-    """A simulated subject's clicks in search results."""
-    for look in looks:
-        if look.query:
-            seen = [SeenRow(*row) for row in look.rows]
-            where = subject, look.question.id, look.question.question, look.query, seen
-            for turn, chosen in enumerate(look.clicks):
-                yield Click(*where, chosen, look.clicks[:turn])
-
-
-class ResultLists:
-    """The fast path: the lists that simulated subjects clicked in, to be chosen from afresh."""
-
-    def __init__(self, runs: Iterable[SimulatedRun], sources: Sequence[str]) -> None:
-        self.looks: list[Look] = []
-        self._of_run: list[NDArray[np.intp]] = []
-        for run in runs:
-            looks = [look for look in run.looks if look.query and look.clicks and look.rows[1:]]
-            if looks:
-                self._of_run.append(np.arange(len(looks)) + len(self.looks))
-                self.looks += looks
-        if not self.looks:
-            problem = "No search with the questions' words finds a term."
-            raise StudyError(problem, "Check that the questions are about this book.")
-        firsts = (next(search_clicks("", [look])) for look in self.looks)
-        self._rows = choices_frame(firsts, sources).rename(columns={"choice": "look"})
-        self._rows["appeal"] = np.concatenate(
-            [blind_appeal(look.rows, look.query, look.question.question) for look in self.looks]
-        )
-        self._sizes = np.array([len(look.rows) for look in self.looks])
-        # A click on the last row left is no choice.
-        self._clicks = np.minimum([len(look.clicks) for look in self.looks], self._sizes - 1)
-
-    def sample(self, subjects: int, clicks: int | None, rng: np.random.Generator) -> pd.DataFrame:
-        """The rows that new subjects see, with the `list` and how many `clicks` it will get.
-
-        Each subject has lists of one run: all of them, or a draw that adds up to `clicks`.
-        """
-        runs = (rng.integers(len(self._of_run)) + np.arange(subjects)) % len(self._of_run)
-        drawn = [self._draw(self._of_run[run], clicks, rng) for run in runs]
-        looks, counts = np.hstack(drawn)
-        subject = np.repeat(np.arange(subjects), [each.shape[1] for each in drawn])
-        starts = np.cumsum(self._sizes) - self._sizes
-        at, owner = _ranges(starts[looks], self._sizes[looks])
-        return self._rows.take(at).assign(list=owner, subject=subject[owner], clicks=counts[owner])
-
-    def _draw(
-        self, looks: NDArray[np.intp], clicks: int | None, rng: np.random.Generator
-    ) -> NDArray[np.intp]:
-        if clicks is None:
-            return np.array([looks, self._clicks[looks]])
-        looks = np.resize(rng.permutation(looks), clicks)
-        counts = np.diff(np.minimum(np.cumsum(self._clicks[looks]), clicks), prepend=0)
-        return np.array([looks, counts])[:, counts > 0]
-
-
-def _ranges(starts: NDArray[np.intp], sizes: NDArray[np.intp]) -> tuple[NDArray[np.intp], ...]:
-    """The ranges end to end, and for each number the range that it came from."""
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    return np.arange(len(owner)) + (starts - np.cumsum(sizes) + sizes)[owner], owner
-
-
-def scored(rows: pd.DataFrame, taste: Taste, rng: np.random.Generator) -> pd.DataFrame:
-    """A sample with the `score` that simulated subjects of this taste give each row."""
-    subject = rows["subject"].to_numpy()
-    likings = [taste.log_odds(rng) for _ in range(subject[-1] + 1)]
-    score = rows["appeal"].to_numpy() + rng.gumbel(size=len(rows))
-    for source in taste.prefer:
-        liking = np.array([each[source] for each in likings])
-        score += liking[subject] * rows[source_column(source)].to_numpy()
-    return rows.assign(score=score)
-
-
-def clicked(rows: pd.DataFrame) -> pd.DataFrame:
-    """The choices frame of a scored sample, in whose lists the best rows are clicked in turn."""
-    owner = rows["list"].to_numpy()
-    sizes = np.bincount(owner)
-    starts = np.cumsum(sizes) - sizes
-    best_first = np.lexsort((-rows["score"].to_numpy(), owner))
-    lists = np.arange(len(sizes))
-    turn, of_list = _ranges(np.zeros_like(lists), rows["clicks"].to_numpy()[starts])
-    at, choice = _ranges(starts[of_list] + turn, sizes[of_list] - turn)
-    chosen = np.diff(choice, prepend=-1) > 0
-    return rows.take(best_first[at]).assign(choice=choice, chosen=chosen)
+_Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class PowerAt:
     subjects: int
     power: float
-    """The share of studies whose 95% interval lies above 1."""
+    """The chance that the 95% interval lies wholly on the right side of no effect."""
     projected: bool
-    """Scaled from the largest simulated size rather than simulated."""
+    """Beyond the sizes that were simulated."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    questions: int
+    needed: int | None
+    """The subjects that give the wanted power; None if no size in `points` does."""
+    points: list[PowerAt]
 
 
 @dataclass(frozen=True)
 class PowerCurve:
     first: str
     second: str
-    odds: float
-    points: list[PowerAt]
-    needed: int | None
-    """The subjects that give the wanted power; None if no size in `points` does."""
+    odds: float | None
+    """For a pair of sources."""
+    shares: tuple[float, float] | None
+    """For a pair of conditions, the share of questions that each answers."""
+    plans: list[Plan]
+    """With the study's own questions, and then with more."""
+    least_questions: int | None
+    """With fewer, no number of subjects in SIZES is enough."""
     obstacle: str
-    """Why most studies of the largest simulated size gave no odds, if they gave none."""
+    """Why most simulated studies gave no estimate, if they gave none."""
+
+    @property
+    def needed(self) -> int | None:
+        return self.plans[0].needed
+
+    @property
+    def points(self) -> list[PowerAt]:
+        return self.plans[0].points
+
+    def verdict(self, wanted: float) -> list[str]:
+        what = (
+            f"odds {self.odds:.3g}"
+            if self.odds
+            else "{:.0%} against {:.0%} answered".format(*self.shares or ())
+        )
+        pair = f"{self.first} against {self.second}, {what}"
+        if self.obstacle:
+            return [f"{pair}: cannot be estimated. {self.obstacle}"]
+        own, *others = (
+            f"about {p.needed}" if p.needed else f"over {SIZES[-1]}" for p in self.plans
+        )
+        more = (f"with {p.questions}, {n}" for p, n in zip(self.plans[1:], others, strict=True))
+        least = self.least_questions or f"over {_MOST_QUESTIONS}"
+        return [
+            f"{pair}: {own} subjects for {wanted:.0%} power.",
+            f"  That is with {self.plans[0].questions} questions; {'; '.join(more)} subjects."
+            f" However many subjects there are, it takes {least} questions or more.",
+        ]
+
+
+_Outcome = tuple[float, float] | TooLittleData
+"""One simulated study's estimate and the top of its interval, on a scale where no effect is 0."""
 
 
 def power(
     study: Study,
-    prefer: Sequence[str],
+    prefer: Sequence[str] = (),
     sd: float = 1,
+    term_sd: float = 1,
+    answered: Sequence[str] = (),
     clicks: int = 30,
     wanted: float = 0.8,
     studies: int = 200,
     seed: int = 0,
     progress: Progress = silent,
 ) -> list[PowerCurve]:
-    """A curve for each pair of sources of which the first is preferred. No run is stored."""
+    """A curve for each pair of sources, or of conditions, that differs. No run is stored.
+
+    `prefer` holds texts like "HUM=2", and `answered` texts like "Human=0.8".
+    """
+    if not (prefer or answered):
+        remedy = "Give --prefer SOURCE=ODDS, or --answered CONDITION=SHARE for two conditions."
+        raise EsbiError("There is nothing to detect.", remedy)
+    if not 0 < wanted < 1:
+        raise EsbiError(f"--power cannot be {wanted:g}.", "Give a share, such as 0.8.")
+    check_spreads(sd, term_sd)
+    shares = _shares(study, answered) if answered else {}
+    questions, rng = len(require_questions(study)), np.random.default_rng(seed)
+    curves = []
+    if prefer:
+        odds, outcomes = _preferences(study, (prefer, sd, term_sd), clicks, seed, progress)
+        found = _simulated(outcomes, questions, 1, studies, progress)
+        for (a, b), ratio in odds.items():
+            plans = _plans(found[a, b], math.log(ratio), questions, wanted)
+            curves.append(PowerCurve(a, b, ratio, None, *plans))
+    if shares:
+        protocol = study.settings.protocol
+        outcomes = _conditions(study, shares, Abilities(sd, term_sd), rng)
+        groups = len(protocol.conditions) if protocol.design == "between" else 1
+        # These fits are quick, and their widths vary more.
+        for (a, b), each in _simulated(outcomes, questions, groups, 3 * studies, progress).items():
+            plans = _plans(each, shares[a] - shares[b], questions, wanted)
+            curves.append(PowerCurve(a, b, None, (shares[a], shares[b]), *plans))
+    return curves
+
+
+_Simulator = Callable[[int, int], dict[_Pair, _Outcome]]
+"""From the numbers of subjects and questions to one study's outcomes."""
+_Found = list[tuple[int, int, _Outcome]]
+
+
+def _preferences(
+    study: Study,
+    taste_given: tuple[Sequence[str], float, float],
+    clicks: int,
+    seed: int,
+    progress: Progress,
+) -> tuple[dict[_Pair, float], _Simulator]:
     admission = Admission(study, Mode.SIMULATED)
-    sources = admission.finder.build.sources
-    taste = Taste.parse(prefer, sd, sources)
+    sources, (prefer, sd, term_sd) = admission.finder.build.sources, taste_given
+    taste = Taste.parse(prefer, sd, sources, term_sd)
     odds = {source: taste.prefer.get(source, 1) for source in sources}
     pairs = [(a, b) for a, b in permutations(sources, 2) if odds[a] > odds[b]]
     if not pairs:
@@ -159,53 +170,136 @@ def power(
         raise EsbiError("There is no preference to detect.", remedy)
     if not (pairs := [pair for pair in pairs if shown_together(study.settings.protocol, pair)]):
         problem = "No condition shows a preferred source beside another, so there are no odds."
-        raise EsbiError(problem, "Prefer one of two sources that a condition shows together.")
-    if not 0 < wanted < 1:
-        raise EsbiError(f"--power cannot be {wanted:g}.", "Give a share, such as 0.8.")
+        raise EsbiError(problem, "Compare the conditions instead, with --answered.")
     progress("Gathering result lists", 0)
     lists = ResultLists(simulated_runs(admission, taste, seed, range(1, _SCOUTS + 1)), sources)
+    alone = {each.name for each in study.settings.protocol.conditions if len(each.sources) < 2}
+    rivalled = np.array([look.condition not in alone for look in lists.looks])
     rng = np.random.default_rng(seed)
-    found: dict[tuple[str, str], dict[int, _Estimates]] = {pair: {} for pair in pairs}
-    for size in SIMULATED_SIZES:
-        for number in range(studies):
-            progress(f"Simulating studies of {size} subjects", number / studies)
-            choices = clicked(scored(lists.sample(size, clicks, rng), taste, rng))
-            model = fit_choices(choices, sources)
-            for pair in pairs:
-                estimate = model if isinstance(model, TooLittleData) else model.preference[pair]
-                found[pair].setdefault(size, []).append(estimate)
-        if all(_detected(found[pair][size]) >= wanted for pair in pairs):
-            break
-    return [_curve(a, b, odds[a] / odds[b], found[a, b], wanted) for a, b in pairs]
+
+    def outcomes(subjects: int, questions: int) -> dict[_Pair, _Outcome]:
+        choices = clicked(scored(lists.sample(subjects, clicks, rng, questions), taste, rng))
+        found = preference_only(choices[rivalled[choices["look"]]] if alone else choices, sources)
+        return {
+            pair: each
+            if isinstance(each := found[pair], TooLittleData)
+            else (math.log(each.odds), math.log(each.high))
+            for pair in pairs
+        }
+
+    return {(a, b): odds[a] / odds[b] for a, b in pairs}, outcomes
 
 
-def _detected(estimates: _Estimates) -> float:
-    return sum(isinstance(each, Odds) and each.low > 1 for each in estimates) / len(estimates)
+def _shares(study: Study, answered: Sequence[str]) -> dict[str, float]:
+    names = [condition.name for condition in study.settings.protocol.conditions]
+    if len(names) < 2:
+        remedy = "Add them under Protocol, or leave --answered out."
+        raise StudyError("The study has no two conditions to compare.", remedy)
+    shares = {}
+    for text in answered:
+        name, share = named_number("--answered", text.rstrip("% "), names, "condition")
+        shares[name] = share / 100 if share > 1 or text.rstrip().endswith("%") else share
+        if not 0 < shares[name] < 1:
+            problem = f"--answered “{text}” is not a condition and a share between 0 and 1."
+            raise EsbiError(problem, f"Write it as {names[0]}=0.7.")
+    if len(set(shares.values())) < 2:
+        raise EsbiError(
+            "There is no difference to detect.", "Give two conditions different shares."
+        )
+    return shares
 
 
-def _curve(
-    first: str, second: str, odds: float, found: dict[int, _Estimates], wanted: float
-) -> PowerCurve:
-    points = [PowerAt(size, _detected(estimates), False) for size, estimates in found.items()]
-    largest = points[-1].subjects
-    reasons = [each.reason for each in found[largest] if isinstance(each, TooLittleData)]
-    if 2 * len(reasons) > len(found[largest]):
-        return PowerCurve(first, second, odds, points, None, max(reasons, key=reasons.count))
-    reach = np.mean([math.log(e.high / e.odds) for e in found[largest] if isinstance(e, Odds)])
-    error = reach / stdtrit(largest - 1, 0.975)
-    for size in PROJECTED_SIZES:
-        if points[-1].power < wanted:
-            signal = math.log(odds) / (error * math.sqrt(largest / size))
-            points.append(PowerAt(size, float(ndtr(signal - stdtrit(size - 1, 0.975))), True))
-    return PowerCurve(first, second, odds, points, _needed(points, wanted), "")
+def _conditions(
+    study: Study, shares: dict[str, float], abilities: Abilities, rng: np.random.Generator
+) -> _Simulator:
+    """A condition with no share of its own takes their mean."""
+    protocol, usual = study.settings.protocol, float(np.mean(list(shares.values())))
+    names = [condition.name for condition in protocol.conditions]
+    log_odds = np.array([abilities.log_odds(shares.get(name, usual)) for name in names])
+    best_first = sorted(shares, key=shares.__getitem__, reverse=True)
+    pairs = [(a, b) for a, b in combinations(best_first, 2) if shares[a] > shares[b]]
+
+    def outcomes(subjects: int, questions: int) -> dict[_Pair, _Outcome]:
+        attempts = abilities.attempts(
+            subjects, questions, len(names), protocol.design == "within", rng
+        )
+        chance = expit(log_odds[attempts.condition] + attempts.ease)
+        if len(set(attempts.condition)) < len(names):
+            return dict.fromkeys(pairs, TooLittleData("There are more conditions than questions."))
+        model = group_means(rng.random(len(chance)) < chance, *attempts[:3])
+        if isinstance(model, TooLittleData):
+            return dict.fromkeys(pairs, model)
+        found = {pair: model.difference(*map(names.index, pair)) for pair in pairs}
+        return {pair: (each.estimate, each.high) for pair, each in found.items()}
+
+    return outcomes
 
 
-def _needed(points: list[PowerAt], wanted: float) -> int | None:
-    """Where the line through the points last rises to the wanted power."""
-    short = [at for at, point in enumerate(points) if point.power < wanted]
-    if not short:
-        return points[0].subjects
-    if short[-1] + 1 == len(points):
-        return None
-    ends = points[short[-1] : short[-1] + 2]
-    return math.ceil(np.interp(wanted, [p.power for p in ends], [p.subjects for p in ends]))
+def _simulated(
+    outcomes: _Simulator, questions: int, groups: int, studies: int, progress: Progress
+) -> dict[_Pair, _Found]:
+    counts = max(questions // 2, min(questions, 4)), questions, 2 * questions
+    sizes = list(product((max(size, 3 * groups) for size in SIMULATED_SIZES), counts))
+    found: dict[_Pair, _Found] = {}
+    for done, size in enumerate(islice(cycle(sizes), studies)):
+        progress("Simulating studies", done / studies)
+        for pair, outcome in outcomes(*size).items():
+            found.setdefault(pair, []).append((*size, outcome))
+    return found
+
+
+def _terms(subjects: Floats, questions: Floats) -> Floats:
+    """What a squared width is a sum of. Terms count for less as more subjects meet each."""
+    across, both = 1 / questions, 1 / np.sqrt(subjects * questions)
+    return np.array([1 / subjects, subjects**-2, across, across**2, both, both**2]).T
+
+
+class _Surface:
+    """Power for any numbers of subjects and questions."""
+
+    def __init__(self, found: _Found, truth: float) -> None:
+        known = [(s, q, o[0] - truth, o[1] - o[0]) for s, q, o in found if isinstance(o, tuple)]
+        subjects, questions, misses, reaches = np.array(known).T
+        terms = _terms(subjects, questions)
+        usual = terms.sum(1)
+        # Each study's error is in proportion to its own width.
+        for _ in range(3):
+            self._weights = nnls(terms / usual[:, None], reaches**2 / usual)[0]
+            usual = terms @ self._weights
+        self._reaches = reaches / np.sqrt(usual)
+        self._spread = float(np.sqrt(np.mean(misses**2 / usual)))
+        self._truth = truth
+
+    def power(self, subjects: int, questions: int) -> float:
+        usual = math.sqrt(_terms(*np.array([subjects, questions], float)) @ self._weights)
+        return float(ndtr((self._truth / usual - self._reaches) / self._spread).mean())
+
+
+def _plans(
+    found: _Found, truth: float, questions: int, wanted: float
+) -> tuple[list[Plan], int | None, str]:
+    reasons = [outcome.reason for *_, outcome in found if isinstance(outcome, TooLittleData)]
+    if 2 * len(reasons) >= len(found):
+        return [Plan(questions, None, [])], None, max(reasons, key=reasons.count)
+    surface = _Surface(found, truth)
+    # Small studies may give no estimate at all, and then detect nothing.
+    sizes = sorted({subjects for subjects, *_ in found})
+    gave = [np.mean([isinstance(o, tuple) for s, _, o in found if s == size]) for size in sizes]
+
+    def chance(subjects: int, questions: int) -> float:
+        return surface.power(subjects, questions) * float(np.interp(subjects, sizes, gave))
+
+    def least(numbers: Iterable[int], power_with: Callable[[int], float]) -> int | None:
+        return next((number for number in numbers if power_with(number) >= wanted), None)
+
+    def plans() -> Iterator[Plan]:
+        for count in (questions * times for times in MORE_QUESTIONS):
+            needed = least(range(sizes[0], SIZES[-1] + 1), lambda s: chance(s, count))  # noqa: B023
+            points = [
+                PowerAt(size, chance(size, count), size > sizes[-1] or count > 2 * questions)
+                for size in SIZES
+                if size >= sizes[0]
+            ]
+            yield Plan(count, needed, points)
+
+    return list(plans()), least(range(2, _MOST_QUESTIONS + 1), lambda q: chance(SIZES[-1], q)), ""

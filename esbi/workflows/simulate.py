@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from esbi.core.events import Event, Mode, RunRecord
 from esbi.core.files import replacing
 from esbi.core.progress import Progress, silent
@@ -44,6 +42,7 @@ def simulate(
     seed: int = 0,
     prefer: Sequence[str] = (),
     sd: float = 0,
+    term_sd: float = 0,
     progress: Progress = silent,
 ) -> Simulation:
     """Add simulated runs to the study, in a log of their own. `prefer` holds texts like "HUM=4".
@@ -53,7 +52,7 @@ def simulate(
     """
     admission = Admission(study, Mode.SIMULATED)
     build = admission.finder.build
-    taste = Taste.parse(prefer, sd, build.sources)
+    taste = Taste.parse(prefer, sd, build.sources, term_sd)
     earlier = _simulated_numbers(study)
     first = max(earlier, default=0) + 1
     path = study.logs_folder / f"{_STATION}-{secrets.token_hex(4)}{LOG_SUFFIX}"
@@ -79,7 +78,7 @@ def simulated_runs(
         record = admission.new_record(f"SIM{number:03}", _STATION, clock.read().utc)
         events: list[Event] = []
         run = Run(record, admission.version, admission.finder, clock, events.extend)
-        subject = SimulatedSubject(run, clock, taste, pages, np.random.default_rng([seed, number]))
+        subject = SimulatedSubject(run, clock, taste, pages, seed, number)
         yield SimulatedRun(record, events, subject.take_part())
 
 

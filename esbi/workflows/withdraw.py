@@ -1,10 +1,8 @@
 """Erasing a subject, so that their text is in none of the study's files."""
 
-import mmap
 import shutil
-import zipfile
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,21 +10,22 @@ from filelock import FileLock
 from esbi.core.errors import EsbiError, LogError, StudyError, explain
 from esbi.log.database import connect, explaining
 from esbi.log.reader import LOG_SUFFIX
+from esbi.run.roster import read_roster
 from esbi.study.answer_keys import recorded_question_ids
-from esbi.study.decisions import Verdict, decide, read_decisions
+from esbi.study.decisions import Verdict, decide, decision_files, erase_decisions, read_decisions
 from esbi.study.folder import Study
 from esbi.study.grades import AnswerKey, forget_run
+from esbi.workflows.file_search import ids_in
 
 STAGING_FOLDER = ".importing"
 ELSEWHERE = "Stations, backups, and sheets and exports elsewhere keep their copies: erase those."
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _JOURNALS = ("-journal", "-wal")
-_SHEETS = (".csv", ".tsv", ".xlsx")
 
 
 def withdrawn_runs(study: Study) -> set[str]:
-    return {each.run for each in read_decisions(study) if each.verdict is Verdict.WITHDRAW}
+    return {run_id for ids in read_roster(study).withdrawn.values() for run_id in ids}
 
 
 def withdraw(study: Study, run_ids: Collection[str]) -> list[str]:
@@ -45,8 +44,13 @@ def record_withdrawal(study: Study, run_id: str) -> None:
 
 def erase_withdrawn(study: Study) -> list[str]:
     """Erase what is left of withdrawn runs, as in an old log that was copied in by hand."""
-    if not (run_ids := withdrawn_runs(study)):
+    if not any(decision.verdict is Verdict.WITHDRAW for decision in read_decisions(study)):
         return []
+    withdrawn = read_roster(study).withdrawn
+    run_ids = {run_id for ids in withdrawn.values() for run_id in ids}
+    # Before the logs, without which nothing says which run a subject's id stood for.
+    erase_decisions(study, withdrawn)
+    decisions = decision_files(study)
     problems = []
     try:
         asked = recorded_question_ids(study)
@@ -55,15 +59,20 @@ def erase_withdrawn(study: Study) -> list[str]:
     answer_ids = [AnswerKey(run, question).blind_id for run in run_ids for question in asked]
     # Named apart, as either may be a link to a share, which a walk of the study would not follow.
     folders = study.folder, study.logs_folder, study.records_folder
+    visitors = study.records_folder / "visitors"
     with rearranging_logs(study):
         # A log sorts before its journal, which opening the log plays back and removes.
         for path in sorted({path for folder in folders for path in folder.rglob("*")}):
-            if path.is_relative_to(study.build_folder) or _is_decisions(path, study):
+            if path.is_relative_to(study.build_folder) or path in decisions:
                 continue
             try:
-                if held := _mentioned(path, run_ids):
-                    _erase(study, path, held)
-                elif path.suffix.lower() in _SHEETS and _mentioned(path, answer_ids):
+                if path.parent == visitors and path.name.startswith(tuple(run_ids)):
+                    path.unlink()
+                elif not path.is_file():
+                    continue
+                elif held := ids_in(path, run_ids):
+                    _erase(study, path, sorted(held))
+                elif not _is_database(path) and ids_in(path, answer_ids):
                     problem = "This grading sheet has a withdrawn subject's answers."
                     raise StudyError(problem, "Import its grades, then delete it.", path)
             except (EsbiError, OSError) as error:
@@ -80,22 +89,6 @@ def rearranging_logs(study: Study) -> Iterator[None]:
         yield
 
 
-def _is_decisions(path: Path, study: Study) -> bool:
-    return path == study.records_folder / "runs.csv"
-
-
-def _mentioned(path: Path, ids: Collection[str]) -> list[str]:
-    """By its bytes, which also finds deleted rows. Every row of a run holds the run's id."""
-    if not path.is_file() or not path.stat().st_size:
-        return []
-    if path.suffix.lower() == ".xlsx":
-        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as workbook:
-            content = b"".join(map(workbook.read, workbook.namelist()))
-            return [id for id in ids if id.encode() in content]
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        return [id for id in ids if data.find(id.encode()) >= 0]
-
-
 def _erase(study: Study, path: Path, run_ids: list[str]) -> None:
     log = path.with_name(path.name.rpartition("-")[0]) if path.name.endswith(_JOURNALS) else path
     half_written = path.name.startswith(".") and ".partial" in path.name
@@ -106,7 +99,7 @@ def _erase(study: Study, path: Path, run_ids: list[str]) -> None:
     elif path.is_relative_to(study.records_folder):
         for run_id in run_ids:
             forget_run(study, run_id)
-    if _mentioned(path, run_ids):
+    if ids_in(path, run_ids):
         raise StudyError("ESBI does not edit this file.", "Delete it, or make it again.", path)
 
 

@@ -1,9 +1,14 @@
 """Scripted subjects, who drive the real run object."""
 
+import json
+import re
 from contextlib import closing, contextmanager
 
+import lxml.html
 from typer.testing import CliRunner
 
+from esbi.analysis.figures import study_figures
+from esbi.analysis.report import render
 from esbi.analysis.selection import Filters, select
 from esbi.analysis.tables import Reader
 from esbi.cli.main import app
@@ -77,6 +82,17 @@ def command(*arguments):
 
 def tables(study, **filters):
     return Reader(select(study, Filters(**filters))).frames()
+
+
+def report(study, **filters):
+    """The figures and the page's text, checked for what every report must be."""
+    figures = json.loads(json.dumps(study_figures(study, Filters(**filters)), allow_nan=False))
+    page = lxml.html.fromstring(render(figures))
+    assert not page.xpath("//script | //*[@src] | //link | //a[not(starts-with(@href, '#'))]")
+    assert all(f.xpath("figcaption/p")[0].text.endswith(".") for f in page.iter("figure"))
+    text = " ".join(" ".join(page.body.itertext()).split())
+    assert not re.search(r"\b(nan|none|inf|null)\b|<NA>", text, re.I)
+    return figures, text
 
 
 def rows(table, *columns):

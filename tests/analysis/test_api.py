@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from esbi import api
@@ -7,7 +9,7 @@ from tests.tiny import TERMS, publish, tiny_build
 
 
 def test_terms_and_search(tiny):
-    assert list(api.search(tiny.folder, "cells")["term"]) == ["cell", "red cell"]
+    assert list(api.search(tiny.folder, "cells")["term"]) == ["cell", "nerve cell", "red cell"]
     assert list(api.search(tiny, "zebra")) == list(api.terms(tiny))
     assert list(api.terms(str(tiny.folder), "TT")["term"]) == [
         "nerve cell",
@@ -40,5 +42,8 @@ def test_nothing_is_left_out_or_pooled_silently(tiny):
     answering(tiny, "S1", "x")
     with pytest.warns(api.StudyWarning, match="2 versions"):
         api.tables(tiny, include="pilot")
-    with pytest.raises(api.EsbiError, match="several versions"):
+    publish(tiny, replace(tiny_build(TERMS[:1]), sources=["HS"]))
+    answering(tiny, "S2", "x")
+    with pytest.raises(api.EsbiError, match=r"version= \[1, 2\] or \[3\]"):
         api.choices(tiny, include="pilot")
+    assert api.choices(tiny, include="pilot", version=[1, 2]).empty

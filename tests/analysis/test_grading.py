@@ -83,7 +83,7 @@ def test_a_blind_sheet_goes_out_and_comes_back(tiny, runs, tmp_path):
     workbook.save(path)
     assert "3 new" in command("grades", "import", tiny.folder, path, "--grader", "ann")
     assert marks(tiny, "Ann") == [1, 3, 2, None, None]
-    assert import_sheet(tiny, "Ann", path)[1:] == (0, 0, 3, 0)
+    assert import_sheet(tiny, "Ann", path)[1:] == (0, 0, 3, 0, 0)
     with pytest.raises(EsbiError, match="may hold grades"):
         Grading(tiny, "Ann").write_sheet(path)
 

@@ -1,7 +1,6 @@
 import json
 import re
 
-import lxml.html
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,31 +8,17 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 
-from esbi.analysis.figures import study_figures
 from esbi.analysis.figures.paper import WordMatcher
-from esbi.analysis.report import render
-from esbi.analysis.selection import Filters
 from esbi.core.events import Mode
 from esbi.core.protocol import Condition, Item, Question
 from esbi.search.query import Query
 from esbi.search.term_search import TermSearch
 from esbi.study.decisions import Verdict, decide
 from esbi.study.grades import AnswerKey, save_marks
-from tests.analysis.driving import answering, subject
+from tests.analysis.driving import answering, report, subject
 from tests.tiny import QUESTIONS, TERMS, publish, tiny_build, tiny_study
 
 HOSTILE = "<script>alert(1)</script> $x$"
-
-
-def report(study, **filters):
-    """The figures and the page's text, checked for what every report must be."""
-    figures = json.loads(json.dumps(study_figures(study, Filters(**filters)), allow_nan=False))
-    page = lxml.html.fromstring(render(figures))
-    assert not page.xpath("//script | //*[@src] | //link | //a[not(starts-with(@href, '#'))]")
-    assert all(f.xpath("figcaption/p")[0].text.endswith(".") for f in page.iter("figure"))
-    text = " ".join(" ".join(page.body.itertext()).split())
-    assert not re.search(r"\b(nan|none|inf|null)\b|<NA>", text, re.I)
-    return figures, text
 
 
 def made_terms(counts):
@@ -65,6 +50,7 @@ def test_the_papers_figures(tmp_path):
     p = {pair: test["by_pool"]["p"] for pair, test in paper["tests"].items()}
     assert max(p["HUM:HS"], p["HUM:TT"]) < 0.0001
     assert round(p["HS:TT"], 3) == 0.338
+    assert "favours" not in text
     assert re.search(r"HS against TT 10 t\(222\) = \S+, p = 0.338", text)
 
 
@@ -116,13 +102,22 @@ def test_ratings_learning_and_accuracy(preferring):
     assert figures["difficulty"]["correlation"]["rho"] == approx(1)
     early, late = figures["early_late"]["groups"].values()
     assert (early["rating"], late["rating"]) == (1.5, 4.5)
-    assert figures["early_late"]["tests"][0]["seconds"]["p"] < 0.001
+    assert figures["early_late"]["tests"][0]["rating"]["estimate"] == approx(-3)
     accuracy = figures["accuracy"]
     table = [list(counts.values()) for counts in accuracy["sources"].values()]
     expected = stats.chi2_contingency(table, lambda_="log-likelihood")
     assert accuracy["test"]["p"] == approx(expected.pvalue)
     assert (accuracy["grades"], accuracy["agreement"]["alpha"]) == ({"1": 8, "2": 8, "3": 8}, 1)
     assert "simulated" not in text
+
+
+def test_verdicts_come_only_from_calibrated_methods(preferring):
+    figures, text = preferring
+    assert figures["paper"][0]["form"]["selected_against_not"] and "G²(4) =" in text
+    assert not re.search("test favours|is related to|shows no clear relation to the answers", text)
+    equal = figures["variants"]["with_form"]["preference"]["HUM:HS"]["odds"]
+    summary = text[: text.index("Which terms were chosen?")]
+    assert f"With length held equal: odds {equal:.2f}" in summary
 
 
 def test_figures_worked_out_from_their_definitions(tmp_path):
@@ -163,7 +158,7 @@ def test_figures_worked_out_from_their_definitions(tmp_path):
 
 @pytest.fixture(scope="module")
 def finders():
-    return WordMatcher(tiny_build()), TermSearch(tiny_build())
+    return WordMatcher(tiny_build().terms), TermSearch(tiny_build())
 
 
 @given(
@@ -172,71 +167,6 @@ def finders():
 def test_a_search_words_terms_are_those_that_a_search_finds(finders, word, substring):
     matcher, index = finders
     assert list(matcher.matching(word, substring)) == list(index.search(Query(word, substring)))
-
-
-@pytest.mark.parametrize(
-    ("design", "test"), [("between", stats.ttest_ind), ("within", stats.ttest_rel)]
-)
-def test_conditions_have_their_own_pools_and_are_compared(tmp_path, design, test):
-    conditions = [Condition(name="a", sources=["HUM"]), Condition(name="b", sources=["HS", "TT"])]
-    study = tiny_study(tmp_path, QUESTIONS[:2], conditions=conditions, design=design)
-    seconds = {"a": {}, "b": {}}
-    for number in range(1, 7):
-        with subject(study, f"S{number}") as s:
-            for _ in range(2):
-                condition = s.run.state.block.condition
-                seconds[condition][number] = number ** (2 if condition == "a" else 1)
-                s.search("nerve")
-                s.click("nerve cell")
-                s.wait(seconds[condition][number])
-                s.answer("x")
-    figures, text = report(study)
-    pools = [(p["condition"], p["pool"], list(p["sources"])) for p in figures["paper"]]
-    assert pools == [("a", 5, ["HUM"]), ("b", 7, ["HS", "TT"])]
-    options = {"equal_var": False} if design == "between" else {}
-    expected = test(*(list(each.values()) for each in seconds.values()), **options)
-    assert figures["conditions"]["tests"][0]["seconds"]["p"] == approx(expected.pvalue)
-    assert f"compared {design} subjects" in text
-    reasons = {pair: odds["reason"] for pair, odds in figures["preference"].items()}
-    assert "No condition shows both" in reasons["HS:HUM"]
-    assert "No condition shows both" not in reasons["HS:TT"]
-
-
-CONDITIONS = [Condition(name="a", sources=["HUM"]), Condition(name="b", sources=["HS"])]
-
-
-def test_a_subject_who_answers_nothing_in_time_counts_in_their_condition(tmp_path):
-    study = tiny_study(tmp_path, conditions=CONDITIONS, minutes=1)
-    answering(study, "S1", "x", "x")
-    with subject(study, "S3") as s:
-        s.wait(61)
-        s.run.tick()
-    group = report(study)[0]["conditions"]["groups"]["a"]
-    assert (group["subjects"], group["answers"], group["answered"]) == (2, 1, 1)
-
-
-def test_a_last_question_that_had_all_its_time_counts_as_unanswered(tmp_path):
-    study = tiny_study(tmp_path, QUESTIONS[:2], conditions=CONDITIONS, question_seconds=30)
-    with subject(study) as s:
-        s.answer("x")
-        s.wait(31)
-        s.run.tick()
-    assert report(study)[0]["conditions"]["groups"]["a"]["answered"] == 0.5
-
-
-def test_questionnaires_are_compared_between_conditions(tmp_path):
-    after = [Item(id="ease", text="How easy?", kind="scale", required=False)]
-    study = tiny_study(tmp_path, QUESTIONS[:1], conditions=CONDITIONS, after=after)
-    for number, point in enumerate(["5", "1", "4", "2", "5", ""], 1):
-        with subject(study, f"S{number}") as s:
-            s.answer("x")
-            s.run.fill_in({"ease": point})
-    figures, text = report(study)
-    (item,) = figures["questionnaires"]
-    assert item["conditions"]["b"] == {"responses": 2, "mean": 1.5, "counts": {"1": 1, "2": 1}}
-    expected = stats.ttest_ind([5, 4, 5], [1, 2], equal_var=False)
-    assert item["tests"][0]["mean"]["p"] == approx(expected.pvalue)
-    assert "“How easy?”: 4.67 for “a” against 1.50 for “b”" in text
 
 
 def test_no_runs_and_only_simulated_runs(tiny):
@@ -274,20 +204,6 @@ def test_one_source(tiny, sources):
     figures, text = report(tiny)
     assert ("The study has one source" in text) == (len(sources) == 1)
     assert figures["paper"][0]["sources"]["HUM"]["share_selected"] == 0.25
-
-
-def test_versions_are_reported_apart(tiny):
-    answering(tiny, "S1", "x")
-    answering(tiny, "S2", "x")
-    publish(tiny, tiny_build(TERMS[:5]))
-    answering(tiny, "S3", "x")
-    figures, text = report(tiny)
-    both = figures, *figures["other_versions"]
-    found = [(v["version"]["number"], v["overview"]["runs"], v["paper"][0]["pool"]) for v in both]
-    assert found == [(1, 2, 11), (2, 1, 5)]
-    assert "The main figures are those of version 1" in text
-    chosen, _ = report(tiny, version=both[1]["version"]["id"])
-    assert (chosen["paper"][0]["pool"], chosen["other_versions"]) == (5, [])
 
 
 def test_namesakes_are_two_people_until_linked(tiny):

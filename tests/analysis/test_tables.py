@@ -137,7 +137,7 @@ def test_a_choice_is_among_the_rows_seen_by_then(tiny):
         s.search("red cell")
         s.wait(1)
         s.click("red cell")
-    (version,) = Reader(select(tiny, Filters())).versions()
+    (version,) = Reader(select(tiny, Filters())).pooled()
     assert rows(version.choices(), "choice", "text", "head", "chosen", "source:HS") == [
         (0, "cell", True, False, True),
         (0, "cell", False, False, True),

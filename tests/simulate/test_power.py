@@ -12,7 +12,8 @@ from esbi.core.protocol import Condition, Question
 from esbi.run.admission import Admission
 from esbi.simulate.taste import Taste
 from esbi.workflows import power as workflow
-from esbi.workflows.power import ResultLists, clicked, power, scored, search_clicks
+from esbi.workflows.fast_studies import Abilities, ResultLists, clicked, scored, search_clicks
+from esbi.workflows.power import power
 from esbi.workflows.simulate import simulated_runs
 from experiments.calibration import Calibration, estimates, liking_long_terms
 from experiments.calibration import stopping_at_the_first_good_row as first_good
@@ -45,14 +46,34 @@ def test_the_fast_path_chooses_as_subjects_do_in_the_run(make_study):
     assert not fixed[fixed["chosen"]].duplicated(["list", "text", "head"]).any()
 
 
-def test_a_weaker_preference_needs_more_subjects(make_study, monkeypatch):
-    monkeypatch.setattr(workflow, "SIMULATED_SIZES", (3, 7))
+@pytest.fixture
+def small_sizes(monkeypatch):
+    monkeypatch.setattr(workflow, "SIMULATED_SIZES", (5, 10, 20))
+
+
+def test_a_weaker_preference_needs_more_subjects_and_more_questions(make_study, small_sizes):
     study = make_study()
-    strong, weak = (power(study, [f"HUM={odds}"], 0.5, studies=20)[0] for odds in (6, 1.2))
+    strong, weak = (power(study, [f"HUM={odds}"], 0.5, studies=27)[0] for odds in (6, 1.4))
     assert (strong.first, strong.second, strong.odds) == ("HUM", "HS", 6)
-    assert strong.needed <= 7 and not any(point.projected for point in strong.points)
-    assert 60 < weak.needed < 240 and weak.points[-1].projected
+    assert strong.needed <= 7 and not strong.points[0].projected and strong.points[-1].projected
+    # Four questions hold too few terms, however many subjects answer them.
+    assert weak.needed is None and 4 < weak.least_questions < 40
+    assert [plan.questions for plan in weak.plans] == [4, 8, 16]
     assert not study.logs_folder.exists()
+
+
+@pytest.mark.parametrize("design", ["between", "within"])
+def test_the_power_to_tell_conditions_apart_is_that_of_counting_studies(tmp_path, design):
+    questions = [Question(id=f"q{n}", question=f"Why {n}?") for n in range(20)]
+    conditions = [Condition(name=name, sources=[name]) for name in ("HUM", "HS")]
+    study = tiny_study(tmp_path, questions, conditions=conditions, design=design)
+    (curve,) = power(study, answered=["hs=55%", "HUM=0.8"], term_sd=0.5, studies=60)
+    assert (curve.first, curve.second, curve.shares) == ("HUM", "HS", (0.8, 0.55))
+    assert curve.plans[1].needed < curve.needed
+    rng = np.random.default_rng(1)
+    outcomes = workflow._conditions(study, {"HUM": 0.8, "HS": 0.55}, Abilities(1, 0.5), rng)
+    found = [outcomes(curve.needed, 20)["HUM", "HS"] for _ in range(200)]
+    assert np.mean([2 * each > high for each, high in found]) == pytest.approx(0.8, abs=0.09)
 
 
 def test_sources_that_never_meet_are_refused_at_once(make_study):
@@ -70,18 +91,23 @@ def test_too_few_choices_get_a_reason(make_study, monkeypatch):
 def test_what_cannot_be_asked(make_study, tmp_path):
     with pytest.raises(EsbiError, match="no preference"):
         power(make_study(), ["HUM=1"])
+    with pytest.raises(EsbiError, match="nothing to detect"):
+        power(make_study())
+    with pytest.raises(EsbiError, match="no two conditions"):
+        power(make_study(), answered=["a=0.5"])
     with pytest.raises(EsbiError, match="such as 0"):
         power(make_study(), ["HUM=2"], wanted=80)
     with pytest.raises(EsbiError, match="about this book"):
         power(tiny_study(tmp_path, [Question(id="q", question="Who is Zog?")]), ["HUM=2"])
 
 
-def test_the_command(make_study):
+def test_the_command(make_study, small_sizes):
     folder = up_to_date(make_study()).folder
     arguments = ["power", str(folder), "--prefer=HUM=9", "--sd=0", "--studies=20"]
     text, data = (CliRunner().invoke(app, arguments + more).stdout for more in ([], ["--json"]))
     needed = json.loads(data)["HUM:TT"]["needed"]
-    assert f"HUM against TT, odds 9: about {needed} subjects" in text
+    assert f"HUM against TT, odds 9: about {needed} subjects for 80% power.\n" in text
+    assert "That is with 4 questions; with 8, about" in text
 
 
 def test_the_calibration_s_other_subjects_are_blind_to_source(make_study):

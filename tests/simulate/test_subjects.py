@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
+from esbi.analysis.figures import study_figures
 from esbi.analysis.selection import Filters, select
 from esbi.analysis.stats.choices import CONTROLS, choices_frame, source_column
 from esbi.analysis.stats.preference import fit_choices
@@ -10,9 +12,10 @@ from esbi.core.events import Action, Mode, Stage
 from esbi.core.protocol import Condition, Item, Question
 from esbi.run.admission import Admission
 from esbi.run.roster import read_roster
-from esbi.simulate.taste import Taste
-from esbi.workflows.power import search_clicks
+from esbi.simulate.taste import Row, Taste
+from esbi.workflows.fast_studies import search_clicks
 from esbi.workflows.simulate import simulate, simulated_runs
+from tests.analysis.driving import command
 from tests.stations import up_to_date
 from tests.tiny import tiny_study
 
@@ -59,7 +62,7 @@ def test_the_rows_chosen_among_are_those_that_the_log_shows(make_study):
 def test_the_analysis_finds_in_the_log_the_choices_that_subjects_made(make_study):
     study = make_study()
     simulate(study, 3, prefer=["HUM=4"])
-    (version,) = Reader(select(study, Filters(include=["simulated"]))).versions()
+    (version,) = Reader(select(study, Filters(include=["simulated"]))).pooled()
     runs = runs_of(study, 3, HUM=4)
     clicks = [click for run in runs for click in search_clicks(run.record.id, run.looks)]
     made, found = choices_frame(clicks, SOURCES), version.choices()
@@ -77,6 +80,7 @@ def test_subjects_do_all_that_people_can(make_study):
     runs = runs_of(make_study(before=items, after=items, question_seconds=40), 8)
     events = [event for run in runs for event in run.events]
     apart = {Action.FOCUS, Action.HEARTBEAT, Action.GAP, Action.PAUSE, Action.RESUME, Action.END}
+    apart |= {Action.TEXT_SIZE, Action.EXTRA_TIME, Action.WINDOW, Action.PASTE, Action.HIDDEN}
     assert {event.kind for event in events} == set(Action) - apart
     assert any(event.kind is Action.SEARCH and not event.data["terms"] for event in events)
     assert all(run.events[-1].stage is Stage.DONE for run in runs)
@@ -144,10 +148,29 @@ def test_a_wrong_preference_is_explained(prefer, sd, message):
 
 def test_the_command(make_study, esbi):
     study = make_study()
-    for command in ("simulate", "power"):
-        assert "esbi build" in esbi(command, study.folder, "--prefer", "HUM=2", fails=True).stderr
+    for name in ("simulate", "power"):
+        assert "esbi build" in esbi(name, study.folder, "--prefer", "HUM=2", fails=True).stderr
     up_to_date(study)
     refused = esbi("simulate", study.folder, "--prefer", "AUTO=2", fails=True)
     assert "not a source" in refused.stderr and not study.logs_folder.exists()
     esbi("simulate", study.folder, "--subjects", 2, "--seed", 1, "--prefer", "HUM=4")
     assert list(stories(study)) == ["SIM001", "SIM002"]
+
+
+def test_a_rows_own_appeal_is_shared_by_the_subjects_of_a_seed_and_blind_to_source():
+    taste, rows = Taste(term_sd=1.5), [Row(f"term {n}", ("HUM",), False) for n in range(2000)]
+    appeal = np.array(taste.own_appeal(rows, "q1", 7))
+    assert (appeal.mean(), appeal.std()) == pytest.approx((0, 1.5), abs=0.1)
+    elsewhere = [row._replace(sources=("HS",)) for row in rows[::-1]]
+    assert taste.own_appeal(elsewhere, "q1", 7)[::-1] == list(appeal)
+    for question, seed in (("q2", 7), ("q1", 8)):
+        assert abs(np.corrcoef(appeal, taste.own_appeal(rows, question, seed))[0, 1]) < 0.1
+
+
+def test_the_report_finds_the_term_sd_that_was_simulated(make_study):
+    study = up_to_date(make_study())
+    command("simulate", study.folder, "--subjects=30", "--term-sd=1.5")
+    model = study_figures(study, Filters(include="simulated"))["model"]
+    assert model["term_sd"] == pytest.approx(1.5, abs=0.4)
+    with pytest.raises(EsbiError, match="--term-sd cannot be -1"):
+        simulate(study, term_sd=-1)

@@ -1,21 +1,31 @@
 """What subjects did, and what came of it."""
 
+from dataclasses import asdict
 from functools import cache
 from itertools import combinations
 
 import pandas as pd
 
-from esbi.analysis.figures.values import ATTEMPT, Figures, has_source, mean, median, share
+from esbi.analysis.figures.values import (
+    ANSWERED,
+    ATTEMPT,
+    Figures,
+    corrected,
+    has_source,
+    mean,
+    median,
+    question_means,
+    share,
+)
+from esbi.analysis.pooling import Pooled
 from esbi.analysis.run_tables import UNFINISHED
-from esbi.analysis.stats.classical import two_sample_t
-from esbi.analysis.tables import VersionData
+from esbi.analysis.stats.classical import mean_with_interval, welch_difference
 from esbi.core.events import Outcome
+from esbi.core.protocol import Condition
 from esbi.coverage.terms import share_covered, terms
 
-ANSWERED = Outcome.ANSWERED.value
 
-
-def overview(data: VersionData) -> Figures:
+def overview(data: Pooled) -> Figures:
     runs, answers, searches = (data.tables[name] for name in ("runs", "answers", "searches"))
     outcomes = [*(outcome.value for outcome in Outcome), UNFINISHED]
     return {
@@ -32,15 +42,35 @@ def overview(data: VersionData) -> Figures:
     }
 
 
-def usefulness(data: VersionData) -> Figures:
-    """For each source, where its clicks led, how soon, and how much of the answer was there."""
-    answers, clicks, contexts = (data.tables[name] for name in ("answers", "clicks", "contexts"))
-    answered = answers[answers["outcome"] == ANSWERED]
-    last_opened = contexts.drop_duplicates(ATTEMPT, keep="last")[[*ATTEMPT, "sources"]]
-    timed = answered.merge(last_opened)
+def usefulness(data: Pooled) -> Figures:
+    """For each source, where its clicks led, how soon, and how much of the answer was there.
+
+    Conditions are never pooled: a source that is shown alone gets the clicks that a rival would
+    have taken. At the top is each source where it had most rivals.
+    """
     coverage = _Coverage(data)
+    each = {c.name: _usefulness_under(data, c, coverage) for c in data.conditions}
+    widest = {source: found.name for source in data.sources if (found := data.widest(source))}
+    return {
+        "sources": {
+            s: each[name]["sources"][s] | {"condition": name} for s, name in widest.items()
+        },
+        "head_rows": max(each.values(), key=lambda of: len(of["sources"]))["head_rows"],
+        "conditions": each,
+    }
+
+
+def _usefulness_under(data: Pooled, condition: Condition, coverage: "_Coverage") -> Figures:
+    answers, clicks, contexts = (
+        data.under(condition, n) for n in ("answers", "clicks", "contexts")
+    )
+    # An answer may have come from a listed sentence as well as from a page.
+    listed = clicks[clicks["found_in_list"].fillna(False)].assign(context=lambda c: c["click"])
+    read = pd.concat([table[[*ATTEMPT, "context", "sources"]] for table in (contexts, listed)])
+    last_read = read.sort_values("context").drop_duplicates(ATTEMPT, keep="last")
+    timed = answers[answers["outcome"] == ANSWERED].merge(last_read)
     sources = {}
-    for source in data.lookup.build.sources:
+    for source in data.offered(condition):
         seconds = timed["seconds"][has_source(timed, source)]
         sources[source] = (
             _leads(clicks[has_source(clicks, source)])
@@ -51,24 +81,29 @@ def usefulness(data: VersionData) -> Figures:
 
 
 def _leads(clicks: pd.DataFrame) -> Figures:
-    return {
-        "clicks": clicks["offered_answer"].count(),
-        "offered_answer": mean(clicks["offered_answer"]),
-        "reached_answer": mean(clicks["reached_answer"]),
-    }
+    shares = "offered_answer", "reached_answer", "opened_answer"
+    return {"clicks": clicks["offered_answer"].count()} | {n: mean(clicks[n]) for n in shares}
 
 
 class _Coverage:
-    def __init__(self, data: VersionData) -> None:
-        book = data.lookup.build.book
+    def __init__(self, data: Pooled) -> None:
+        lookups = {each.lookup.number: each.lookup for each in data.versions}
         self._terms = cache(lambda text: frozenset(terms(text)))
-        self._page = cache(lambda page: self._terms(book.text[slice(*book.page_span(page))]))
-        runs, pages = data.tables["runs"], data.tables["pages"]
-        keys = zip(runs["run"], runs["answer_key"], strict=True)
-        self._asked = {run: data.lookup.asked(key) for run, key in keys}
-        self._pages: dict[tuple[str, int], list[int]] = {}
-        for run, context, page in pages[["run", "context", "position"]].itertuples(index=False):
-            self._pages.setdefault((run, context), []).append(page)
+        self._references: dict[tuple[str, str], frozenset[str]] = {}
+        asked = data.tables["answers"].merge(data.tables["runs"][["run", "answer_key"]])
+        columns = asked[[*ATTEMPT, "version", "answer_key", "asked_as"]]
+        for run, question, version, key, asked_as in columns.itertuples(index=False):
+            self._references[run, question] = lookups[version].asked(key)[asked_as].terms
+
+        @cache
+        def page_terms(version: int, page: int) -> frozenset[str]:
+            book = lookups[version].build.book
+            return self._terms(book.text[slice(*book.page_span(page))])
+
+        self._pages: dict[tuple[str, int], list[frozenset[str]]] = {}
+        pages = data.tables["pages"][["run", "context", "version", "position"]]
+        for run, context, version, page in pages.itertuples(index=False):
+            self._pages.setdefault((run, context), []).append(page_terms(version, page))
 
     def of(self, contexts: pd.DataFrame) -> Figures:
         """Means over these contexts, and over attempts of all that each found by way of them."""
@@ -76,14 +111,14 @@ class _Coverage:
         found: dict[tuple[str, str], tuple[set[str], set[str]]] = {}
         columns = contexts[[*ATTEMPT, "context", "sentence"]]
         for run, question, context, sentence in columns.itertuples(index=False):
-            if wanted := self._wanted(run, question):
+            if wanted := self._references[run, question]:
                 in_sentences, on_pages = found.setdefault((run, question), (set(), set()))
                 singly.append(share_covered(wanted, self._terms(sentence)))
                 in_sentences |= wanted & self._terms(sentence)
                 on_pages |= in_sentences
-                on_pages.update(*(wanted & self._page(page) for page in self._pages[run, context]))
+                on_pages.update(*(wanted & page for page in self._pages[run, context]))
         shares = pd.DataFrame(
-            [[share_covered(self._wanted(*key), each) for each in found[key]] for key in found],
+            [[share_covered(self._references[key], each) for each in found[key]] for key in found],
             columns=["sentences", "pages"],
         )
         return {
@@ -93,12 +128,14 @@ class _Coverage:
             "page_coverage": mean(shares["pages"]),
         }
 
-    def _wanted(self, run: str, question: str) -> frozenset[str]:
-        return self._asked[run][question].terms
 
-
-def searches(data: VersionData) -> Figures:
+def searches(data: Pooled) -> Figures:
     typed = data.tables["searches"].query("~browse").merge(data.tables["runs"][["run", "person"]])
+    each = {c.name: _searches(typed[typed["condition"] == c.name]) for c in data.conditions}
+    return (each.get("") or _searches(typed)) | {"conditions": each}
+
+
+def _searches(typed: pd.DataFrame) -> Figures:
     empty = typed[typed["terms"] == 0]
     texts = [" ".join(text.casefold().split()) for text in empty["text"]]
     unfound = [
@@ -118,7 +155,7 @@ def searches(data: VersionData) -> Figures:
     }
 
 
-def unread_answers(data: VersionData) -> Figures:
+def unread_answers(data: Pooled) -> Figures:
     """Answers handed in with no context opened."""
     answers = data.tables["answers"]
     answered = answers[answers["outcome"] == ANSWERED]
@@ -126,27 +163,27 @@ def unread_answers(data: VersionData) -> Figures:
     return {
         "answered": len(answered),
         "no_context": len(unread),
+        "found_in_list": unread["reached_answer"].sum(),
         "no_click": (unread["clicks"] == 0).sum(),
         "answers": unread[["subject", "question", "answer", "clicks", "grade"]].to_dict("records"),
     }
 
 
-def questions(data: VersionData) -> list[Figures]:
-    attempts = dict(iter(data.tables["answers"].groupby("question")))
-    wording = data.tables["questions"].drop_duplicates("question")[["question", "text"]]
+def questions(data: Pooled) -> list[Figures]:
+    answers = data.tables["answers"].assign(answered=lambda table: table["outcome"] == ANSWERED)
+    means = question_means(answers, ["answered", "reached_answer", "difficulty", "rating", "grade"])
+    attempts = dict(iter(answers.groupby("question")))
+    latest = data.tables["questions"].groupby("question", sort=False)["text"].last()
     return [
         {
             "id": question,
             "text": text,
             "attempts": len(rows),
-            "answered": mean(rows["outcome"] == ANSWERED),
-            "median_seconds": median(rows["seconds"][rows["outcome"] == ANSWERED]),
-            **{
-                name: mean(rows[name])
-                for name in ("reached_answer", "difficulty", "rating", "grade")
-            },
+            "median_seconds": median(rows["seconds"][rows["answered"]]),
+            **means.loc[question].to_dict(),
+            "answered_by_condition": rows.groupby("condition")["answered"].mean().to_dict(),
         }
-        for question, text in wording.itertuples(index=False)
+        for question, text in latest.items()
         if (rows := attempts.get(question)) is not None
     ]
 
@@ -161,17 +198,18 @@ def _points(responses: pd.Series) -> pd.Series:
     return pd.to_numeric(responses, errors="coerce").astype(float)
 
 
-def _responses(given: pd.Series, kind: str) -> Figures:
+def _responses(given: pd.Series, kind: str, points: int) -> Figures:
     return {
         "responses": len(given),
         "mean": mean(_points(given)) if kind == "scale" else None,
+        "interval": mean_with_interval(_points(given), 1, points) if kind == "scale" else None,
         "counts": {} if kind == "text" else _counts(given),
     }
 
 
-def questionnaires(data: VersionData) -> list[Figures]:
+def questionnaires(data: Pooled) -> list[Figures]:
     """Between subjects, also for each condition, with Welch's t-tests of a scale's means."""
-    protocol = data.lookup.version.protocol
+    protocol = data.protocol
     table = data.tables["questionnaires"].merge(data.tables["runs"][["run", "conditions"]])
     met = set(table["conditions"]) if protocol.design == "between" else set()
     names = [each.name for each in protocol.conditions if each.name in met]
@@ -181,17 +219,22 @@ def questionnaires(data: VersionData) -> list[Figures]:
     ):
         given = rows[rows["response"].str.strip() != ""]
         groups = {name: given["response"][given["conditions"] == name] for name in names}
+        items = (i for v in data.versions for i in getattr(v.lookup.version.protocol, when))
+        points = max(each.points for each in items if each.id == item)
         pairs = combinations(names if kind == "scale" else [], 2)
         results.append(
             {"when": when, "item": item, "kind": kind, "text": text}
-            | _responses(given["response"], kind)
+            | _responses(given["response"], kind, points)
             | {
-                "conditions": {name: _responses(each, kind) for name, each in groups.items()},
+                "conditions": {
+                    name: _responses(each, kind, points) for name, each in groups.items()
+                },
                 "tests": [
                     {"first": a, "second": b}
-                    | {"mean": two_sample_t(_points(groups[a]), _points(groups[b]))}
+                    | {"mean": asdict(welch_difference(_points(groups[a]), _points(groups[b])))}
                     for a, b in pairs
                 ],
             }
         )
+    corrected([test["mean"] for item in results for test in item["tests"]])
     return results

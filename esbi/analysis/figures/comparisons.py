@@ -1,92 +1,139 @@
-"""Early against late questions, and one condition against another.
-
-Each subject gives one mean to a test, since one person's answers are not independent.
-"""
+"""One group of attempts against another: conditions, and early against late questions."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from itertools import combinations
 
 import pandas as pd
 
-from esbi.analysis.figures.behaviour import ANSWERED
 from esbi.analysis.figures.model import fitted
-from esbi.analysis.figures.values import Figures, mean
-from esbi.analysis.stats.classical import paired_t, two_sample_t
-from esbi.analysis.tables import VersionData
+from esbi.analysis.figures.values import ANSWERED, ATTEMPT, Figures, corrected, mean
+from esbi.analysis.pooling import Pooled
+from esbi.analysis.run_tables import BlockTaken
+from esbi.analysis.stats.means import MIN_QUESTIONS, MIN_SUBJECTS, TOO_FEW, group_means
+from esbi.analysis.stats.results import TooLittleData
 from esbi.core.events import Outcome
 
 _OF_ATTEMPTS = ("answered", "seconds", "searches", "clicks", "reached_answer", "rating", "grade")
 MEASURES = ("answers", *_OF_ATTEMPTS)
 
 _HALVES = ("early", "late")
-_TIMED_OUT = Outcome.TIMED_OUT.value
+_RANGES = {"answered": (0, 1), "reached_answer": (0, 1), "rating": (1, 5), "grade": (1, 3)}
 _ROUNDING_SECONDS = 1e-3
 
 
-def _attempts(data: VersionData) -> pd.DataFrame:
-    """In the order met. A block's last has no measures if it was cut short: they are too low."""
+def _attempts(data: Pooled) -> pd.DataFrame:
+    """In the order met, less any that the end of its block cut short: its measures are too low."""
     answers = data.tables["answers"].query("~training")
-    answers = answers.merge(data.tables["runs"][["run", "person"]])
-    version = data.lookup.version
-    limits = {q.id: q.seconds or version.protocol.question_seconds for q in version.questions}
-    limit = answers["question"].map(limits).astype(float)
+    limits = {
+        (each.lookup.number, question.id): question.seconds or version.protocol.question_seconds
+        for each in data.versions
+        for version in [each.lookup.version]
+        for question in version.questions
+    }
+    keys = zip(answers["version"], answers["asked_as"], strict=True)
+    limit = pd.Series([limits[key] for key in keys], answers.index, float)
     had_its_time = (limit > 0) & (answers["seconds"] >= limit - _ROUNDING_SECONDS)
-    whole = answers["outcome"].isin([ANSWERED, Outcome.GAVE_UP.value]) | had_its_time
+    answers = answers[answers["outcome"].isin([ANSWERED, Outcome.GAVE_UP.value]) | had_its_time]
     answered = answers["outcome"] == ANSWERED
-    answers = answers.assign(answered=answered, seconds=answers["seconds"].where(answered))
-    measures = answers[list(_OF_ATTEMPTS)].astype(float).where(whole, axis=0)
-    # Whoever spent a whole block on one question has answered none, and must not drop out.
-    return answers.assign(whole=whole, **measures)[whole | (answers["outcome"] == _TIMED_OUT)]
+    answers = answers.assign(
+        answers=answered, answered=answered, seconds=answers["seconds"].where(answered)
+    )
+    return answers[[*ATTEMPT, "condition"]].join(answers[list(MEASURES)].astype(float))
 
 
-def halves(data: VersionData) -> pd.DataFrame:
-    """Each subject's attempts, marked early or late. The middle one of an odd number is neither."""
-    attempts = _attempts(data).query("whole")
-    by_person = attempts.groupby("person")
-    before, after = by_person.cumcount(), by_person.cumcount(ascending=False)
-    return attempts.assign(half=(before > after).map(dict(enumerate(_HALVES)).get))[before != after]
+def _with_people(attempts: pd.DataFrame, data: Pooled) -> pd.DataFrame:
+    return attempts.merge(data.tables["runs"][["run", "person"]])
 
 
-def early_late(data: VersionData, halves: pd.DataFrame, choices: pd.DataFrame) -> Figures:
+def early_late(data: Pooled, choices: pd.DataFrame) -> Figures:
+    """Each block is halved, so that no half is one condition. An odd middle is left out."""
+    attempts = _with_people(_attempts(data), data)
+    by_block = attempts.groupby(["person", "condition"])
+    before, after = by_block.cumcount(), by_block.cumcount(ascending=False)
+    halves = attempts.assign(half=(before > after).map(dict(enumerate(_HALVES)).get))
+    halves = halves[before != after]
     made_in = pd.MultiIndex.from_frame(choices[["subject", "question"]])
     preference = {}
     for half in _HALVES:
-        attempts = halves[halves["half"] == half][["person", "question"]]
-        among = made_in.isin(list(attempts.itertuples(index=False, name=None)))
-        preference[half] = fitted(choices[among], data.lookup.build.sources)
-    return _compared(halves, "half", _HALVES, paired=True) | {
-        "order": data.lookup.version.protocol.order,
-        "models": preference,
-    }
+        own = halves[halves["half"] == half][["person", "question"]]
+        among = made_in.isin(list(own.itertuples(index=False, name=None)))
+        preference[half] = fitted(choices[among], data.sources)
+    return compared(halves, "half", _HALVES) | {"order": data.protocol.order, "models": preference}
 
 
-def conditions(data: VersionData) -> Figures | None:
-    protocol, met = data.lookup.version.protocol, set(data.tables["answers"]["condition"])
-    sources = {each.name: each.sources for each in protocol.conditions if each.name in met}
+def finished_blocks(data: Pooled) -> pd.DataFrame:
+    """A row for each question of each finished block. One that was not reached has no answer."""
+    blocks = pd.DataFrame(data.blocks, columns=list(BlockTaken._fields)).astype({"finished": bool})
+    planned = (
+        blocks[blocks["finished"]].explode("questions").rename(columns={"questions": "question"})
+    )
+    keys = [*ATTEMPT, "condition"]
+    attempts = planned[keys].astype("str").merge(_attempts(data), how="left", on=keys)
+    return _with_people(attempts.fillna({"answers": 0}), data)
+
+
+def conditions(data: Pooled) -> Figures | None:
+    given = {block.condition for block in data.blocks}
+    sources = {each.name: each.sources for each in data.protocol.conditions if each.name in given}
     if not sources:
         return None
-    compared = _compared(_attempts(data), "condition", list(sources), protocol.design == "within")
-    return compared | {"design": protocol.design, "sources": sources}
+    found = compared(finished_blocks(data), "condition", list(sources))
+    for name, group in found["groups"].items():
+        group["unfinished"] = sum(b.condition == name and not b.finished for b in data.blocks)
+    return found | {"design": data.protocol.design, "sources": sources}
 
 
-def _compared(attempts: pd.DataFrame, column: str, groups: Sequence[str], paired: bool) -> Figures:
-    people = attempts["person"].unique()
-    answers = attempts.groupby(["person", column])["answered"].transform("sum")
-    attempts = attempts.assign(answers=answers)
-    means = {
-        group: attempts[attempts[column] == group].groupby("person")[list(MEASURES)].mean()
-        for group in groups
-    }
-    aligned = {group: table.reindex(people) for group, table in means.items()}
-    test = paired_t if paired else two_sample_t
-    return {
-        "groups": {
-            group: {"subjects": len(table)} | {name: mean(table[name]) for name in MEASURES}
-            for group, table in means.items()
-        },
-        "tests": [
-            {"first": a, "second": b}
-            | {name: test(aligned[a][name], aligned[b][name]) for name in MEASURES}
-            for a, b in combinations(groups, 2)
-        ],
-    }
+def compared(attempts: pd.DataFrame, column: str, groups: Sequence[str]) -> Figures:
+    """Every measure for each group and each pair of groups, with the p-values corrected together.
+
+    `attempts` has the columns run, person, question and MEASURES, and `column` names their groups.
+    Subjects may be in one group or in several.
+    """
+    by_run = attempts.groupby(["run", column])["answers"]
+    # As a count, so that the model of one question's answer gives figures for a whole block.
+    counts = attempts.assign(answers=attempts["answers"] * by_run.size().mean())
+    plain = attempts.assign(answers=by_run.transform("sum"))
+    found: Figures = {}
+    for group in groups:
+        means = plain[plain[column] == group].groupby("person")[list(MEASURES)].mean()
+        found[group] = {"subjects": len(means), "estimates": {}}
+        found[group] |= {name: mean(means[name]) for name in MEASURES}
+    tests: list[Figures] = [{"first": a, "second": b} for a, b in combinations(groups, 2)]
+    for measure in MEASURES:
+        _model(counts.dropna(subset=measure), measure, column, found, tests)
+    corrected([test[measure] for test in tests for measure in MEASURES])
+    return {"groups": found, "tests": tests}
+
+
+def _model(
+    attempts: pd.DataFrame, measure: str, column: str, groups: Figures, tests: list[Figures]
+) -> None:
+    """Add one measure's estimates to the groups and the tests."""
+    place: dict[str, int] = {}
+    for name, group in groups.items():
+        own = attempts[attempts[column] == name]
+        subjects = own["person"].nunique()
+        size = {"subjects": subjects, "attempts": len(own)}
+        group["estimates"][measure] = size | {"mean": group[measure], "low": None, "high": None}
+        if subjects >= MIN_SUBJECTS and own["question"].nunique() >= MIN_QUESTIONS:
+            place[name] = len(place)
+    taken = attempts[attempts[column].isin(list(place))]
+    people, questions = (pd.factorize(taken[name])[0] for name in ("person", "question"))
+    numbers = taken[column].map(place).to_numpy(int)
+    model = group_means(taken[measure], people, questions, numbers) if place else TOO_FEW
+    least, most = _RANGES.get(
+        measure, (0, taken[measure].max() if measure == "answers" else float("inf"))
+    )
+    for name, at in place.items():
+        if not isinstance(model, TooLittleData):
+            ends = asdict(model.mean(at)).items()
+            groups[name]["estimates"][measure] |= {k: min(max(v, least), most) for k, v in ends}
+    for test in tests:
+        first, second = place.get(test["first"]), place.get(test["second"])
+        if first is None or second is None:
+            test[measure] = asdict(TOO_FEW)
+        else:
+            test[measure] = asdict(
+                model if isinstance(model, TooLittleData) else model.difference(first, second)
+            )

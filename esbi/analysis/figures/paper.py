@@ -7,7 +7,16 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from esbi.analysis.figures.values import ATTEMPT, Figures, has_source, mean, pair_key, share
+from esbi.analysis.figures.values import (
+    ATTEMPT,
+    Figures,
+    has_source,
+    mean,
+    pair_key,
+    question_means,
+    share,
+)
+from esbi.analysis.pooling import Pooled
 from esbi.analysis.stats.agreement import agreement
 from esbi.analysis.stats.classical import (
     loglinear_independence,
@@ -16,8 +25,8 @@ from esbi.analysis.stats.classical import (
     two_sample_t,
 )
 from esbi.analysis.stats.results import TooLittleData
-from esbi.analysis.tables import VersionData
-from esbi.core.build import Build, Ints
+from esbi.core.build import Ints, Term
+from esbi.core.protocol import Condition
 from esbi.search.query import Query, term_words
 from esbi.search.word_array import WordArray
 from esbi.study.grades import SCALE
@@ -31,9 +40,9 @@ def _membership(terms: pd.DataFrame, sources: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame({source: has_source(terms, source) for source in sources})
 
 
-def overlaps(data: VersionData) -> Figures:
+def overlaps(data: Pooled) -> Figures:
     """For each source, how many of its terms are in each source, and in no other."""
-    member = _membership(data.tables["terms"], data.lookup.build.sources)
+    member = _membership(data.tables["terms"], data.sources)
     alone = member.sum(axis=1) == 1
     return {
         source: {"also_in": member[inside].sum().to_dict(), "alone": (inside & alone).sum()}
@@ -41,25 +50,19 @@ def overlaps(data: VersionData) -> Figures:
     }
 
 
-def pools(data: VersionData) -> list[Figures]:
+def pools(data: Pooled) -> list[Figures]:
     """The paper's tables for each condition, since each has its own pool of terms."""
-    lookup, tables = data.lookup, data.tables
-    conditions = {each.name: each.sources for each in lookup.version.protocol.conditions}
-    finder = WordMatcher(lookup.build)
+    finder = WordMatcher(data.terms)
     results = []
-    for condition, offered in (conditions or {"": lookup.build.sources}).items():
-        if conditions and condition not in set(tables["answers"]["condition"]):
+    for condition in data.conditions:
+        if not (sources := data.offered(condition)):
             continue
-        sources = [source for source in lookup.build.sources if source in offered]
-        terms = tables["terms"].iloc[lookup.listing.terms_of(sources)]
-        clicks, searches = (
-            table[table["condition"] == condition]
-            for table in (tables["clicks"], tables["searches"])
-        )
+        terms = data.tables["terms"][_membership(data.tables["terms"], sources).any(axis=1)]
+        clicks, searches = (data.under(condition, name) for name in ("clicks", "searches"))
         member, selected = _membership(terms, sources), terms["term"].isin(clicks["term"].dropna())
         matches = (finder.matching(*word) for word in _search_words(searches))
         results.append(
-            {"condition": condition}
+            {"condition": condition.name}
             | selection(member, selected, matches)
             | {"form": _form(terms, member, selected)}
         )
@@ -69,9 +72,9 @@ def pools(data: VersionData) -> list[Figures]:
 class WordMatcher:
     """Finds a word's terms as a search does, without the cost of indexing a log's build."""
 
-    def __init__(self, build: Build) -> None:
+    def __init__(self, terms: Sequence[Term]) -> None:
         by_word = defaultdict(list)
-        for number, term in enumerate(build.terms):
+        for number, term in enumerate(terms):
             for word in term_words(term):
                 by_word[word.lower()].append(number)
         self._lexicon, self._terms = WordArray(list(by_word)), list(by_word.values())
@@ -144,36 +147,50 @@ def _form(terms: pd.DataFrame, member: pd.DataFrame, selected: pd.Series) -> Fig
     }
 
 
-def difficulty(data: VersionData) -> Figures:
+def difficulty(data: Pooled) -> Figures:
     """Over the questions, the experimenter's rating against the subjects' mean."""
     answers = data.tables["answers"]
-    ratings = answers[["difficulty", "rating"]].astype(float).groupby(answers["question"]).mean()
+    ratings = question_means(answers, ["difficulty", "rating"])
     if ratings["difficulty"].isna().all():
         unrated = "The questions have no difficulty from the experimenter to compare with."
         return {"correlation": TooLittleData(unrated)}
     return {"correlation": rank_correlation(ratings["difficulty"], ratings["rating"])}
 
 
-def accuracy(data: VersionData) -> Figures:
-    """The terms selected for graded answers, by source and by the answer's grade."""
-    answers, clicks, marks = (data.tables[name] for name in ("answers", "clicks", "grades"))
-    graded = answers.dropna(subset="grade")
-    selected = clicks[~clicks["head"]].drop_duplicates([*ATTEMPT, "term"])
-    selected = selected.merge(graded[[*ATTEMPT, "grade"]])
+def accuracy(data: Pooled) -> Figures:
+    """The terms selected for graded answers, by source and by the answer's grade.
 
-    def by_grade(rows: pd.DataFrame) -> dict[int, int]:
-        return {grade: int((rows["grade"] == grade).sum()) for grade in SCALE}
-
-    sources = data.lookup.build.sources
-    counts = {source: by_grade(selected[has_source(selected, source)]) for source in sources}
-    by_grader = marks.pivot(index=ATTEMPT, columns="grader", values="grade").astype(float)
+    Each condition has its own table. At the top are each source's row where it had most rivals,
+    and the test of the condition that shows most sources.
+    """
+    graded = data.tables["answers"].dropna(subset="grade")
+    each = {condition.name: _accuracy_under(data, condition) for condition in data.conditions}
+    widest = {source: found.name for source in data.sources if (found := data.widest(source))}
+    marks = data.tables["grades"].pivot(index=ATTEMPT, columns="grader", values="grade")
     return {
         "graded": len(graded),
-        "grades": by_grade(graded),
+        "grades": _by_grade(graded),
+        "sources": {source: each[name]["sources"][source] for source, name in widest.items()},
+        "test": max(each.values(), key=lambda of: len(of["sources"]))["test"],
+        "conditions": each,
+        "graders": marks.count().to_dict(),
+        "agreement": agreement(marks.astype(float)),
+    }
+
+
+def _accuracy_under(data: Pooled, condition: Condition) -> Figures:
+    graded, clicks = data.under(condition, "answers").dropna(subset="grade"), data.tables["clicks"]
+    selected = clicks[~clicks["head"]].drop_duplicates([*ATTEMPT, "term"])
+    selected = selected.merge(graded[[*ATTEMPT, "grade"]])
+    counts = {s: _by_grade(selected[has_source(selected, s)]) for s in data.offered(condition)}
+    return {
+        "grades": _by_grade(graded),
         "sources": counts,
         "test": loglinear_independence([list(row.values()) for row in counts.values()])
         if len(graded)
         else TooLittleData("No answer has been graded."),
-        "graders": by_grader.count().to_dict(),
-        "agreement": agreement(by_grader),
     }
+
+
+def _by_grade(rows: pd.DataFrame) -> dict[int, int]:
+    return {grade: int((rows["grade"] == grade).sum()) for grade in SCALE}

@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 
 from esbi.analysis.dictionary import JOIN
+from esbi.analysis.stats.classical import holm
+from esbi.core.events import Outcome
 
 Figures = dict[str, Any]
 
 ATTEMPT = ["run", "question"]
 """The key of the answers table."""
+ANSWERED = Outcome.ANSWERED.value
 
 
 def plain(value: Any) -> Any:
@@ -41,6 +44,21 @@ def mean(values: pd.Series) -> float | None:
 def median(values: pd.Series) -> float | None:
     known = values.dropna().astype(float)
     return known.median() if len(known) else None
+
+
+def question_means(answers: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """Each condition weighs the same, however many subjects met the question in it."""
+    values = answers[columns].astype(float)
+    return (
+        values.groupby([answers["question"], answers["condition"]]).mean().groupby(level=0).mean()
+    )
+
+
+def corrected(tests: list[Figures]) -> None:
+    """Give each test that has a p-value one that allows for all the others."""
+    made = [test for test in tests if "p" in test]
+    for test, p in zip(made, holm([test["p"] for test in made]), strict=True):
+        test["p_corrected"] = p
 
 
 def has_source(table: pd.DataFrame, source: str) -> pd.Series:

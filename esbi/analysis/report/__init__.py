@@ -6,10 +6,10 @@ from pathlib import Path
 
 from esbi.analysis.destination import check_destination
 from esbi.analysis.export import Written
-from esbi.analysis.figures import study_figures
+from esbi.analysis.figures import NO_CHANGE, study_figures
 from esbi.analysis.figures.values import Figures
-from esbi.analysis.report import behaviour, paper, preference
-from esbi.analysis.report.exhibits import Section
+from esbi.analysis.report import behaviour, comparisons, paper, preference
+from esbi.analysis.report.exhibits import Exhibit, Finding, Section, TableExhibit
 from esbi.analysis.report.words import number
 from esbi.analysis.selection import Filters
 from esbi.core.errors import DataError
@@ -58,22 +58,42 @@ def render(figures: Figures) -> str:
     )
 
 
-def _findings(figures: Figures) -> list[str]:
-    compared = behaviour.conditions(figures).exhibits
-    return [*preference.findings(figures), *(f"Conditions: {each.sentence}" for each in compared)]
+def _findings(figures: Figures) -> list[Finding]:
+    return [*preference.findings(figures), *comparisons.findings(figures["conditions"])]
+
+
+def _versions(versions: list[Figures]) -> Section:
+    rows = [
+        (
+            str(of["number"]),
+            of["first_run"][:10],
+            " ".join(of["changes"]) or NO_CHANGE * bool(at),
+            number(of["runs"]),
+        )
+        for at, of in enumerate(versions)
+    ]
+    exhibit = Exhibit(
+        "What differed between the versions",
+        TableExhibit(("Version", "First run", "Changes from the one above", "Runs"), rows, 3),
+        f"These {len(versions)} versions have the same book, sources and conditions, and are"
+        " analysed together.",
+        "Where their terms differ, the tables of terms count all that any version offered.",
+    )
+    return Section("The versions", [exhibit] * (len(versions) > 1))
 
 
 def _sections(figures: Figures) -> list[Section]:
     sections = [
         preference.headline(figures),
         preference.checks(figures),
-        behaviour.conditions(figures),
+        comparisons.conditions(figures["conditions"]),
         paper.selection(figures),
         paper.form(figures),
         behaviour.usefulness(figures),
         paper.accuracy(figures),
         behaviour.questions(figures),
         behaviour.searching(figures),
-        behaviour.questionnaires(figures),
+        comparisons.questionnaires(figures["questionnaires"]),
+        _versions(figures["versions"]),
     ]
     return [section for section in sections if section.exhibits]

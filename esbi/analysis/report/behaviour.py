@@ -3,44 +3,39 @@
 from collections.abc import Callable
 
 from esbi.analysis.figures.values import Figures
+from esbi.analysis.report import comparisons
 from esbi.analysis.report.exhibits import Exhibit, Section, TableExhibit, rating_scatter, share_bars
 from esbi.analysis.report.words import (
     listed,
     number,
     p_clause,
-    p_value,
     percent,
     question_name,
-    reasons,
     sentences,
     significant,
+    titled,
 )
 from esbi.core.words import counted
 
 _LISTED = 15
 _ANSWER_CHARACTERS = 140
 
-_MEASURES: dict[str, tuple[str, Callable[[float | None], str]]] = {
-    "answers": ("Questions answered", lambda value: number(value, 1)),
-    "answered": ("Share of questions answered", percent),
-    "seconds": ("Seconds to an answer", number),
-    "searches": ("Searches per question", lambda value: number(value, 1)),
-    "clicks": ("Clicks per question", lambda value: number(value, 1)),
-    "reached_answer": ("Share that reached the answer's pages", percent),
-    "rating": ("Difficulty rating (1 is very easy)", lambda value: number(value, 2)),
-    "grade": ("Grade (1 is very accurate)", lambda value: number(value, 2)),
-}
 _OUTCOMES = {
     "answered": "Answered",
     "gave_up": "Given up",
     "timed_out": "Out of time",
-    "ended": "Ended by the experimenter",
+    "ended": "Run ended early",
     "unfinished": "Run not finished",
 }
 
 
 def usefulness(figures: Figures) -> Section:
-    exhibits = [_leads(figures), _time(figures), _coverage(figures)]
+    exhibits = []
+    for make in (_leads, _time, _coverage):
+        for condition, useful in figures["usefulness"]["conditions"].items():
+            if useful["sources"]:
+                exhibits.append(exhibit := make(useful, figures["sources"]))
+                exhibit.title = titled(exhibit.title, condition)
     return Section("Did the terms lead to the answer?", exhibits)
 
 
@@ -49,29 +44,33 @@ def _ranked(sources: Figures, key: str, show: Callable[[float], str]) -> str:
     return listed(f"{show(-value)} for {name}" for value, name in known) if known else ""
 
 
-def _leads(figures: Figures) -> Exhibit:
-    title, useful = "Clicks that led to the answer's pages", figures["usefulness"]
+def _leads(useful: Figures, colours: list[str]) -> Exhibit:
+    title = "Clicks that led to the answer"
     kinds = useful["sources"] | {"head rows": useful["head_rows"]}
     if not (ranked := _ranked(kinds, "reached_answer", percent)):
         return Exhibit(title, None, "No row was clicked for a question that names its pages.")
     groups = {
         label: {name: of[key] for name, of in kinds.items()}
         for key, label in (
-            ("offered_answer", "One of its contexts is on those pages"),
-            ("reached_answer", "The subject then opened, or turned to, one of those pages"),
+            ("offered_answer", "One of its contexts is on the answer's pages"),
+            ("reached_answer", "The subject reached the answer, on a page or in a listed sentence"),
+            ("opened_answer", "The subject opened, or turned to, one of those pages"),
         )
     }
     counts = listed(f"{number(of['clicks'])} on {name}" for name, of in kinds.items())
     return Exhibit(
         title,
-        share_bars(groups, figures["sources"], "Share of the clicks"),
-        f"The share of clicks that took the subject to the answer's pages is {ranked}.",
-        f"Clicks for questions that name their pages: {counts}.",
+        share_bars(groups, colours, "Share of the clicks"),
+        f"The share of clicks that took the subject to the answer is {ranked}.",
+        "A listed sentence counts if it is on the answer's pages and was on screen, and the subject"
+        " answered without opening those pages, with no further click or largely in its words."
+        " These shares describe this study, and are not tested. Clicks for questions that name"
+        f" their pages: {counts}.",
     )
 
 
-def _time(figures: Figures) -> Exhibit:
-    title, sources = "Time to answer", figures["usefulness"]["sources"]
+def _time(useful: Figures, colours: list[str]) -> Exhibit:
+    title, sources = "Time to answer", useful["sources"]
     if not (ranked := _ranked(sources, "median_seconds", lambda value: f"{number(value)} s")):
         return Exhibit(title, None, "No answer was handed in after opening a context.")
     rows = [
@@ -81,14 +80,15 @@ def _time(figures: Figures) -> Exhibit:
         title,
         TableExhibit(("Source", "Answers", "Median seconds"), rows),
         f"The median time to an answer is {ranked}.",
-        "An answer belongs to the sources of the last context opened before it. Subjects chose"
-        " their own terms, so a difference may come from the questions rather than the source.",
+        "An answer belongs to the sources of the last context that was opened, or that gave it from"
+        " the list. Subjects chose their own terms, so a difference may come from the questions"
+        " rather than the source.",
     )
 
 
-def _coverage(figures: Figures) -> Exhibit:
+def _coverage(useful: Figures, colours: list[str]) -> Exhibit:
     title = "How much of the reference answer was in what subjects opened"
-    sources = figures["usefulness"]["sources"]
+    sources = useful["sources"]
     if not (ranked := _ranked(sources, "context_coverage", percent)):
         return Exhibit(title, None, "No context was opened for a question with a reference answer.")
     groups = {
@@ -102,7 +102,7 @@ def _coverage(figures: Figures) -> Exhibit:
     counts = listed(f"{number(of['contexts'])} of {name}" for name, of in sources.items())
     return Exhibit(
         title,
-        share_bars(groups, figures["sources"], "Mean share of the reference answer's terms"),
+        share_bars(groups, colours, "Mean share of the reference answer's terms"),
         f"The share of the reference answer in an opened context is {ranked}.",
         "Term coverage (Sarker, Mollá and Paris 2012) is the share of the reference answer's"
         " stemmed content words that a text holds. A source gains in the lower groups when more"
@@ -113,18 +113,8 @@ def _coverage(figures: Figures) -> Exhibit:
 def questions(figures: Figures) -> Section:
     if not figures["questions"]:
         return Section("The questions", [Exhibit("Outcomes", None, "Nobody reached a question.")])
-    early_late = figures["early_late"]
-    fixed = "The order was fixed, so a difference may come from the questions themselves."
-    learning = _comparison(
-        "Early against late questions",
-        early_late,
-        sentences(
-            "The first half of each subject's questions against the second, by paired t-tests.",
-            fixed * (early_late["order"] == "fixed"),
-        ),
-    )
-    exhibits = [_outcomes(figures["overview"]), _each(figures), _difficulty(figures), learning]
-    return Section("The questions", exhibits)
+    exhibits = [_outcomes(figures["overview"]), _each(figures), _difficulty(figures)]
+    return Section("The questions", [*exhibits, *comparisons.early_late(figures["early_late"])])
 
 
 def _outcomes(overview: Figures) -> Exhibit:
@@ -139,19 +129,21 @@ def _outcomes(overview: Figures) -> Exhibit:
 
 
 def _each(figures: Figures) -> Exhibit:
+    conditions = list(figures["usefulness"]["conditions"])
     rows = [
         (
             question_name(of["id"]),
             of["text"],
             number(of["attempts"]),
-            percent(of["answered"]),
+            *(percent(of["answered_by_condition"].get(name)) for name in conditions),
             number(of["median_seconds"]),
             percent(of["reached_answer"]),
             *(number(of[key], 1) for key in ("difficulty", "rating", "grade")),
         )
         for of in figures["questions"]
     ]
-    header = "Id", "Question", "Tried", "Answered", "Median seconds", "Reached pages"
+    answered = (f"Answered in “{name}”" if name else "Answered" for name in conditions)
+    header = "Id", "Question", "Tried", *answered, "Median seconds", "Reached answer"
     table = TableExhibit(
         (*header, "Set difficulty", "Mean rating", "Mean grade"), rows, text_columns=2
     )
@@ -163,6 +155,7 @@ def _each(figures: Figures) -> Exhibit:
         if least["answered"] == 1
         else f"The lowest share of attempts answered is {percent(least['answered'])},"
         f" for {question_name(least['id'])}.",
+        "In the shares and means, each condition weighs the same." * (len(conditions) > 1),
     )
 
 
@@ -189,55 +182,10 @@ def _difficulty(figures: Figures) -> Exhibit:
     )
 
 
-def conditions(figures: Figures) -> Section:
-    section, compared = Section("The conditions"), figures["conditions"]
-    if compared:
-        shown = "; ".join(f"“{name}” shows {listed(s)}" for name, s in compared["sources"].items())
-        tests = "paired t-tests" if compared["design"] == "within" else "Welch's t-tests"
-        method = f"{shown}. They are compared {compared['design']} subjects, by {tests}."
-        section.exhibits.append(_comparison("One condition against another", compared, method))
-    return section
-
-
-def _comparison(title: str, compared: Figures, method: str) -> Exhibit:
-    groups, tests = compared["groups"], compared["tests"]
-    measures = {
-        key: measure
-        for key, measure in _MEASURES.items()
-        if any(of[key] is not None for of in groups.values())
-    }
-    if not measures:
-        return Exhibit(title, None, "Too few questions were concluded to compare.", method)
-    rows = [("Subjects", *(number(of["subjects"]) for of in groups.values()), *[""] * len(tests))]
-    rows += [
-        (label, *(show(of[key]) for of in groups.values()), *(p_value(t[key]) for t in tests))
-        for key, (label, show) in measures.items()
-    ]
-    told = [
-        f"{label.split(' (')[0]}: {show(groups[t['first']][key])} for “{t['first']}” against"
-        f" {show(groups[t['second']][key])} for “{t['second']}” ({p_clause(t[key])})."
-        for t in tests
-        for key, (label, show) in measures.items()
-        if significant(t[key])
-    ]
-    results = [test[key] for test in tests for key in measures]
-    sentence = sentences(*told) or "No measure differs clearly."
-    pairs = ["p" if len(tests) == 1 else f"p: {t['first']}, {t['second']}" for t in tests]
-    return Exhibit(
-        title,
-        TableExhibit(("Mean of the subjects' means", *groups, *pairs), rows),
-        sentence if any("p" in result for result in results) else "The data are too few to test.",
-        sentences(
-            method,
-            "A question that the end of its block cut short is left out of the means. The p-values"
-            " are not corrected for the number of tests.",
-            reasons(results),
-        ),
-    )
-
-
 def searching(figures: Figures) -> Section:
-    exhibits = [_not_found(figures["searches"]), _unread(figures["unread_answers"])]
+    each = figures["searches"]["conditions"]
+    exhibits = [_not_found(searches, condition) for condition, searches in each.items()]
+    exhibits.append(_unread(figures["unread_answers"]))
     return Section("Where the index was not enough, or not used", exhibits)
 
 
@@ -245,8 +193,8 @@ def _cut(length: int) -> str:
     return f"The first {_LISTED} of {number(length)}; the JSON report has all." * (length > _LISTED)
 
 
-def _not_found(searches: Figures) -> Exhibit:
-    title, unfound = "Searched for and not found", searches["not_found"]
+def _not_found(searches: Figures, condition: str) -> Exhibit:
+    title, unfound = titled("Searched for and not found", condition), searches["not_found"]
     if not unfound:
         none = "Every search found a term." if searches["searches"] else "Nobody searched."
         return Exhibit(title, None, none)
@@ -290,49 +238,11 @@ def _unread(unread: Figures) -> Exhibit:
             ("Subject", "Question", "Answer", "Clicks", "Grade"), rows, text_columns=3
         ).without_empty_columns(),
         f"Of {counted(unread['answered'], 'answer')}, {number(len(answers))}"
-        f" ({percent(len(answers) / unread['answered'])}) came with no context opened, and"
-        f" {number(unread['no_click'])} of those with no click at all.",
+        f" ({percent(len(answers) / unread['answered'])}) came with no context opened. Of those,"
+        f" {number(unread['found_in_list'])} came from a listed sentence on the answer's pages, and"
+        f" {number(unread['no_click'])} with no click at all.",
         sentences(
-            "The subject may have known or guessed the answer, or read it in the list of contexts.",
+            "For the rest, the subject may have known or guessed the answer, or read it elsewhere.",
             _cut(len(answers)),
         ),
-    )
-
-
-def questionnaires(figures: Figures) -> Section:
-    section = Section("Questionnaires")
-    for when in ("before", "after"):
-        if items := [of for of in figures["questionnaires"] if of["when"] == when]:
-            section.exhibits.append(_questionnaire(f"{when.capitalize()} the questions", items))
-    return section
-
-
-def _questionnaire(title: str, items: list[Figures]) -> Exhibit:
-    rows = [
-        (
-            label,
-            ", ".join(f"{count} chose “{response}”" for response, count in of["counts"].items()),
-            number(of["responses"]),
-            number(of["mean"], 2),
-        )
-        for item in items
-        for label, of in [
-            (item["text"], item),
-            *((f"… in “{name}”", of) for name, of in item["conditions"].items()),
-        ]
-    ]
-    compared = [
-        f"“{item['text']}”: {number(item['conditions'][t['first']]['mean'], 2)} for “{t['first']}”"
-        f" against {number(item['conditions'][t['second']]['mean'], 2)} for “{t['second']}”"
-        f" ({p_clause(t['mean'])})."
-        for item in items
-        for t in item["tests"]
-        if "p" in t["mean"]
-    ]
-    most = counted(max(item["responses"] for item in items), "response")
-    return Exhibit(
-        title,
-        TableExhibit(("Item", "Counts", "Responses", "Mean"), rows, text_columns=2),
-        sentences(*compared, f"The items have up to {most} each. Free text is in the export."),
-        "Welch's t-tests, not corrected for their number." * bool(compared),
     )

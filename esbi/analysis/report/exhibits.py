@@ -86,6 +86,13 @@ class Section:
     exhibits: list[Exhibit] = field(default_factory=list)
 
 
+class Finding(NamedTuple):
+    """One item of the summary."""
+
+    sentence: str
+    details: Sequence[str] = ()
+
+
 class OddsRow(NamedTuple):
     label: str
     result: Figures

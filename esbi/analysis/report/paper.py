@@ -10,17 +10,13 @@ from esbi.analysis.report.words import (
     percent,
     reasons,
     sentences,
-    significant,
     t_cell,
+    titled,
 )
 from esbi.core.words import counted
 from esbi.study.grades import SCALE
 
 _FORM = {"words": "Words", "prepositions": "Prepositions", "content_words": "Content words"}
-
-
-def _titled(title: str, pool: Figures) -> str:
-    return f"{title}, in the condition “{pool['condition']}”" if pool["condition"] else title
 
 
 def selection(figures: Figures) -> Section:
@@ -52,7 +48,7 @@ def _counts(pool: Figures) -> Exhibit:
     )
     header = "Source", "Terms", "Share of the pool", "Selected", "Percentage selected"
     return Exhibit(
-        _titled("Terms offered and selected", pool),
+        titled("Terms offered and selected", pool["condition"]),
         TableExhibit((*header, "Share of the selected"), rows),
         f"Subjects selected {shares}." if pool["selected"] else "No term was selected.",
         "A term is selected if anyone clicked it, in a search or in Browse, and counts once. A"
@@ -74,7 +70,7 @@ def _shares(pool: Figures, sources: list[str]) -> Exhibit:
         pool["sources"].items(), key=lambda s: s[1]["share_of_selected"] - s[1]["share_of_pool"]
     )
     return Exhibit(
-        _titled("Each source's share", pool),
+        titled("Each source's share", pool["condition"]),
         share_bars(groups, sources, "Share of the terms"),
         f"{source} has {percent(of['share_of_pool'], 1)} of the pool and"
         f" {percent(of['share_of_selected'], 1)} of the selected terms.",
@@ -95,24 +91,18 @@ def _tests(pool: Figures) -> Exhibit:
         )
         for pair, of in tests.items()
     ]
-    told = []
-    for key, basis in (("by_pool", "the pool"), ("by_exposure", "exposure")):
-        ahead = [
-            " over ".join(pair.split(":")[:: 1 if of[key]["estimate"] > 0 else -1])
-            for pair, of in tests.items()
-            if significant(of[key])
-        ]
-        if any("p" in of[key] for of in tests.values()):
-            told.append(f"By {basis} the test favours {listed(ahead) if ahead else 'no source'}.")
+    made = any("p" in of[key] for of in tests.values() for key in ("by_pool", "by_exposure"))
     return Exhibit(
-        _titled("The paper's test", pool),
+        titled("The paper's test", pool["condition"]),
         TableExhibit(("Pair", "Selected in both", "µ from the pool", "µ from exposure"), rows),
-        sentences(*told) or "There are too few data for the test.",
+        "These figures are for comparison with the paper, and show no preference by themselves."
+        if made
+        else "There are too few data for the test.",
         sentences(
             "A t-test of P1/µ1 − P2/µ2, where P is a source's share of the selected terms and µ the"
             " share expected with no preference. It treats clicks as independent and ignores what"
-            " was on screen, so it can find a preference that is not there: trust the choice"
-            " model where the two differ.",
+            " was on screen, so with subjects who are blind to source it often gives"
+            " p < 0.05. The verdicts come from the choice model.",
             reasons(of[key] for of in tests.values() for key in ("by_pool", "by_exposure")),
         ),
     )
@@ -139,7 +129,7 @@ def _form_means(pool: Figures) -> Exhibit:
     longest = max(form["sources"], key=lambda source: form["sources"][source]["words"] or 0)
     words = number(form["sources"][longest]["words"], 2)
     return Exhibit(
-        _titled("Means per term", pool),
+        titled("Means per term", pool["condition"]),
         TableExhibit(("Terms of", "Terms", *_FORM.values()), rows),
         sentences(
             f"The terms of {longest} are the longest, with {words} words on average.",
@@ -154,22 +144,20 @@ def _form_tests(pool: Figures) -> Exhibit:
     tests["Selected against others"] = selected = form["selected_against_not"]
     rows = [(name, *(t_cell(of[measure]) for measure in _FORM)) for name, of in tests.items()]
     differences = [
-        f"{'more' if selected[measure]['estimate'] > 0 else 'fewer'} {label.lower()}"
+        f"{number(abs(more), 2)} {'more' if more > 0 else 'fewer'} {label.lower()}"
         for measure, label in _FORM.items()
-        if significant(selected[measure])
+        if (more := selected[measure].get("estimate")) is not None
     ]
+    sentence = "The selected terms cannot be compared with the others."
     if differences:
-        sentence = f"Selected terms have {listed(differences)} than the others."
-    elif all("reason" in test for test in selected.values()):
-        sentence = "The selected terms cannot be compared with the others."
-    else:
-        sentence = "Selected terms do not clearly differ from the others in these ways."
+        sentence = f"On average a selected term has {listed(differences)} than the others."
     return Exhibit(
-        _titled("Tests of the differences", pool),
+        titled("Tests of the differences", pool["condition"]),
         TableExhibit(("Comparison", *_FORM.values()), rows),
         sentence,
         sentences(
-            "Welch's two-sample t-tests. A term in two sources is in both samples.",
+            "Welch's two-sample t-tests. A term in two sources is in both samples. They ignore what"
+            " was on screen, so whether length draws clicks is for the choice model to say.",
             reasons(test for of in tests.values() for test in of.values()),
         ),
     )
@@ -182,37 +170,39 @@ def accuracy(figures: Figures) -> Section:
         how = "Grade them in the studio, or in a spreadsheet with “esbi grades”."
         section.exhibits.append(Exhibit(title, None, "No answer has been graded yet.", how))
         return section
+    for condition, under in of["conditions"].items():
+        section.exhibits.append(_grades(titled(title, condition), under))
+    section.exhibits.append(_agreement(of))
+    return section
 
+
+def _grades(title: str, of: Figures) -> Exhibit:
     def row(name: str, counts: dict[str, int]) -> tuple[str, ...]:
         whole = sum(counts.values()) or 1
         return name, *(f"{number(n)} ({percent(n / whole)})" for n in counts.values())
 
     rows = [row(f"Terms of {source}", counts) for source, counts in of["sources"].items()]
-    test = of["test"]
-    if "reason" in test:
-        sentence = f"Source cannot be tested against accuracy. {test['reason']}"
-    else:
-        verdict = "is related to" if significant(test) else "shows no clear relation to"
-        sentence = (
-            f"The source of the selected terms {verdict} the answers' accuracy:"
-            f" G²({test['df']:g}) = {number(test['statistic'], 2)}, {p_clause(test)}."
-        )
     shares = [
         f"{percent(counts['1'] / whole)} for {source}"
         for source, counts in of["sources"].items()
         if (whole := sum(counts.values()))
     ]
+    sentence = "No term was selected for a graded answer."
     if shares:
-        sentence += f" The share that went with a very accurate answer is {listed(shares)}."
-    header = "", *(f"{grade}: {label}" for grade, label in SCALE.items())
-    method = (
-        "A Poisson log-linear model of independence, as in the paper; like the paper's other test"
-        " it treats selections as independent. Each answer takes its graders' median, and each term"
-        " counts once for an answer. Blank and ungraded answers are left out."
+        sentence = f"The share that went with a very accurate answer is {listed(shares)}."
+    test = of["test"]
+    method = sentences(
+        "Each answer takes its graders' median, and each term counts once for an answer. Blank and"
+        " ungraded answers are left out.",
+        f"The paper's log-linear test cannot be made. {test['reason']}" * (len(rows) > 1)
+        if "reason" in test
+        else f"The paper's log-linear test of independence gives G²({test['df']:g}) ="
+        f" {number(test['statistic'], 2)}, {p_clause(test)}. It treats selections as independent,"
+        " whoever made them for whatever question, so it gives no verdict here.",
     )
+    header = "", *(f"{grade}: {label}" for grade, label in SCALE.items())
     table = TableExhibit(header, [*rows, row("Graded answers", of["grades"])])
-    section.exhibits += [Exhibit(title, table, sentence, method), _agreement(of)]
-    return section
+    return Exhibit(title, table, sentence, method)
 
 
 def _agreement(of: Figures) -> Exhibit:

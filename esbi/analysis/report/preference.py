@@ -3,7 +3,14 @@
 from itertools import combinations
 
 from esbi.analysis.figures.values import Figures, pair_key
-from esbi.analysis.report.exhibits import Exhibit, OddsRow, Section, TableExhibit, odds_plot
+from esbi.analysis.report.exhibits import (
+    Exhibit,
+    Finding,
+    OddsRow,
+    Section,
+    TableExhibit,
+    odds_plot,
+)
 from esbi.analysis.report.words import (
     against,
     listed,
@@ -48,21 +55,39 @@ def _spelled(result: Figures) -> str:
     return f"odds {odds(result)}".replace("(", "(95% interval ")
 
 
-def findings(figures: Figures) -> list[str]:
-    """A sentence for each pair of sources."""
+def findings(figures: Figures) -> list[Finding]:
+    """One for each pair of sources, with the second model's odds beside the headline's."""
     if "reason" in figures["model"]:
-        return [f"No preference can be estimated. {figures['model']['reason']}"]
+        return [Finding(f"No preference can be estimated. {figures['model']['reason']}")]
     found = []
     for pair in pairs(figures):
         first, second = pair.split(":")[:: _direction(figures["preference"][pair]) or 1]
         result = figures["preference"][pair_key(first, second)]
+        equal = figures["variants"]["with_form"]["preference"][pair_key(first, second)]
+        beside = ["With length held equal, the odds cannot be estimated."]
+        if equal["odds"] is not None:
+            beside = [
+                f"With length held equal: {_spelled(equal)}{_unlike(equal, result, first, second)}."
+            ]
         if result["odds"] is None:
-            found.append(f"{first} and {second} cannot be compared. {result['reason']}")
+            found.append(Finding(f"{first} and {second} cannot be compared. {result['reason']}"))
         elif _direction(result):
-            found.append(f"{first} was preferred to {second}: {_spelled(result)}.")
+            found.append(Finding(f"{first} was preferred to {second}: {_spelled(result)}.", beside))
         else:
-            found.append(f"No clear preference between {first} and {second}: {_spelled(result)}.")
+            verdict = f"No clear preference between {first} and {second}: {_spelled(result)}."
+            found.append(Finding(verdict, beside))
     return found
+
+
+def _unlike(result: Figures, main: Figures, first: str, second: str) -> str:
+    if _direction(result) == _direction(main):
+        return ""
+    ahead = {1: first, -1: second}.get(_direction(result))
+    return f", which favours {ahead}" if ahead else ", which is no clear preference"
+
+
+def _verdicts(figures: Figures) -> str:
+    return sentences(*(finding.sentence for finding in findings(figures)))
 
 
 def headline(figures: Figures) -> Section:
@@ -70,10 +95,11 @@ def headline(figures: Figures) -> Section:
     if _estimated(figures):
         section.exhibits += [_preference(figures), _effects(figures)]
     else:
-        section.exhibits.append(Exhibit("Preference", None, sentences(*findings(figures))))
+        section.exhibits.append(Exhibit("Preference", None, _verdicts(figures)))
     section.exhibits.append(_counting(figures["model"]))
     if len(figures["sources"]) > 1:
-        section.exhibits.append(_overlaps(figures))
+        section.exhibits += [_overlaps(figures), _telltale_form(figures)]
+    section.exhibits.append(_unreviewed(figures["unreviewed"]))
     return section
 
 
@@ -85,16 +111,21 @@ def _preference(figures: Figures) -> Exhibit:
         )
         for pair in pairs(figures)
     ]
-    spread = listed(f"{number(sd, 2)} for {name}" for name, sd in model["subject_sd"].items())
+    subjects, questions = (
+        listed(f"{number(sd, 2)} for {name}" for name, sd in model[key].items())
+        for key in ("subject_sd", "question_sd")
+    )
     return Exhibit(
         "Preference between sources",
         odds_plot(rows, _AXIS),
-        sentences(*findings(figures)),
+        _verdicts(figures),
         "These are the median subject's odds of choosing a seen term of the first source against"
         " one of the second that stands as high in the list and matches the search as well; 1 is no"
         f" preference. A mixed logit was fitted to {counted(model['choices'], 'choice')} by"
-        f" {counted(model['subjects'], 'subject')}, with a slope for each subject and source. The"
-        f" standard deviation of the log-odds between subjects is {spread}.",
+        f" {counted(model['subjects'], 'subject')} for {counted(model['questions'], 'question')},"
+        " and its intervals allow for other subjects, questions and terms. The standard deviation"
+        f" of the log-odds is, between subjects, {subjects}; between questions, {questions}; and"
+        f" {number(model['term_sd'], 2)} for a term's own appeal for a question.",
     )
 
 
@@ -126,7 +157,7 @@ def _effects(figures: Figures) -> Exhibit:
 
 
 def _counting(model: Figures) -> Exhibit:
-    clicks = model["search_clicks"] + model["browse_clicks"]
+    clicks = model["search_clicks"] + model["browse_clicks"] + model["one_source_clicks"]
     if not clicks:
         return Exhibit("What counts as a choice", None, "No row was clicked.")
     choices = model["search_clicks"] - model["repeat_clicks"] - model["only_row_clicks"]
@@ -136,6 +167,8 @@ def _counting(model: Figures) -> Exhibit:
         "Left out: clicks on the only row left to choose": model["only_row_clicks"],
         "Modelled apart: clicks in Browse": model["browse_clicks"],
     }
+    if model["one_source_clicks"]:
+        counts["Left out: clicks in a condition with one source"] = model["one_source_clicks"]
     rows = [(label, number(count), percent(count / clicks)) for label, count in counts.items()]
     return Exhibit(
         "What counts as a choice",
@@ -186,20 +219,69 @@ def _overlaps(figures: Figures) -> Exhibit:
     )
 
 
+def _telltale_form(figures: Figures) -> Exhibit:
+    title, guesses = "How well a term's form gives its source away", figures["form_guesses"]
+    known = {source: of["accuracy"] for source, of in guesses.items() if of["accuracy"] is not None}
+    if not known:
+        return Exhibit(title, None, "Too few terms are in one source alone to tell.")
+    rows = [
+        (
+            source,
+            number(of["own_terms"]),
+            *(percent(of[key]) for key in ("own_marked", "others_marked", "accuracy")),
+        )
+        for source, of in guesses.items()
+    ]
+    header = (
+        "Source",
+        "Terms only it has",
+        "With a preposition or sign",
+        "The same, of terms it lacks",
+    )
+    easiest = max(known, key=known.__getitem__)
+    return Exhibit(
+        title,
+        TableExhibit((*header, "Guessed right"), rows),
+        f"Form says most about {easiest}, whose terms it tells from the others"
+        f" {percent(known[easiest])} of the time; 50% is chance.",
+        "Subjects are never told a term's source, but sources word their terms differently. The"
+        " guess uses only length, prepositions, signs and capitals, and is scored by balanced"
+        " accuracy with each term left out in turn.",
+    )
+
+
+def _unreviewed(of: Figures | None) -> Exhibit:
+    if of is None:
+        sentence = "This build was made before ESBI recorded which terms were reviewed."
+    elif not of["terms"]:
+        sentence = "No term's wording awaited review."
+    else:
+        sentence = (
+            f"The list had {counted(of['terms'], 'term')} whose wording ESBI guessed and nobody"
+            f" reviewed. Subjects clicked {number(of['clicked_unreviewed'])} of them, in"
+            f" {number(of['clicks_unreviewed'])} of their {counted(of['clicks'], 'click')} on"
+            " terms."
+        )
+    return Exhibit("Wording that nobody reviewed", None, sentence)
+
+
 def checks(figures: Figures) -> Section:
     variants = figures["variants"]
     section = Section("Does the preference hold up?")
     if _estimated(figures):
         section.exhibits += [_heads(figures), _form(figures), _without_question(figures)]
-        halves = figures["early_late"]["models"]
-        rows = {"Early questions": halves["early"], "Late questions": halves["late"]}
-        method = "Each half of a subject's questions has fewer choices, so its interval is wider."
-        section.exhibits.append(_variants("Early and late", figures, rows, method))
+        for title, label, models in (
+            ("Version by version", "Version {}", figures["by_version"]),
+            ("Condition by condition", "In “{}”", figures["by_condition"]),
+            ("Early and late", "The {} questions", figures["early_late"]["models"]),
+        ):
+            if rows := {label.format(name): model for name, model in models.items()}:
+                method = "Each part has fewer choices than the whole, so its interval is wider."
+                section.exhibits.append(_variants(title, figures, rows, method, parts=True))
     if figures["model"]["browse_clicks"] and pairs(figures):
         method = "Browse shows the whole list, so its choices are modelled apart from searches."
-        section.exhibits.append(
-            _variants("Browse", figures, {"Browse": variants["browse"]}, method)
-        )
+        rows = {"Browse": variants["browse"]}
+        section.exhibits.append(_variants("Browse", figures, rows, method, parts=True))
     elif section.exhibits:
         section.exhibits.append(Exhibit("Browse", None, "Nobody clicked a row in Browse."))
     return section
@@ -238,7 +320,10 @@ def _form(figures: Figures) -> Exhibit:
     return exhibit
 
 
-def _variants(title: str, figures: Figures, models: dict[str, Figures], method: str) -> Exhibit:
+def _variants(
+    title: str, figures: Figures, models: dict[str, Figures], method: str, parts: bool = False
+) -> Exhibit:
+    """`parts` have fewer choices, so that they may lose a verdict without disagreeing."""
     results = [m["preference"][pair] for m in models.values() for pair in pairs(figures)]
     if all(result["odds"] is None for result in results):
         why = dict.fromkeys(result["reason"] for result in results)
@@ -253,7 +338,11 @@ def _variants(title: str, figures: Figures, models: dict[str, Figures], method: 
         for label, model in models.items():
             results.append(result := model["preference"][pair])
             rows.append(OddsRow(label, result, against(pair), colour=colour))
-            if result["odds"] is not None and _direction(result) != _direction(main):
+            if result["odds"] is None or main["odds"] is None:
+                continue
+            if parts and not result["low"] <= main["odds"] <= result["high"]:
+                changed.append(f"{against(pair)} ({label[0].lower()}{label[1:]})")
+            elif not parts and _direction(result) != _direction(main):
                 first, second = pair.split(":")[:: _direction(result) or 1]
                 verdict = f"no clear preference between {first} and {second}"
                 verdict = f"{first} is preferred to {second}" if _direction(result) else verdict
@@ -263,6 +352,10 @@ def _variants(title: str, figures: Figures, models: dict[str, Figures], method: 
         if changed
         else "The verdicts are those of the main model."
     )
+    if parts:
+        others = f", except that of {listed(changed)}" if changed else ""
+        sentence = f"Every interval holds the main model's odds{others}."
+        sentence = sentence if _estimated(figures) else "The main model has no odds to compare."
     return Exhibit(title, odds_plot(rows, _AXIS), sentence, sentences(method, reasons(results)))
 
 

@@ -1,6 +1,6 @@
 """Figures as a reader wants them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from esbi.analysis.figures.values import Figures
 
@@ -46,6 +46,25 @@ def t_cell(test: Figures) -> str:
 
 def significant(test: Figures) -> bool:
     return test.get("p") is not None and test["p"] < SIGNIFICANT
+
+
+def clear(test: Figures) -> bool:
+    """Once the number of tests is allowed for."""
+    return test.get("p_corrected", 1) < SIGNIFICANT
+
+
+def corrected_p(test: Figures) -> Figures:
+    return {"p": test.get("p_corrected")}
+
+
+def interval(value: float | None, ends: Figures, show: Callable[[float | None], str]) -> str:
+    if ends.get("low") is None:
+        return show(value)
+    return f"{show(value)} ({show(ends['low'])} to {show(ends['high'])})"
+
+
+def titled(title: str, condition: str) -> str:
+    return f"{title}, in the condition “{condition}”" if condition else title
 
 
 def against(pair: str) -> str:

@@ -3,6 +3,8 @@
     choice           a number shared by the alternatives of one click, which stand together
     subject          who clicked
     question         the question's id
+    condition        the block's; empty in a study without conditions
+    version          the study's, by number
     text             the row's wording
     head             whether it is a head row
     chosen           true for exactly one row of a choice
@@ -53,6 +55,8 @@ class Click(NamedTuple):
     """The clicked row's index in `seen`."""
     earlier: Collection[int] = ()
     """The indexes in `seen` of rows that were clicked before in this same list."""
+    condition: str = ""
+    version: int = 1
 
 
 def source_column(source: str) -> str:
@@ -113,6 +117,8 @@ def choices_frame(clicks: Iterable[Click], sources: Sequence[str]) -> pd.DataFra
             "choice": choice,
             "subject": pd.Categorical([click.subject for click in kept])[choice],
             "question": pd.Categorical([click.question for click in kept])[choice],
+            "condition": pd.Categorical([click.condition for click in kept])[choice],
+            "version": np.array([click.version for click in kept], int)[choice],
             "text": pd.Categorical([row.text for row in rows]),
             "head": np.array([row.head for row in rows], bool),
             "chosen": place == np.array([click.chosen for click in kept], int)[choice],

@@ -5,9 +5,9 @@ from itertools import permutations
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import chdtrc, gammaln, stdtr, xlogy
+from scipy.special import chdtrc, gammaln, stdtr, stdtrit, xlogy
 
-from esbi.analysis.stats.results import Correlation, Significance, TooLittleData
+from esbi.analysis.stats.results import Correlation, Difference, Mean, Significance, TooLittleData
 
 Floats = NDArray[np.float64]
 
@@ -46,12 +46,33 @@ def two_sample_t(first: ArrayLike, second: ArrayLike) -> Significance | TooLittl
     return t_test(a.mean() - b.mean(), math.sqrt(of_a + of_b), df)
 
 
-def paired_t(first: ArrayLike, second: ArrayLike) -> Significance | TooLittleData:
-    """The `estimate` is the mean of first less second."""
-    a, b = _complete(first, second)
-    if len(a) < 2:
-        return TooLittleData("The test needs two or more pairs of values.")
-    return _one_sample(a - b)
+def welch_difference(first: ArrayLike, second: ArrayLike) -> Difference | TooLittleData:
+    """Welch's t-test, with its interval and Cohen's d."""
+    if isinstance(test := two_sample_t(first, second), TooLittleData):
+        return test
+    variances, sizes = np.transpose(
+        [(v.var(ddof=1), v.size) for v in map(_complete, (first, second))]
+    )
+    reach = stdtrit(test.df, 0.975) * math.sqrt((variances / sizes).sum())
+    ends = {"low": test.estimate - reach, "high": test.estimate + reach}
+    return Difference(**vars(test), **ends, d=test.estimate / math.sqrt(variances.mean()))
+
+
+def mean_with_interval(values: ArrayLike, least: float, most: float) -> Mean | TooLittleData:
+    """The interval ends where the scale does."""
+    (known,) = _complete(values)
+    if len(known) < 2 or _constant(known):
+        return _NO_VARIATION
+    reach = stdtrit(len(known) - 1, 0.975) * known.std(ddof=1) / math.sqrt(len(known))
+    return Mean(known.mean(), max(known.mean() - reach, least), min(known.mean() + reach, most))
+
+
+def holm(p_values: ArrayLike) -> list[float]:
+    """Holm's correction, which bounds the chance of any false alarm among the tests."""
+    p = np.asarray(p_values, float)
+    order = p.argsort()
+    rising = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(rising, 1)[order.argsort()].tolist()
 
 
 def rank_correlation(first: ArrayLike, second: ArrayLike) -> Correlation | TooLittleData:

@@ -8,7 +8,6 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from esbi.analysis.stats import mixed_logit
@@ -16,17 +15,21 @@ from esbi.analysis.stats.choices import (
     CONTROLS,
     FORM,
     heads_credited,
-    source_column,
     without_heads,
 )
 from esbi.analysis.stats.classical import t_test
-from esbi.analysis.stats.mixed_logit import Design, Fit, Floats, Indexes
+from esbi.analysis.stats.design import Design, choice_design
+from esbi.analysis.stats.mixed_logit import Fit
 from esbi.analysis.stats.results import Odds, TooLittleData
+from esbi.analysis.stats.variances import Floats, degrees_of_freedom
 
 MIN_SUBJECTS = 3
 MIN_CHOICES = 20
 _MAX_ERROR = 3.0
 """The standard error of log-odds beyond which the data have set no bound."""
+_WIDENING = 1 / 8
+"""Laplace's approximation understates every spread while rows' appeals are poorly known. Errors are
+widened by this share of the doubt that is left in them, which was set on simulated studies."""
 _INSIDE = 0.9
 """The share of a source's seen rows in another, above which it counts as part of that other."""
 _ONE_SOURCE_VARIANCE = 0.05
@@ -47,8 +50,13 @@ class ChoiceModel:
     "position" is twice as far down; "head" is a head row against the average seen term."""
     subject_sd: dict[str, float]
     """For each source, the standard deviation between subjects of its log-odds."""
+    question_sd: dict[str, float]
+    """Likewise between questions."""
+    term_sd: float
+    """The standard deviation of a row's own appeal for a question, in log-odds."""
     choices: int
     subjects: int
+    questions: int
     notices: list[str]
     """A sentence for each source that lies inside another, and each predictor that varies within
     one source only."""
@@ -65,18 +73,28 @@ def fit_choices(
     if heads != "own":
         choices = without_heads(choices) if heads == "dropped" else heads_credited(choices)
     controls = (*CONTROLS, *FORM) if form else CONTROLS
-    design = _design(*_arrays(choices, sources, controls)[:4])
-    fit = _fit(design, len(sources))
+    design = choice_design(choices, sources, controls)
+    fit = _fit(design)
     if isinstance(fit, TooLittleData):
         return fit
+    state = fit.state
     return ChoiceModel(
         _preference(design, fit, sources),
         _effects(design, fit, len(sources), controls),
-        {source: math.sqrt(v) for source, v in zip(sources, fit.variances, strict=False)},
+        dict(zip(sources, np.sqrt(state.subject_variances).tolist(), strict=False)),
+        dict(zip(sources, np.sqrt(state.question_variances).tolist(), strict=False)),
+        math.sqrt(state.row_variance[0]),
         len(design.choice_starts),
-        len(design.subject_starts),
+        design.shape.subjects,
+        design.shape.questions,
         _enclosures(design, fit, sources) + _confined_predictors(design, sources, controls),
     )
+
+
+def preference_only(choices: pd.DataFrame, sources: Sequence[str]) -> Preference:
+    """The headline model's `preference`, for those who fit it many times."""
+    design = choice_design(choices, sources, CONTROLS)
+    return _preference(design, _fit(design), sources)
 
 
 def leave_one_question_out(choices: pd.DataFrame, sources: Sequence[str]) -> dict[str, Preference]:
@@ -84,55 +102,24 @@ def leave_one_question_out(choices: pd.DataFrame, sources: Sequence[str]) -> dic
 
     Empty if the model cannot be fitted even with every question.
     """
-    x, chosen, choice, subject, question = _arrays(choices, sources, CONTROLS)
-    design = _design(x, chosen, choice, subject)
-    whole = _fit(design, len(sources))
-    if isinstance(whole, TooLittleData):
+    design = choice_design(choices, sources, CONTROLS)
+    if isinstance(whole := _fit(design), TooLittleData):
         return {}
-    subjects = np.unique(subject)
     results: dict[str, Preference] = {}
-    for left_out in sorted(set(question)):
-        keep = question != left_out
-        design = _design(x[:, keep], chosen[keep], choice[keep], subject[keep])
-        start = whole.by_subject[np.isin(subjects, subject[keep])], whole.variances
-        results[str(left_out)] = _preference(design, _fit(design, len(sources), start), sources)
-    return results
+    for number, question in enumerate(design.questions):
+        rest = design.without(number)
+        results[str(question)] = _preference(rest, _fit(rest, whole), sources)
+    return dict(sorted(results.items()))
 
 
-def _arrays(
-    choices: pd.DataFrame, sources: Sequence[str], controls: Sequence[str]
-) -> tuple[Floats, NDArray[np.bool_], Indexes, Indexes, pd.Categorical]:
-    """Predictors (sources, head, controls), chosen, choice, subject and question, by subject."""
-    subject, choice = pd.factorize(choices["subject"])[0], choices["choice"].to_numpy(int)
-    order = np.lexsort((choice, subject))
-    sizes = np.diff(_starts(choice[order]), append=len(order))
-    order = order[np.repeat(sizes > 1, sizes)]
-    columns = [*map(source_column, sources), "head", *controls]
-    x = np.array([choices[column].to_numpy(float)[order] for column in columns])
-    x[: len(sources)] *= 1 - x[len(sources)]
-    chosen, question = choices["chosen"].to_numpy(bool), pd.Categorical(choices["question"])
-    return x, chosen[order], choice[order], subject[order], question[order]
-
-
-def _starts(labels: Indexes) -> Indexes:
-    return np.flatnonzero(np.diff(labels, prepend=labels[:1] - 1))
-
-
-def _design(x: Floats, chosen: NDArray[np.bool_], choice: Indexes, subject: Indexes) -> Design:
-    starts = _starts(choice)
-    return Design(np.ascontiguousarray(x), chosen, starts, _starts(subject[starts]))
-
-
-def _fit(
-    design: Design, sources: int, start: tuple[Floats, Floats] | None = None
-) -> Fit | TooLittleData:
-    choices, subjects = len(design.choice_starts), len(design.subject_starts)
+def _fit(design: Design, start: Fit | None = None) -> Fit | TooLittleData:
+    choices, subjects = len(design.choice_starts), design.subjects_of(slice(None))
     if choices < MIN_CHOICES or subjects < MIN_SUBJECTS:
         return TooLittleData(
             f"The model needs {MIN_CHOICES} choices by {MIN_SUBJECTS} or more subjects;"
             f" it has {choices} by {subjects}."
         )
-    fit = mixed_logit.fit(design, sources + 1, start)
+    fit = mixed_logit.fit(design, start)
     return fit or TooLittleData("The choices are too few or too one-sided for the model to settle.")
 
 
@@ -147,7 +134,7 @@ def _preference(design: Design, fit: Fit | TooLittleData, sources: Sequence[str]
 
 
 def _pair(design: Design, fit: Fit, pair: dict[int, str]) -> Odds | TooLittleData:
-    member = design.x[list(pair)] > 0
+    member = design.x.T[list(pair)] > 0
     both = " and ".join(pair.values())
     for name, rows in zip(pair.values(), member, strict=True):
         if not rows.any():
@@ -155,17 +142,17 @@ def _pair(design: Design, fit: Fit, pair: dict[int, str]) -> Odds | TooLittleDat
     if (member[0] == member[1]).all():
         return TooLittleData(f"{both} have the same seen terms.")
     offered = np.logical_or.reduceat([*member, member[0] != member[1]], design.choice_starts, 1)
-    subjects = int(np.logical_or.reduceat(offered.all(0), design.subject_starts).sum())
+    subjects = design.subjects_of(np.flatnonzero(offered.all(0)))
     if subjects < MIN_SUBJECTS:
         return TooLittleData(f"Fewer than {MIN_SUBJECTS} subjects saw {both} in the same list.")
     for name, rows in zip(pair.values(), member, strict=True):
         if not rows[design.chosen].any():
             return TooLittleData(f"No term of {name} was chosen, so the odds have no bound.")
     a, b = pair
-    unit = np.eye(len(design.x))
+    unit = np.eye(design.x.shape[1])
     contrast = unit[a] * (not _encloses(design, fit, a, b))
     contrast -= unit[b] * (not _encloses(design, fit, b, a))
-    return _odds(fit, contrast, subjects) or TooLittleData(
+    return _odds(fit, contrast) or TooLittleData(
         f"The choices set no bound on the odds of {both}: they all went one way,"
         " or the sources cannot be told apart from another predictor."
     )
@@ -173,8 +160,8 @@ def _pair(design: Design, fit: Fit, pair: dict[int, str]) -> Odds | TooLittleDat
 
 def _encloses(design: Design, fit: Fit, outer: int, inner: int) -> bool:
     """Whether the inner source's terms can be judged only as terms that are in the outer too."""
-    unit = np.eye(len(design.x))
-    inside, around = design.x[inner], design.x[outer]
+    unit = np.eye(design.x.shape[1])
+    inside, around = design.x[:, inner], design.x[:, outer]
     return (
         not _bounded(fit, unit[outer] - unit[inner])
         and _bounded(fit, unit[inner])
@@ -190,27 +177,26 @@ def _bounded(fit: Fit, contrast: Floats) -> bool:
 def _effects(
     design: Design, fit: Fit, sources: int, controls: Sequence[str]
 ) -> dict[str, Odds | TooLittleData]:
-    contrasts = np.eye(len(design.x))[sources:]
-    terms = design.x[:sources, design.x[sources] == 0]
-    contrasts[0, :sources] = -terms.sum(1) / max(terms.shape[1], 1)
+    end = sources + 1 + len(controls)
+    contrasts, totals = np.eye(design.x.shape[1])[sources:end], design.x.sum(0)
+    contrasts[0, end:] = totals[end:] / max(totals[sources], 1)
+    contrasts[0, :sources] = -totals[:sources] / max(len(design.x) - totals[sources], 1)
     unknown = TooLittleData(
         "It does not vary by itself within lists, or every choice went one way."
     )
     return {
-        name: _odds(fit, contrast, len(design.subject_starts)) or unknown
+        name: _odds(fit, contrast) or unknown
         for name, contrast in zip(("head", *controls), contrasts, strict=True)
     }
 
 
-def _odds(fit: Fit, contrast: Floats, subjects: int) -> Odds | None:
+def _odds(fit: Fit, contrast: Floats) -> Odds | None:
     if not _bounded(fit, contrast):
         return None
-    pooled = float(contrast @ fit.pooled_covariance @ contrast)
-    estimate = float(contrast @ fit.coefficients)
+    estimate = float(contrast @ fit.state.coefficients)
     variance = float(contrast @ fit.covariance @ contrast)
-    # Only the part of the variance that lies between subjects rests on their small number.
-    df = (subjects - 1) / max(1 - pooled / variance, 0.25)
-    error = math.sqrt(variance)
+    df = degrees_of_freedom(contrast, variance, fit.uncertainties)
+    error = math.sqrt(variance) * (1 + _WIDENING * fit.doubt)
     reach = stdtrit(df, 0.975) * error
     odds, low, high = (math.exp(estimate + shift) for shift in (0, -reach, reach))
     return Odds(odds, low, high, t_test(estimate, error, df).p)
@@ -228,11 +214,11 @@ def _enclosures(design: Design, fit: Fit, sources: Sequence[str]) -> list[str]:
 def _confined_predictors(
     design: Design, sources: Sequence[str], controls: Sequence[str]
 ) -> list[str]:
-    terms = design.x[:, design.x[len(sources)] == 0]
+    terms = design.x[design.x[:, len(sources)] == 0].T
     partial = [(s, rows > 0) for s, rows in zip(sources, terms, strict=False) if rows.any()]
     partial = sorted((p for p in partial if p[1].mean() <= _NEARLY_ALL), key=lambda p: p[1].sum())
     notices = []
-    for name, values in zip(controls, terms[len(sources) + 1 :], strict=True):
+    for name, values in zip(controls, terms[len(sources) + 1 :], strict=False):
         for source, inside in partial:
             outside = values[~inside]
             if outside.var() < _ONE_SOURCE_VARIANCE * values[inside].var() and np.ptp(values):

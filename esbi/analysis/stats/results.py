@@ -35,3 +35,22 @@ class Odds:
     low: float
     high: float
     p: float
+
+
+@dataclass(frozen=True)
+class Mean:
+    """With its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Difference(Significance):
+    """The `estimate` is the first mean less the second, and has a 95% interval."""
+
+    low: float
+    high: float
+    d: float
+    """The estimate in standard deviations of a single value."""

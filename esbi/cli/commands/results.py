@@ -32,16 +32,16 @@ Condition = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help=f"Only this condition. {_SEVERAL}")
 ]
 Version = Annotated[
-    str, typer.Option(metavar="N", help="Only this version of the study, by its number or id.")
+    list[str] | None,
+    typer.Option(metavar="N", help=f"Only this version, by its number or id. {_SEVERAL}"),
 ]
 Grader = Annotated[str, typer.Option(metavar="NAME", help="Whose grades these are.")]
 
 
-def _filters(*names: list[str] | None, version: str = "") -> "Filters":
+def _filters(*names: list[str] | None) -> "Filters":
     from esbi.analysis.selection import Filters
 
-    include, subjects, questions, conditions = (given or [] for given in names)
-    return Filters(include, subjects, questions, conditions, version)
+    return Filters(*(given or [] for given in names))
 
 
 def _tell(notices: list[str], outcome: str) -> None:
@@ -60,14 +60,14 @@ def export(
     subject: Subject = None,
     question: Question = None,
     condition: Condition = None,
-    version: Version = "",
+    version: Version = None,
 ) -> None:
     """Write the logs as tidy tables, with a data dictionary."""
     from esbi.analysis import export
     from esbi.core.words import counted
     from esbi.study.folder import Study
 
-    filters = _filters(include, subject, question, condition, version=version)
+    filters = _filters(include, subject, question, condition, version)
     with showing_progress() as progress:
         written = export.export(
             Study.open(folder), out, format, filters, progress, two_processes=True
@@ -86,14 +86,14 @@ def report(
     subject: Subject = None,
     question: Question = None,
     condition: Condition = None,
-    version: Version = "",
+    version: Version = None,
 ) -> None:
     """Write the study's results: which terms subjects chose, and what came of it."""
     from esbi.analysis.report import write_report
     from esbi.core.words import counted
     from esbi.study.folder import Study
 
-    filters = _filters(include, subject, question, condition, version=version)
+    filters = _filters(include, subject, question, condition, version)
     with showing_progress() as progress:
         written = write_report(Study.open(folder), out, filters, progress)
     _tell(written.notices, f"Wrote a report on {counted(written.runs, 'run')} to {out}.")
@@ -128,15 +128,11 @@ def export_grades(
 def import_grades(
     folder: StudyFolder,
     sheet: Annotated[Path, typer.Argument(metavar="FILE", help="The sheet, filled in.")],
-    grader: Grader,
+    grader: Grader = "",
 ) -> None:
     """Store the grades of a sheet that `esbi grades export` wrote."""
     from esbi.study.folder import Study
     from esbi.workflows.grades import import_sheet
 
-    done = import_sheet(Study.open(folder), grader, sheet)
-    dropped = f" Dropped, as their subjects withdrew: {done.withdrawn}." if done.withdrawn else ""
-    say(
-        f"Grades of {done.grader}: {done.added} new, {done.changed} changed,"
-        f" {done.unchanged} as before.{dropped}"
-    )
+    study = Study.open(folder)
+    say(import_sheet(study, grader, sheet).summary(study))

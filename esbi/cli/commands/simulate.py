@@ -21,6 +21,10 @@ Spread = Annotated[
         "--sd", help="The standard deviation between subjects of each preference's log-odds."
     ),
 ]
+TermSpread = Annotated[
+    float,
+    typer.Option(help="The standard deviation of a row's own appeal for a question, in log-odds."),
+]
 
 
 @app.command()
@@ -30,6 +34,7 @@ def simulate(
     seed: Seed = 0,
     prefer: Annotated[list[str] | None, _PREFER] = None,
     sd: Spread = 0,
+    term_sd: TermSpread = 0,
 ) -> None:
     """Run simulated subjects. They are blind to source unless --prefer is given."""
     from esbi.run.readiness import require_current_build
@@ -38,14 +43,14 @@ def simulate(
 
     require_current_build(study := Study.open(folder))
     with showing_progress() as progress:
-        done = workflow.simulate(study, subjects, seed, prefer or (), sd, progress)
+        done = workflow.simulate(study, subjects, seed, prefer or (), sd, term_sd, progress)
     first, last = done.subjects[0], done.subjects[-1]
     added = f"subject {first}" if subjects == 1 else f"subjects {first} to {last}"
     say(f"Added simulated {added} in {done.log}.")
     if done.earlier:
         say(
-            f"The study now has {done.earlier + subjects} simulated runs, and a report pools those"
-            " of one version. To drop the earlier ones, delete their simulated-… files."
+            f"The study now has {done.earlier + subjects} simulated runs, and a report pools"
+            " them. To drop the earlier ones, delete their simulated-… files."
         )
     say(f'Next: esbi report "{folder}" --include simulated --out report.html')
 
@@ -53,8 +58,16 @@ def simulate(
 @app.command()
 def power(
     folder: StudyFolder,
-    prefer: Annotated[list[str], _PREFER],
+    prefer: Annotated[list[str] | None, _PREFER] = None,
+    answered: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CONDITION=SHARE",
+            help="The share of questions answered in a condition, as in Human=0.8. Repeatable.",
+        ),
+    ] = None,
     sd: Spread = 1,
+    term_sd: TermSpread = 1,
     clicks: Annotated[
         int, typer.Option(min=1, max=1000, help="Each subject's clicks in search results.")
     ] = 30,
@@ -62,12 +75,12 @@ def power(
         float, typer.Option("--power", help="The wanted chance of detecting the preference.")
     ] = 0.8,
     studies: Annotated[
-        int, typer.Option(min=20, max=10_000, help="Simulated studies of each size.")
+        int, typer.Option(min=20, max=10_000, help="How many studies to simulate.")
     ] = 200,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Estimate how many subjects it takes to detect a preference."""
+    """Estimate how many subjects and questions it takes to detect a preference or a difference."""
     from dataclasses import asdict
 
     from esbi.run.readiness import require_current_build
@@ -76,32 +89,42 @@ def power(
 
     require_current_build(study := Study.open(folder))
     with showing_progress() as progress:
-        curves = workflow.power(study, prefer, sd, clicks, wanted, studies, seed, progress)
+        curves = workflow.power(
+            study,
+            prefer or (),
+            sd,
+            term_sd,
+            answered or (),
+            clicks,
+            wanted,
+            studies,
+            seed,
+            progress,
+        )
     if as_json:
-        print_json({f"{curve.first}:{curve.second}": asdict(curve) for curve in curves})
+        print_json({_name(curve): asdict(curve) | asdict(curve.plans[0]) for curve in curves})
         return
     for curve in curves:
-        print(_verdict(curve, wanted))
-    print("", *_table(curves), "", sep="\n")
-    print(f"Each subject makes {clicks} clicks, and their log-odds have an SD of {sd:g}.")
-    print(f"Each figure is from {studies} simulated studies", end="")
-    projected = any(point.projected for curve in curves for point in curve.points)
-    print(", or (*) projected from the largest of them." if projected else ".")
+        print(*curve.verdict(wanted), sep="\n")
+    if curves := [curve for curve in curves if not curve.obstacle]:
+        print("", *_table(curves), "", sep="\n")
+        print(f"Each subject makes {clicks} clicks, and their log-odds have an SD of {sd:g}.")
+        print(f"There are {curves[0].plans[0].questions} questions, and a term SD of {term_sd:g}.")
+        print("The figures are smoothed over simulated studies, or (*) projected from them.")
 
 
-def _verdict(curve: "PowerCurve", wanted: float) -> str:
-    pair = f"{curve.first} against {curve.second}, odds {curve.odds:.3g}"
-    if curve.obstacle:
-        return f"{pair}: cannot be estimated. {curve.obstacle}"
-    needed = f"about {curve.needed}" if curve.needed else f"over {curve.points[-1].subjects}"
-    return f"{pair}: {needed} subjects for {wanted:.0%} power."
+def _name(curve: "PowerCurve") -> str:
+    """Conditions are often named after sources, and the two must not share a key."""
+    return f"{curve.first}{':' if curve.odds else ' against '}{curve.second}"
 
 
 def _table(curves: "list[PowerCurve]") -> list[str]:
+    enough = max(curve.needed or curve.points[-1].subjects for curve in curves)
     sizes = sorted({point.subjects for curve in curves for point in curve.points})
+    sizes = sizes[: sum(size < enough for size in sizes) + 1]
     columns = [["Subjects", *map(str, sizes)]]
     for curve in curves:
         cells = {p.subjects: f"{'*' * p.projected}{p.power:.0%}" for p in curve.points}
-        columns.append([f"{curve.first}:{curve.second}", *(cells.get(size, "") for size in sizes)])
+        columns.append([_name(curve), *(cells.get(size, "") for size in sizes)])
     padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
     return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]

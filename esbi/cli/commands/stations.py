@@ -136,8 +136,8 @@ def runs(
         annotate(study, find_run(roster, name), *changes[0])
         roster = read_roster(study)
     rows = [describe(roster, run) for run in (find_runs(roster, name) if name else roster.runs)]
-    for failure in roster.failures:
-        say(f"esbi: {failure}")
+    for problem in (*roster.failures, *roster.notices):
+        say(f"esbi: {problem}")
     if as_json:
         print_json(rows)
     elif not rows:

@@ -84,7 +84,10 @@ class RunsPanel(QWidget):
     def _show(self) -> None:
         if self._open_study.roster_problem:
             self._bar.show_problem(self._open_study.roster_problem)
-        if (roster := self._open_study.roster or Roster([], [])).runs == self._roster.runs:
+        roster = self._open_study.roster or Roster([], [])
+        if roster.notices and roster.notices != self._roster.notices:
+            self._bar.show_problem(" ".join(roster.notices))
+        if (roster.runs, roster.notices) == (self._roster.runs, self._roster.notices):
             return
         earlier: RosterEntry | None = self._table.current
         same = len(roster.runs) == len(self._roster.runs)

@@ -7,14 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from esbi.analysis.stats.agreement import agreement
 from esbi.analysis.stats.classical import (
+    holm,
     loglinear_independence,
-    paired_t,
+    mean_with_interval,
     rank_correlation,
     selection_test,
     two_sample_t,
+    welch_difference,
 )
 from esbi.analysis.stats.results import TooLittleData
 
@@ -34,7 +37,6 @@ def test_t_tests_agree_with_scipy():
     a, b = np.random.default_rng(0).normal([[0], [1]], [[1], [3]], (2, 12))
     for ours, theirs in [
         (two_sample_t([*a, None], b[:7]), stats.ttest_ind(a, b[:7], equal_var=False)),
-        (paired_t([*a, NAN], [*b, 1]), stats.ttest_rel(a, b)),
     ]:
         assert (ours.statistic, ours.df, ours.p) == approx(
             (theirs.statistic, theirs.df, theirs.pvalue)
@@ -84,7 +86,6 @@ def test_exact_agreement():
         selection_test(50, 20, 0, 0, 0.5, NAN),
         two_sample_t([0, 0, 0], [1, 1]),
         two_sample_t([], [1, 2]),
-        paired_t([0.3, 0.1 + 0.2, 1.3], [0, 0, 1]),
         rank_correlation([1, 2, 3, 4], [2, 2, 2, 2]),
         loglinear_independence([]),
         loglinear_independence([[1, 2], [2, 1]]),
@@ -103,6 +104,16 @@ values = st.one_of(st.integers(0, 3), st.floats(-1e6, 1e6), st.just(NAN))
 @given(st.lists(st.tuples(values, values), max_size=7))
 def test_no_result_holds_nan(pairs):
     a, b = np.reshape(pairs, (-1, 2)).T
-    for result in (two_sample_t(a, b), paired_t(a, b), rank_correlation(a, b)):
+    for result in (two_sample_t(a, b), welch_difference(a, b), rank_correlation(a, b)):
         if not isinstance(result, TooLittleData):
             assert all(map(math.isfinite, vars(result).values())) and 0 <= result.p <= 1
+
+
+def test_intervals_and_holm_s_correction_agree_with_scipy_and_statsmodels():
+    a, b = np.random.default_rng(3).normal([[0], [1]], [[1], [3]], (2, 12))
+    ours, theirs = welch_difference(a, b[:7]), stats.ttest_ind(a, b[:7], equal_var=False)
+    assert (ours.low, ours.high) == approx(tuple(theirs.confidence_interval()))
+    mean = mean_with_interval(a, -9, 9)
+    assert (mean.low, mean.high) == approx(tuple(stats.ttest_1samp(a, 0).confidence_interval()))
+    p = [0.04, 0.001, 0.9, 0.012, 0.011]
+    assert holm(p) == approx(multipletests(p, method="holm")[1])

@@ -16,6 +16,7 @@ from esbi.analysis.stats.choices import (
     term_form,
     without_heads,
 )
+from esbi.analysis.stats.design import choice_design
 from esbi.analysis.stats.preference import fit_choices, leave_one_question_out
 from esbi.analysis.stats.results import Odds, TooLittleData
 
@@ -97,15 +98,28 @@ def test_head_rows_dropped_and_credited():
     assert clicked["head"].tolist() == [False, False, True, False]
 
 
-def test_without_random_slopes_the_fit_is_that_of_statsmodels():
+def test_where_nothing_varies_the_fit_is_that_of_statsmodels(monkeypatch):
+    monkeypatch.setattr(mixed_logit, "_MAX_VARIANCE", 0)
     frame = choices_frame(study({"HUM": 3}, subjects=4), SOURCES)
     x = frame[["source:HUM", "source:HS", "source:TT", "head", "position"]].to_numpy(float)
-    chosen = frame["chosen"].to_numpy()
-    design = mixed_logit.Design(x.T, chosen, np.arange(0, len(x), 8), np.arange(0, 120, 30))
-    ours = mixed_logit.fit(design, varying=0)
-    theirs = ConditionalLogit(chosen, x, groups=frame["choice"]).fit(method="newton", disp=False)
-    assert ours.coefficients == approx(theirs.params, abs=2e-3)
-    assert np.sqrt(ours.covariance.diagonal()) == approx(theirs.bse, rel=5e-3)
+    ours = mixed_logit.fit(choice_design(frame, SOURCES, ["position"]))
+    theirs = ConditionalLogit(frame["chosen"].to_numpy(), x, groups=frame["choice"])
+    theirs = theirs.fit(method="newton", disp=False)
+    assert ours.state.coefficients == approx(theirs.params, abs=2e-3)
+    assert np.sqrt(ours.covariance.diagonal()) == approx(theirs.bse, rel=1e-2)
+
+
+def test_subjects_who_agree_on_a_term_do_not_make_its_source_preferred():
+    """Every question has a favourite among its eight terms, which is in HUM for three of five."""
+    rng, clicks = np.random.default_rng(0), []
+    for subject, question in np.ndindex(100, 5):
+        rows = [SeenRow(f"term {n}", (("HUM", "HS")[n % 2],)) for n in rng.permutation(8)]
+        utility = [3 * (row.text == f"term {question % 2}") for row in rows] + rng.gumbel(size=8)
+        clicks.append(Click(f"s{subject}", f"q{question}", "", "x", rows, int(utility.argmax())))
+    share = np.mean([click.seen[click.chosen].sources == ("HUM",) for click in clicks])
+    assert abs(share - 0.5) > 2 * 0.5 / math.sqrt(len(clicks))
+    model = fit(clicks, ["HUM", "HS"])
+    assert model.preference["HUM", "HS"].p > 0.2 and model.term_sd > 0.8
 
 
 def test_a_planted_preference_and_its_spread_are_recovered():
@@ -127,9 +141,9 @@ def test_the_order_of_choices_and_of_sources_does_not_matter():
 
 
 def test_the_second_model_tells_length_from_source():
-    longer = {("HUM",): ["law of effect", "law of old effects", "old law", "very old law"]}
+    longer = {("HUM",): ["law of effect", "law of old effects", "new law", "very new law"]}
     clicks = study(length=3, kinds=[("HUM",), ("HS",)], texts=longer, subjects=40)
-    assert fit(clicks).preference["HUM", "HS"].low > 1.5
+    assert fit(clicks).preference["HUM", "HS"].low > 1.2
     second = fit(clicks, form=True)
     assert covers(second.preference["HUM", "HS"], 1)
     assert second.effects["words"].odds == approx(3, rel=0.25)

@@ -19,6 +19,9 @@ from PySide6.QtWidgets import (
 
 from esbi.core.progress import Progress
 from esbi.core.words import counted
+from esbi.gui.studio.dialogs import telling
+from esbi.gui.studio.results.changes import NOTHING, ChangesDialog
+from esbi.gui.studio.results.power import PowerDialog
 from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
 from esbi.study.folder import Study
@@ -59,7 +62,7 @@ class ResultsPage(QWidget):
         self.only = [
             _field(name, f"All {name}") for name in ("subjects", "questions", "conditions")
         ]
-        self.version = _field("version", "Any version")
+        self.version = _field("version", "All versions")
         for box in self.include.values():
             box.toggled.connect(self._count)
         for field in (*self.only, self.version):
@@ -70,6 +73,7 @@ class ResultsPage(QWidget):
             row(label("Also count:", wrap=False), *self.include.values(), STRETCH, spacing=18),
             row(*self.only, self.version),
             self.summary,
+            row(button("Review changes since earlier runs…", self._review, "quiet"), STRETCH),
         )
 
         self.format, self.runs = QComboBox(), QComboBox(minimumContentsLength=12)
@@ -94,6 +98,7 @@ class ResultsPage(QWidget):
                 "Report",
                 "Which terms subjects chose: tables, plots and tests.",
                 row(report, save, STRETCH),
+                row(button("How many subjects and questions?…", self._plan, "quiet"), STRETCH),
             ),
             _card(
                 "Tables",
@@ -159,7 +164,8 @@ class ResultsPage(QWidget):
         def select(progress: Progress) -> "Selection":
             from esbi.analysis.selection import select
 
-            return select(study, filters())
+            (selection := select(study, filters())).notice_records()
+            return selection
 
         self._counting.start(select, self._show_selection)
 
@@ -235,6 +241,26 @@ class ResultsPage(QWidget):
 
         self._start("Simulating subjects", add, done)
 
+    def _plan(self) -> None:
+        PowerDialog(self, self._study).answer()
+
+    def _review(self) -> None:
+        def find(study: Study, filters: "Filters", progress: Progress) -> tuple[Any, Any]:
+            from esbi.workflows.versions import past_keys, rewordings
+
+            return past_keys(study), rewordings(study)
+
+        def ask(found: tuple[Any, Any]) -> None:
+            keys, rewordings = found
+            if not (keys.corrections() or rewordings):
+                self.outcome.setText(NOTHING)
+            elif (dialog := ChangesDialog(self, self._study, keys, rewordings)).answer():
+                with telling(self, "The changes cannot be stored"):
+                    self.outcome.setText(dialog.apply())
+                self._count()
+
+        self._start("Comparing with earlier runs", find, ask)
+
     def _replay(self) -> None:
         from esbi.gui.studio.results.replay import ReplayWindow
 
@@ -270,7 +296,7 @@ class ResultsPage(QWidget):
         self._open(window)
 
     def _write_sheet(self) -> None:
-        start = str(self._study.folder / "answers to grade.xlsx")
+        start = str(self._study.folder / f"answers to grade {self.grader.text()}".strip()) + ".xlsx"
         if name := QFileDialog.getSaveFileName(self, "Save the answers", start, _SHEETS)[0]:
             self._with_grading(
                 lambda grading: self._start(
@@ -289,8 +315,7 @@ class ResultsPage(QWidget):
             from esbi.workflows.grades import Grading, import_sheet
 
             done = import_sheet(study, grader, Path(name))
-            news = f"{done.added:,} new marks, {done.changed:,} changed."
-            return f"{news} {progress_of(Grading(study, grader, filters))}"
+            return f"{done.summary(study)} {progress_of(Grading(study, done.grader, filters))}"
 
         if name:
             self._start("Reading the grades", read, self.outcome.setText)

@@ -3,12 +3,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from esbi.core.events import Mode
+from esbi.core.protocol import Condition
 from esbi.gui.studio.results import page as page_module
+from esbi.gui.studio.results.changes import ChangesDialog
 from esbi.gui.studio.results.page import ResultsPage
+from esbi.gui.studio.results.power import PowerDialog
 from esbi.run.admission import Admission
 from esbi.run.clock import ManualClock
 from esbi.search.query import Query
 from esbi.study.grades import read_marks
+from esbi.study.questions import write_questions
+from tests.analysis.driving import answering, rows, tables
+from tests.stations import up_to_date
+from tests.tiny import QUESTIONS, tiny_study
 
 
 @pytest.fixture
@@ -92,3 +99,36 @@ def test_report_and_export_follow_the_filters(qtbot, page, tiny, monkeypatch):
     press(qtbot, page, "Open the report")
     assert [url.fileName() for url in opened] == ["report.html"]
     assert "</html>" in (tiny.folder / "report.html").read_text("utf-8")
+
+
+def test_a_key_is_corrected_and_a_rewording_decided_for_past_runs(qtbot, page, tiny, monkeypatch):
+    press(qtbot, page, "Review changes since earlier runs…")
+    assert "Past runs have the answers" in page.outcome.text()
+    edit = {"pages": "2", "question": "What does the nerve cell carry?"}
+    write_questions(tiny.questions_file, [QUESTIONS[0].model_copy(update=edit), *QUESTIONS[1:]])
+    answering(tiny, "Cy3", "x")
+
+    def answer(dialog):
+        ((_, tick),), ((_, box),) = dialog.corrections, dialog.verdicts
+        assert tick.accessibleName() == "q1, pages: 2 runs had “1”; now “2”."
+        tick.click()
+        box.setCurrentText("A different question")
+        return "Apply"
+
+    monkeypatch.setattr(ChangesDialog, "answer", answer)
+    press(qtbot, page, "Review changes since earlier runs…")
+    qtbot.waitUntil(lambda: "corrected for q1 (pages)" in page.summary.text())
+    questions = tables(tiny)["questions"].query("question == 'q1'")
+    assert rows(questions, "pages", "analysed_as") == [("2", "q1"), ("2", "q1 (v2)")]
+
+
+def test_the_size_of_a_study_is_worked_out(qtbot, tmp_path, monkeypatch):
+    monkeypatch.setattr("esbi.workflows.power.SIMULATED_SIZES", (5, 10))
+    conditions = [Condition(name=name, sources=[name]) for name in ("HUM", "HS")]
+    study = up_to_date(tiny_study(tmp_path, conditions=conditions))
+    qtbot.addWidget(parent := ResultsPage())
+    dialog = PowerDialog(parent, study)
+    dialog.go.click()
+    qtbot.waitUntil(lambda: not dialog.bar.task.busy, timeout=60000)
+    assert dialog.outcome.text().startswith("HUM against HS, 80% against 65% answered: over 1000")
+    assert "questions or more" in dialog.outcome.text()

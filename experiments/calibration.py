@@ -51,11 +51,14 @@ def by_taste(odds: float, sd: float, term_sd: float = 0) -> Chooser:
     return lambda rows, rng: clicked(scored(rows, Taste({"HUM": odds}, sd, term_sd), rng))
 
 
-def questions_that_favour_a_source(rows: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+def with_favouring_questions(rows: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
     """Each question multiplies the odds of HUM by a factor of its own, with a log SD of 0.7."""
     favour = rng.normal(0, 0.7, rows["question"].max() + 1)[rows["question"]]
-    rows = rows.assign(appeal=rows["appeal"] + favour * rows[source_column("HUM")])
-    return clicked(scored(rows, Taste(term_sd=1), rng))
+    return rows.assign(appeal=rows["appeal"] + favour * rows[source_column("HUM")])
+
+
+def whose_questions_favour_a_source(rows: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    return clicked(scored(with_favouring_questions(rows, rng), Taste(term_sd=1), rng))
 
 
 def liking_long_terms(rows: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
@@ -139,7 +142,7 @@ class Calibration:
     def misspecified(self) -> None:
         header("25 subjects who are blind to source on average", "Subjects", "Model", *HEADINGS)
         for chooser, form in (
-            (questions_that_favour_a_source, False),
+            (whose_questions_favour_a_source, False),
             (stopping_at_the_first_good_row, False),
             (liking_long_terms, False),
             (liking_long_terms, True),

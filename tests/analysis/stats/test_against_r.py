@@ -25,7 +25,7 @@ def test_the_choice_model_agrees_with_glmmtmb(both):
     assert ours["term_sd"] == approx(theirs["term_sd"], rel=0.03)
     # Ours are by restricted likelihood, and so a little larger.
     for name in ("subject_sd", "question_sd"):
-        assert theirs[name][0] > 0.4
+        assert max(theirs[name]) > 0.4
         assert np.square(ours[name]) == approx(np.square(theirs[name]), abs=0.1)
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from esbi.analysis.dictionary import DICTIONARY, TABLES, Chunk
-from esbi.analysis.line_formats import csv_lines, json_lines
+from esbi.analysis.line_formats import CsvLines, JsonLines
 from esbi.core.progress import Progress
 from esbi.core.tables import write_workbook
 
 WRITTEN = TABLES | {"dictionary": DICTIONARY}
-LINE_FORMATS = {"csv": csv_lines, "jsonl": json_lines}
+LINE_FORMATS: dict[str, type[CsvLines | JsonLines]] = {"csv": CsvLines, "jsonl": JsonLines}
 SHEET_ROWS = 1_048_575
 """What a worksheet holds under its header."""
 

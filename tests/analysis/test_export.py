@@ -14,7 +14,7 @@ from esbi.analysis import export as exporting
 from esbi.analysis import sinks
 from esbi.analysis.dictionary import TABLES, Column, TableSchema
 from esbi.analysis.export import FORMATS, export
-from esbi.analysis.line_formats import csv_lines, json_lines
+from esbi.analysis.line_formats import CsvLines, JsonLines
 from esbi.analysis.report import write_report
 from esbi.core.errors import Cancelled, EsbiError
 from esbi.core.events import Mode
@@ -84,9 +84,9 @@ def test_formulas_stay_text(study, tmp_path):
 def test_lines_read_back_with_the_standard_library(cells):
     table = TableSchema("", [Column("text", "text", False, ""), Column("x", "number", True, "")])
     columns = {"text": [text for text, _ in cells], "x": [x for _, x in cells]}
-    parsed = csv.reader(io.StringIO(csv_lines(table).of(columns), newline=""))
+    parsed = csv.reader(io.StringIO(CsvLines(table).of(columns), newline=""))
     assert [(from_spreadsheet(text), float(x) if x else None) for text, x in parsed] == cells
-    lines = json_lines(table).of(columns).splitlines()
+    lines = JsonLines(table).of(columns).splitlines()
     assert [tuple(json.loads(line).values()) for line in lines] == cells
 
 

@@ -76,7 +76,7 @@ class PastKeys:
         )
         if differing:
             yield (
-                "The question file has another answer, pages or difficulty for"
+                "The question file has another answer, place or difficulty for"
                 f" {', '.join(differing)} than earlier runs had, and those runs keep theirs. If"
                 f" that is a correction, apply it to them {_HOW}."
             )

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from esbi.analysis.conduct import conduct
 from esbi.analysis.dictionary import JOIN, Columns, Repeated, as_columns
 from esbi.analysis.episodes import Episode, split
 from esbi.analysis.exposure import Band, Exposure
@@ -162,7 +163,9 @@ class RunTables:
         self._rows["runs"].append(
             self._shared
             | record.model_dump(include={"station", "started", "answer_key"})
+            | conduct(events, self._lookup.build.book)
             | {
+                "ended_by": stored.ended_by,
                 "person": entry.person,
                 "front_end": record.front_end.value,
                 "version_id": record.version,
@@ -213,7 +216,7 @@ class RunTables:
                     self._list(attempt, listed)
                 in_list = any(click["found_in_list"] for click in self._rows["clicks"][earlier:])
                 self._answer(attempt, episode, order, ratings.get(question), in_list)
-        screened_out = any(e.kind is Action.END and e.data["by"] == "screening" for e in events)
+        screened_out = self._entry.stored.ended_by == "screening"
         if CHOICES in self._wanted and not screened_out:
             self.blocks = [*filter(None, map(self._block, self._record.blocks, concluded))]
 

@@ -137,7 +137,7 @@ class Reader:
         if "questions" in names:
             selection, training = self.selection, "training" in self.selection.include
             questions = [
-                question.model_dump(include={"pages", "difficulty", "seconds", "set"})
+                question.model_dump(include={"pages", "difficulty", "seconds", "set", "passage"})
                 | {"version": lookup.number, "question": question.id, "answer_key": key}
                 | {"text": question.question, "reference": question.answer}
                 | {"analysed_as": selection.grouped.question_name(lookup.id, question.id)}

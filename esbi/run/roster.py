@@ -28,6 +28,9 @@ class RosterEntry:
     notes: list[str] = field(default_factory=list)
     shares_id: bool = False
     """Another person's run has this subject id."""
+    platform_id: str = ""
+    where: str = ""
+    """These two are of a run in a browser, once `workflows.runs.with_visitors` has added them."""
 
 
 _Entries = dict[str, RosterEntry]

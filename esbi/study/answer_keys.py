@@ -14,7 +14,7 @@ from esbi.study.folder import Study
 from esbi.study.questions import read_questions, shown_cell, wording_key, write_questions
 from esbi.study.record_files import locked, matching_id, tables_in, with_copies
 
-PARTS = (Kind.ANSWER, Kind.PAGES, Kind.DIFFICULTY)
+PARTS = (Kind.ANSWER, Kind.PAGES, Kind.PASSAGE, Kind.DIFFICULTY)
 """Each is the name of a field of a question."""
 
 
@@ -27,7 +27,9 @@ def key_file(study: Study, key_id: str) -> Path:
 
 
 def _key_id(questions: Sequence[Question]) -> str:
-    content = json.dumps([question.model_dump() | {"extra": {}} for question in questions])
+    # An empty passage is left out, so that a key has the id that release 1.0.0 gave it.
+    dumps = (q.model_dump(exclude=None if q.passage else {"passage"}) for q in questions)
+    content = json.dumps([dump | {"extra": {}} for dump in dumps])
     return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import shorten
 
 from esbi.core.book import Book
 from esbi.core.cells import typed_pages
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
+from esbi.core.quotes import find_quote
 from esbi.core.tables import Row, Table, read_table, write_table
-from esbi.core.words import WORD, fold
+from esbi.core.words import fold
 
 _COLUMNS = {
     "id": ("question id", "qid", "no", "nr", "number", "question number", "question no"),
@@ -19,6 +21,7 @@ _COLUMNS = {
     "difficulty": ("difficulty rating",),
     "seconds": ("time limit", "time limit (s)", "time limit (seconds)"),
     "set": ("question set",),
+    "passage": ("answer passage", "quotation", "quote"),
 }
 _DIFFICULTY_WORDS = {
     "very easy": 1,
@@ -29,7 +32,6 @@ _DIFFICULTY_WORDS = {
 }
 _NO_VALUE = {"", "-", "–", "—", "na", "n/a", "#n/a", "none", "null", "nan"}
 _LONGEST_LIKELY_LIMIT = 20 * 60
-_QUOTED = re.compile('["“„«]([^"“”»]+)["”“»]')
 _PARTS = re.compile(r"\bparts?\b", re.IGNORECASE)
 _NUMBER = r"(\d{1,6}(?:[.,]\d{1,2})?(?:e\+0\d)?)"
 
@@ -66,6 +68,7 @@ def read_questions(path: Path) -> list[Question]:
                 difficulty=_difficulty(row, path),
                 seconds=_seconds(row, path),
                 set=row["set"],
+                passage=row["passage"],
                 extra={name: cell for name, cell in row.cells.items() if name not in _COLUMNS},
             )
         )
@@ -117,7 +120,7 @@ def write_questions(path: Path, questions: Sequence[Question]) -> None:
     """Save the questions, keeping the file's comments and the order of its columns."""
     old = _table(path) if path.exists() else Table([], [], [])
     cells = [question.model_dump() | question.extra for question in questions]
-    optional = [name for name in ("seconds", "set") if any(row[name] for row in cells)]
+    optional = [name for name in ("seconds", "set", "passage") if any(row[name] for row in cells)]
     extra = [name for question in questions for name in question.extra]
     usual = ["id", "question", "answer", "pages", "difficulty"]
     header = list(dict.fromkeys([*old.columns, *usual, *optional, *extra]))
@@ -137,12 +140,16 @@ def wording_key(text: str) -> str:
 
 def answer_pages(question: Question, book: Book) -> tuple[list[int], list[str]]:
     """The positions in `book.pages` that the question names, and what names no page."""
-    named = {f"“{quoted}”": _quoting(quoted, book) for quoted in _QUOTED.findall(question.pages)}
-    text = _QUOTED.sub(",", question.pages).casefold()
+    named: dict[str, list[int]] = {}
+    if question.passage:
+        span = find_quote(book, question.passage)
+        ends = (book.page_at(span.start), book.page_at(span.end - 1) + 1) if span else (0, 0)
+        named[question.passage] = list(range(*ends))
+    text = question.pages.casefold()
     # In a book that marks no pages a bare number is some printed copy's, and not ESBI's own.
     labels = [page.label.casefold() for page in book.pages]
     if not book.printed_pages and not _PARTS.search(text):
-        labels = []
+        labels, text = [], "" if question.passage else text
     text = re.sub(r"\b(?:pp?|pages?|parts?)\b\.?", " ", text)
     text = re.sub(r"\s*(?:[-–—]+|\bto\b)\s*", "-", text)
     for part in re.findall(r"(?:front )?[^\s,;&]+", text.replace(" and ", ",")):
@@ -156,13 +163,6 @@ def answer_pages(question: Question, book: Book) -> tuple[list[int], list[str]]:
     return sorted(found), [name for name, pages in named.items() if not pages]
 
 
-def _quoting(quoted: str, book: Book) -> list[int]:
-    """The pages of each place that has these words, whatever stands between them."""
-    pattern = r"[\W_]*".join(map(re.escape, WORD.findall(quoted)))
-    matches = re.finditer(pattern, book.text, re.IGNORECASE) if pattern else ()
-    return [book.page_at(end) for match in matches for end in (match.start(), match.end() - 1)]
-
-
 def unknown_pages(question: Question, book: Book) -> str:
     """A sentence about what the question's `pages` name and the book lacks; empty if nothing."""
     problem = pages_problem(question, book)
@@ -173,12 +173,12 @@ def pages_problem(question: Question, book: Book) -> str:
     _, unknown = answer_pages(question, book)
     if not unknown:
         return ""
-    if unknown[0].startswith("“"):
-        return f"The book does not have the words {unknown[0]}."
+    if unknown[0] == question.passage:
+        start = shorten(question.passage, 60, placeholder="…")
+        return f"The book does not have the passage “{start}”."
     if not book.printed_pages and not _PARTS.search(question.pages):
         return (
-            f"The book's file marks no pages, so “{unknown[0]}” names nothing. Put a few of the"
-            f" answer's words in quotation marks, or write “part {unknown[0]}” for ESBI's own"
-            " number."
+            f"The book's file marks no pages, so “{unknown[0]}” names nothing. Quote the answer"
+            f" under “passage” instead, or write “part {unknown[0]}” for ESBI's own number."
         )
     return f"The book has no page “{unknown[0]}”."

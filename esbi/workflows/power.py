@@ -29,7 +29,7 @@ from esbi.study.folder import Study
 from esbi.workflows.fast_studies import Abilities, ResultLists, clicked, scored
 from esbi.workflows.simulate import simulated_runs
 
-SIMULATED_SIZES = (5, 10, 20, 40, 80)
+SIMULATED_SIZES = (5, 10, 14, 28, 60)
 SIZES = (5, 7, 10, 14, 20, 28, 40, 60, 80, 120, 160, 240, 320, 500, 750, 1000)
 MORE_QUESTIONS = (1, 2, 4)
 """Multiples of the study's own number. Half of it and twice it are simulated too."""
@@ -98,7 +98,7 @@ class PowerCurve:
         return [
             f"{pair}: {own} subjects for {wanted:.0%} power.",
             f"  That is with {self.plans[0].questions} questions; {'; '.join(more)} subjects."
-            f" However many subjects there are, it takes {least} questions or more.",
+            + f" Even {SIZES[-1]} subjects need {least} questions." * (not self.needed),
         ]
 
 

@@ -1,6 +1,7 @@
 """Naming, describing and annotating a study's runs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from esbi.core.errors import StudyError
 from esbi.core.events import Mode
@@ -8,15 +9,37 @@ from esbi.run.plan import subject_key
 from esbi.run.roster import Roster, RosterEntry
 from esbi.study.decisions import Verdict, decide
 from esbi.study.folder import Study
+from esbi.study.visitors import VisitorFiles
+
+_ENDINGS = {
+    "": "finished",
+    "subject": "stopped",
+    "screening": "screened out",
+    "absence": "abandoned",
+}
+
+
+def with_visitors(study: Study, roster: Roster) -> Roster:
+    """With platform ids, which are personal: no analysis has them."""
+    files = VisitorFiles(study)
+    visitors, places = files.visitors(), files.whereabouts() or {}
+    runs = [
+        replace(entry, platform_id=visitor.platform_id, where=places.get(record.subject, ""))
+        if (visitor := visitors.get((record := entry.stored.record).id))
+        else entry
+        for entry in roster.runs
+    ]
+    return replace(roster, runs=runs)
 
 
 def find_runs(roster: Roster, name: str) -> list[RosterEntry]:
-    """The run with this id, or else every run with this subject id."""
-    found = [entry for entry in roster.runs if entry.stored.record.id == name.strip()] or [
-        entry
-        for entry in roster.runs
-        if subject_key(entry.stored.record.subject) == subject_key(name)
-    ]
+    """The run with this id, or else every run with this platform id, or this subject id."""
+    runs, typed = roster.runs, name.strip().casefold()
+    found = (
+        [entry for entry in runs if entry.stored.record.id == typed]
+        or [entry for entry in runs if typed and entry.platform_id.casefold() == typed]
+        or [each for each in runs if subject_key(each.stored.record.subject) == subject_key(name)]
+    )
     if not found:
         unread = "".join(f"\n{failure}" for failure in roster.failures)
         raise StudyError(f"No run or subject has the id “{name}”.", f"See `esbi runs`.{unread}")
@@ -53,7 +76,7 @@ def started(entry: RosterEntry) -> str:
 
 
 def state(entry: RosterEntry) -> str:
-    return "finished" if entry.stored.finished else "unfinished"
+    return _ENDINGS.get(entry.stored.ended_by, "ended") if entry.stored.finished else "unfinished"
 
 
 def flags(roster: Roster, entry: RosterEntry) -> list[str]:
@@ -90,4 +113,6 @@ def describe(roster: Roster, entry: RosterEntry) -> dict[str, object]:
         "version": record.version,
         "flags": flags(roster, entry),
         "notes": entry.notes,
+        "platform_id": entry.platform_id,
+        "where": entry.where,
     }

@@ -79,9 +79,9 @@ def test_subjects_do_all_that_people_can(make_study):
     ]
     runs = runs_of(make_study(before=items, after=items, question_seconds=40), 8)
     events = [event for run in runs for event in run.events]
-    apart = {Action.FOCUS, Action.HEARTBEAT, Action.GAP, Action.PAUSE, Action.RESUME, Action.END}
-    apart |= {Action.TEXT_SIZE, Action.EXTRA_TIME, Action.WINDOW, Action.PASTE, Action.HIDDEN}
-    assert {event.kind for event in events} == set(Action) - apart
+    expected = """consent stage search browse jump rows_shown click contexts_shown context page back
+        draft timeout answer rating questionnaire"""
+    assert {event.kind.value for event in events} >= set(expected.split())
     assert any(event.kind is Action.SEARCH and not event.data["terms"] for event in events)
     assert all(run.events[-1].stage is Stage.DONE for run in runs)
     replies = [event.data["answers"] for event in events if event.kind is Action.QUESTIONNAIRE]

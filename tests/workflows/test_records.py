@@ -221,14 +221,25 @@ def test_the_keys_of_another_copy_come_with_its_runs(tiny, tmp_path):
 def test_pages_of_a_book_that_marks_none():
     book = replace(tiny_build().book, printed_pages=[])
 
-    def asking(pages):
-        return Question(id="q", question="?", pages=pages)
+    def asking(pages, passage=""):
+        return Question(id="q", question="?", pages=pages, passage=passage)
 
     assert answer_pages(asking("1"), book) == ([], ["1"])
     assert "marks no pages" in unknown_pages(asking("p. 1"), book)
     assert answer_pages(asking("part 1"), book) == ([0], [])
-    assert answer_pages(asking('"the LAW of  advantage", 5'), tiny_build().book) == ([2, 4], [])
-    assert "does not have the words" in unknown_pages(asking("“law of zebras”"), book)
+    assert answer_pages(asking("72", "law of  advantage"), book) == ([0], [])
+    assert answer_pages(asking("5", "law of advantage"), tiny_build().book) == ([2, 4], [])
+    assert "does not have the passage" in unknown_pages(asking("", "law of zebras"), book)
+
+
+def test_a_passage_is_kept_in_the_key_and_places_the_answer(tmp_path):
+    study = tiny_study(tmp_path, [Question(id="q1", question="?", passage="Red cells carry")])
+    with subject(study) as s:
+        s.search("red")
+        s.click("red cell")
+        s.run.open_context(0)
+    study.questions_file.unlink()
+    assert reached(study) is True
 
 
 def test_a_change_of_seen_ms_is_recorded_and_named(tiny):

@@ -125,6 +125,8 @@ def _pooled_figures(data: Pooled, selection: Selection, progress: Progress) -> F
         "questions": behaviour.questions(data),
         "early_late": comparisons.early_late(data, choices),
         "conditions": comparisons.conditions(data),
+        "front_ends": comparisons.front_ends(data, choices),
+        "flagged": behaviour.flagged(data),
         "questionnaires": behaviour.questionnaires(data),
     }
     return plain(figures)

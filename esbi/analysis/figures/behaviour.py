@@ -19,10 +19,15 @@ from esbi.analysis.figures.values import (
 )
 from esbi.analysis.pooling import Pooled
 from esbi.analysis.run_tables import UNFINISHED
-from esbi.analysis.stats.classical import mean_with_interval, welch_difference
+from esbi.analysis.stats.classical import mean_with_interval, two_sample_t
 from esbi.core.events import Outcome
 from esbi.core.protocol import Condition
 from esbi.coverage.terms import share_covered, terms
+
+LONG_ABSENCE_SECONDS = 10
+SMALL_PAGE = 1000, 500
+
+_SIGNS = "absences", "unexplained_pastes", "gaps"
 
 
 def overview(data: Pooled) -> Figures:
@@ -33,6 +38,7 @@ def overview(data: Pooled) -> Figures:
         "subjects": runs["person"].nunique(),
         "modes": runs["mode"].value_counts().to_dict(),
         "unfinished_runs": (~runs["finished"]).sum(),
+        "runs_ended_early": (runs["ended_by"] != "").sum(),
         "attempts": len(answers),
         "outcomes": {outcome: (answers["outcome"] == outcome).sum() for outcome in outcomes},
         "searches": (~searches["browse"]).sum(),
@@ -40,6 +46,25 @@ def overview(data: Pooled) -> Figures:
         "clicks": len(data.tables["clicks"]),
         "contexts": len(data.tables["contexts"]),
     }
+
+
+def flagged(data: Pooled) -> list[Figures]:
+    """Runs for the experimenter to look at. They count like any other until they are excluded."""
+    runs = data.tables["runs"]
+    signs = runs[list(_SIGNS)].assign(
+        absences=runs["absences"].where(runs["absent_seconds"] >= LONG_ABSENCE_SECONDS, 0),
+        small=(runs["least_width"] < SMALL_PAGE[0]) | (runs["least_height"] < SMALL_PAGE[1]),
+    )
+    shown = [
+        "run",
+        "subject",
+        "front_end",
+        *_SIGNS,
+        "absent_seconds",
+        "pastes",
+        "pasted_characters",
+    ]
+    return runs[signs.any(axis=1)][[*shown, "least_width", "least_height"]].to_dict("records")
 
 
 def usefulness(data: Pooled) -> Figures:
@@ -231,7 +256,7 @@ def questionnaires(data: Pooled) -> list[Figures]:
                 },
                 "tests": [
                     {"first": a, "second": b}
-                    | {"mean": asdict(welch_difference(_points(groups[a]), _points(groups[b])))}
+                    | {"mean": asdict(two_sample_t(_points(groups[a]), _points(groups[b])))}
                     for a, b in pairs
                 ],
             }

@@ -84,6 +84,24 @@ def conditions(data: Pooled) -> Figures | None:
     return found | {"design": data.protocol.design, "sources": sources}
 
 
+def front_ends(data: Pooled, choices: pd.DataFrame) -> Figures | None:
+    """Within each condition, since the front ends need not have had the same mix of them."""
+    runs = data.tables["runs"]
+    if len(names := sorted(set(runs["front_end"]), reverse=True)) < 2:
+        return None
+    attempts = finished_blocks(data).merge(runs[["run", "front_end"]])
+    people = {name: runs["person"][runs["front_end"] == name] for name in names}
+    return {
+        "models": {
+            n: fitted(choices[choices["subject"].isin(people[n])], data.sources) for n in names
+        },
+        "conditions": {
+            each.name: compared(attempts[attempts["condition"] == each.name], "front_end", names)
+            for each in data.conditions
+        },
+    }
+
+
 def compared(attempts: pd.DataFrame, column: str, groups: Sequence[str]) -> Figures:
     """Every measure for each group and each pair of groups, with the p-values corrected together.
 

@@ -93,6 +93,8 @@ def _sections(figures: Figures) -> list[Section]:
         paper.accuracy(figures),
         behaviour.questions(figures),
         behaviour.searching(figures),
+        comparisons.front_ends(figures["front_ends"]),
+        behaviour.flagged(figures["flagged"]),
         comparisons.questionnaires(figures["questionnaires"]),
         _versions(figures["versions"]),
     ]

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+from esbi.analysis.figures.behaviour import LONG_ABSENCE_SECONDS, SMALL_PAGE
 from esbi.analysis.figures.values import Figures
 from esbi.analysis.report import comparisons
 from esbi.analysis.report.exhibits import Exhibit, Section, TableExhibit, rating_scatter, share_bars
 from esbi.analysis.report.words import (
+    MISSING,
     listed,
     number,
     p_clause,
@@ -246,3 +248,31 @@ def _unread(unread: Figures) -> Exhibit:
             _cut(len(answers)),
         ),
     )
+
+
+def flagged(runs: list[Figures]) -> Section:
+    rows = [
+        (
+            of["subject"],
+            of["front_end"],
+            f"{of['absences']} ({number(of['absent_seconds'])} s)" if of["absences"] else MISSING,
+            f"{of['pastes']} ({number(of['pasted_characters'])} characters)"
+            if of["pastes"]
+            else MISSING,
+            *(number(of[key] or None) for key in ("unexplained_pastes", "gaps")),
+            f"{of['least_width']:g} × {of['least_height']:g}" if of["least_width"] else MISSING,
+        )
+        for of in runs
+    ]
+    header = "Subject", "Front end", "Times away", "Pastes", "Answers not from the pages", "Gaps"
+    exhibit = Exhibit(
+        "Signs of attention elsewhere",
+        TableExhibit((*header, "Smallest page"), rows, text_columns=2).without_empty_columns(),
+        f"{counted(len(runs), 'run')} may be worth a replay. All count unless you exclude them.",
+        "A run is listed if its window was out of focus or hidden during questions for"
+        f" {LONG_ABSENCE_SECONDS} seconds in all, if a pasted answer's words are not on the pages"
+        " opened for it, if its machine slept or stalled, or if its page was under"
+        f" {SMALL_PAGE[0]:,} × {SMALL_PAGE[1]} pixels. A paste may also have come from a listed"
+        " sentence.",
+    )
+    return Section("Runs to look at", [exhibit] * bool(runs))

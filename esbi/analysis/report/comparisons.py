@@ -18,6 +18,7 @@ from esbi.analysis.report.words import (
     percent,
     reasons,
     sentences,
+    titled,
 )
 from esbi.core.words import counted
 
@@ -101,8 +102,17 @@ def conditions(compared: Figures | None) -> Section:
         method = f"They are compared {compared['design']} subjects. {_MODEL.format('condition')}"
         section.exhibits = [
             _subjects(compared),
-            *_tables(compared, "Condition", _measured(compared), method),
+            *_tables(compared, "Each condition", "Condition", _measured(compared), method),
         ]
+    return section
+
+
+def front_ends(found: Figures | None) -> Section:
+    section = Section("Window and browser")
+    method = "Subjects were not given a front end at random, so the people may differ too."
+    for condition, compared in (found["conditions"] if found else {}).items():
+        title, told = titled("Each front end", condition), f"{method} {_MODEL.format('front end')}"
+        section.exhibits += _tables(compared, title, "Front end", _measured(compared), told)
     return section
 
 
@@ -113,7 +123,9 @@ def early_late(compared: Figures) -> list[Exhibit]:
         * (compared["order"] == "fixed"),
         _MODEL.format("half").replace(", except from the count of answers", ""),
     )
-    return _tables(compared, "Half", _measured(compared, without="answers"), method)
+    return _tables(
+        compared, "Early and late questions", "Half", _measured(compared, without="answers"), method
+    )
 
 
 def _subjects(compared: Figures) -> Exhibit:
@@ -140,9 +152,8 @@ def _subjects(compared: Figures) -> Exhibit:
 
 
 def _tables(
-    compared: Figures, group: str, measures: dict[str, _Measure], method: str
+    compared: Figures, title: str, group: str, measures: dict[str, _Measure], method: str
 ) -> list[Exhibit]:
-    title = {"Condition": "Each condition", "Half": "Early and late questions"}[group]
     if not measures:
         return [Exhibit(title, None, "Too few questions were concluded to compare.", method)]
     rows = [
@@ -157,7 +168,7 @@ def _tables(
         for at, name in enumerate(compared["groups"])
         for of in [compared["groups"][name]["estimates"][key]]
     ]
-    header = "Measure", group, "Subjects", "Questions met", "Mean (95% interval)"
+    header = "Measure", group, "Subjects", "Questions in all", "Mean (95% interval)"
     sentence = "Each interval allows for other subjects and other questions."
     means = Exhibit(title, TableExhibit(header, rows, 2), sentence, method)
     return [means, *(_differences(test, measures) for test in compared["tests"])]
@@ -177,7 +188,7 @@ def _differences(test: Figures, measures: dict[str, _Measure]) -> Exhibit:
     ]
     made = any("p" in result for result in results)
     return Exhibit(
-        _pair(test),
+        f"Differences: {_pair(test)}",
         TableExhibit(("Measure", *_DIFFERENCE_COLUMNS), rows) if made else None,
         f"{_tally(results).capitalize()}.",
         sentences(

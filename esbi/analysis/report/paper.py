@@ -128,11 +128,12 @@ def _form_means(pool: Figures) -> Exhibit:
     ]
     longest = max(form["sources"], key=lambda source: form["sources"][source]["words"] or 0)
     words = number(form["sources"][longest]["words"], 2)
+    verb = "are the longest, with" if len(form["sources"]) > 1 else "have"
     return Exhibit(
         titled("Means per term", pool["condition"]),
         TableExhibit(("Terms of", "Terms", *_FORM.values()), rows),
         sentences(
-            f"The terms of {longest} are the longest, with {words} words on average.",
+            f"The terms of {longest} {verb} {words} words on average.",
             f"Selected terms have {number(form['selected']['words'], 2)}." * bool(pool["selected"]),
         ),
     )

@@ -273,6 +273,7 @@ def checks(figures: Figures) -> Section:
         for title, label, models in (
             ("Version by version", "Version {}", figures["by_version"]),
             ("Condition by condition", "In “{}”", figures["by_condition"]),
+            ("Window and browser", "In the {}", (figures["front_ends"] or {}).get("models", {})),
             ("Early and late", "The {} questions", figures["early_late"]["models"]),
         ):
             if rows := {label.format(name): model for name, model in models.items()}:

@@ -12,9 +12,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from esbi.analysis.stats.classical import t_test
 from esbi.analysis.stats.results import Difference, Mean, TooLittleData
-from esbi.analysis.stats.variances import Floats, Uncertainty, degrees_of_freedom, scoring_step
+from esbi.analysis.stats.variances import (
+    Floats,
+    Uncertainty,
+    degrees_of_freedom,
+    scoring_step,
+    t_test,
+)
 
 MIN_SUBJECTS = 2
 MIN_QUESTIONS = 2
@@ -25,6 +30,7 @@ TOO_FEW = TooLittleData(
 # Values are scaled to a variance of 1.
 _START = np.array([0.15, 0.05, 0.15, 0.05, 0.6])
 _LEAST_RESIDUAL = 1e-4
+_LEAST_SPREAD = 0.1
 _MAX_VARIANCE = 100.0
 _RIDGE = 1e-3
 _TOLERANCE = 2e-3
@@ -38,6 +44,9 @@ class GroupMeans:
     sd: float
     """Of one attempt, over subjects and questions."""
     uncertainty: Uncertainty
+    spreads: Floats
+    """Each group's variance, as a multiple of that within all the groups."""
+    sizes: Floats
 
     def mean(self, group: int) -> Mean:
         estimate, error, df = self._contrast(np.eye(len(self.means))[group])
@@ -54,6 +63,8 @@ class GroupMeans:
     def _contrast(self, contrast: Floats) -> tuple[float, float, float]:
         variance = float(contrast @ self.covariance @ contrast)
         df = degrees_of_freedom(contrast, variance, [self.uncertainty])
+        # The model takes all groups to vary alike. As in Welch's test, the smaller counts for more.
+        variance *= float(np.average(self.spreads, weights=contrast**2 / self.sizes))
         return float(contrast @ self.means), math.sqrt(variance), df
 
 
@@ -79,7 +90,13 @@ def group_means(
     means, covariance, (variances, slopes, information) = fit
     uncertainty = Uncertainty(variances, slopes * scale**2, information)
     sd = scale * math.sqrt(variances.sum())
-    return GroupMeans(centre + scale * means, covariance * scale**2, sd, uncertainty)
+    sizes, within = np.transpose(
+        [(len(v), v.var()) for v in (y[group == g] for g in range(shape[1]))]
+    )
+    spreads = np.maximum(within / np.average(within, weights=sizes), _LEAST_SPREAD)
+    return GroupMeans(
+        centre + scale * means, covariance * scale**2, sd, uncertainty, spreads, sizes
+    )
 
 
 def _fit(table: Floats, met: Floats) -> tuple[Floats, Floats, Uncertainty] | None:

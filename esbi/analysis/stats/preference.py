@@ -17,11 +17,10 @@ from esbi.analysis.stats.choices import (
     heads_credited,
     without_heads,
 )
-from esbi.analysis.stats.classical import t_test
 from esbi.analysis.stats.design import Design, choice_design
 from esbi.analysis.stats.mixed_logit import Fit
 from esbi.analysis.stats.results import Odds, TooLittleData
-from esbi.analysis.stats.variances import Floats, degrees_of_freedom
+from esbi.analysis.stats.variances import Floats, degrees_of_freedom, t_test
 
 MIN_SUBJECTS = 3
 MIN_CHOICES = 20

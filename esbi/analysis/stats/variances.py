@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import stdtr
+
+from esbi.analysis.stats.results import Significance
 
 Floats = NDArray[np.floating]
 
@@ -34,6 +37,12 @@ class Uncertainty(NamedTuple):
     """For each variance, the covariance's derivative."""
     information: Floats
     """Twice the variances' information."""
+
+
+def t_test(estimate: float, error: float, df: float) -> Significance:
+    """An estimate against zero, given its standard error."""
+    t = float(estimate / error)
+    return Significance(float(estimate), t, float(df), float(2 * stdtr(df, -abs(t))))
 
 
 def degrees_of_freedom(

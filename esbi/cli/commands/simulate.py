@@ -108,7 +108,8 @@ def power(
         print(*curve.verdict(wanted), sep="\n")
     if curves := [curve for curve in curves if not curve.obstacle]:
         print("", *_table(curves), "", sep="\n")
-        print(f"Each subject makes {clicks} clicks, and their log-odds have an SD of {sd:g}.")
+        who = f"Each subject makes {clicks} clicks, and their" if prefer else "Subjects'"
+        print(f"{who} log-odds have an SD of {sd:g}.")
         print(f"There are {curves[0].plans[0].questions} questions, and a term SD of {term_sd:g}.")
         print("The figures are smoothed over simulated studies, or (*) projected from them.")
 

@@ -54,7 +54,7 @@ def withdraw(
         list[str] | None,
         typer.Argument(
             metavar="[ID]...",
-            help="A subject's id or a run's. With none, erase what is left of earlier withdrawals.",
+            help="A subject's, run's or platform's id. With none, finish earlier withdrawals.",
         ),
     ] = None,
     everyone: Annotated[
@@ -67,7 +67,7 @@ def withdraw(
     from esbi.run.roster import read_roster
     from esbi.study.folder import Study
     from esbi.workflows import withdraw as erasing
-    from esbi.workflows.runs import find_runs, listed, with_linked
+    from esbi.workflows.runs import find_runs, listed, with_linked, with_visitors
 
     study = Study.open(folder)
     if not names:
@@ -76,7 +76,7 @@ def withdraw(
         _fail_with(erasing.erase_withdrawn(study))
         print("Nothing of the withdrawn runs is left in the study.")
         return
-    roster = read_roster(study)
+    roster = with_visitors(study, read_roster(study))
     matched = []
     for name in names:
         found = find_runs(roster, name)
@@ -110,17 +110,26 @@ def runs(
         str,
         typer.Option(metavar="TEXT", help="Why it is excluded, included, relabelled or linked."),
     ] = "",
+    end: Annotated[bool, typer.Option("--end", help="End a run in a browser.")] = False,
+    release: Annotated[
+        bool, typer.Option("--release", help="Let another browser take the run over.")
+    ] = False,
+    extra_minutes: Annotated[
+        float | None, typer.Option(metavar="N", help="Give a run in a browser more time.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the runs; or note, exclude, relabel or link one."""
+    """List the runs; note, exclude, relabel or link one; or end or release one in a browser."""
     from esbi.core.errors import StudyError
+    from esbi.run.orders import give_order
     from esbi.run.roster import read_roster
     from esbi.study.decisions import Verdict
     from esbi.study.folder import Study
-    from esbi.workflows.runs import annotate, describe, find_run, find_runs
+    from esbi.study.visitors import Order
+    from esbi.workflows.runs import annotate, describe, find_run, find_runs, with_visitors
 
     study = Study.open(folder)
-    roster = read_roster(study)
+    roster = with_visitors(study, read_roster(study))
     changes = [
         *[(Verdict.EXCLUDE, reason, "")] * exclude,
         *[(Verdict.INCLUDE, reason, "")] * include,
@@ -128,13 +137,22 @@ def runs(
         *([(Verdict.LINK, reason, find_run(roster, link).stored.record.id)] if link else []),
         *([(Verdict.NOTE, note, "")] if note else []),
     ]
+    given: dict[Order, bool] = {
+        "end": end,
+        "release": release,
+        "extra_time": extra_minutes is not None,
+    }
+    orders = [order for order in given if given[order]]
+    if len(changes) + len(orders) > bool(name):
+        raise StudyError("Name one run and one change.", "See `esbi runs --help`.")
+    if orders:
+        say(give_order(study, find_run(roster, name).stored, orders[0], 60 * (extra_minutes or 0)))
+        return
     if changes:
-        if len(changes) > 1 or not name:
-            raise StudyError("Name one run and one change.", "See `esbi runs --help`.")
         if not (note or reason.strip()):
             raise StudyError("A reason is needed.", "Give it with --reason.")
         annotate(study, find_run(roster, name), *changes[0])
-        roster = read_roster(study)
+        roster = with_visitors(study, read_roster(study))
     rows = [describe(roster, run) for run in (find_runs(roster, name) if name else roster.runs)]
     for problem in (*roster.failures, *roster.notices):
         say(f"esbi: {problem}")
@@ -143,8 +161,11 @@ def runs(
     elif not rows:
         say("There are no runs yet.")
     else:
-        for cells in [list(rows[0]), *(row.values() for row in rows)]:
-            print(*map(_cell, cells), sep="\t")
+        unused = {key for key in ("platform_id", "where") if not any(row[key] for row in rows)}
+        header = [key for key in rows[0] if key not in unused]
+        print(*header, sep="\t")
+        for row in rows:
+            print(*(_cell(row[key]) for key in header), sep="\t")
 
 
 def _cell(value: object) -> str:

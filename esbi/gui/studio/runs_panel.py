@@ -1,10 +1,12 @@
 """The study's runs, what is decided about them, and other stations."""
 
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from esbi.core.errors import EsbiError
 from esbi.core.events import Mode
 from esbi.core.words import counted
 from esbi.gui.studio.dialogs import ask_text, choose_folder, combo_of, confirm, tell, telling
@@ -36,7 +38,9 @@ class RunsPanel(QWidget):
             Column("State", runs.state, 100),
             Column("Answers", lambda entry: entry.stored.answers, 92, number=True),
             Column("Begun (UTC)", runs.started, 146),
-            Column("Station", lambda entry: entry.stored.record.station, 140),
+            Column(
+                "Station or platform id", lambda e: e.platform_id or e.stored.record.station, 190
+            ),
             Column("Flags and notes", self._remarks),
         ]
         none = "No runs yet. Try the study yourself as a pilot, then run your first subject."
@@ -79,12 +83,17 @@ class RunsPanel(QWidget):
         return [pack, bring_in]
 
     def _remarks(self, entry: RosterEntry) -> str:
-        return "; ".join([*runs.flags(self._roster, entry), *entry.notes])
+        return "; ".join(
+            filter(None, [entry.where, *runs.flags(self._roster, entry), *entry.notes])
+        )
 
     def _show(self) -> None:
         if self._open_study.roster_problem:
             self._bar.show_problem(self._open_study.roster_problem)
         roster = self._open_study.roster or Roster([], [])
+        # The panel that serves the study says what is wrong with a visitor's file.
+        with suppress(EsbiError, OSError):
+            roster = runs.with_visitors(self._open_study.study, roster)
         if roster.notices and roster.notices != self._roster.notices:
             self._bar.show_problem(" ".join(roster.notices))
         if (roster.runs, roster.notices) == (self._roster.runs, self._roster.notices):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.weightstats import ttest_ind
 
 from esbi.analysis.stats.agreement import agreement
 from esbi.analysis.stats.classical import (
@@ -17,7 +18,6 @@ from esbi.analysis.stats.classical import (
     rank_correlation,
     selection_test,
     two_sample_t,
-    welch_difference,
 )
 from esbi.analysis.stats.results import TooLittleData
 
@@ -33,14 +33,11 @@ def test_the_papers_figures():
     assert automatic.estimate == approx(114 / 223 / HS - 31 / 223 / TT)
 
 
-def test_t_tests_agree_with_scipy():
+def test_welch_s_test_leaves_out_what_is_missing():
     a, b = np.random.default_rng(0).normal([[0], [1]], [[1], [3]], (2, 12))
-    for ours, theirs in [
-        (two_sample_t([*a, None], b[:7]), stats.ttest_ind(a, b[:7], equal_var=False)),
-    ]:
-        assert (ours.statistic, ours.df, ours.p) == approx(
-            (theirs.statistic, theirs.df, theirs.pvalue)
-        )
+    ours = two_sample_t([*a, None], [NAN, *b[:7]])
+    assert (ours.statistic, ours.p, ours.df) == approx(ttest_ind(a, b[:7], usevar="unequal"))
+    assert two_sample_t([1, 1, 1], [1, 2, 3]).d == approx(-math.sqrt(2))
 
 
 def test_rank_correlation_with_ties_agrees_with_scipy():
@@ -104,14 +101,14 @@ values = st.one_of(st.integers(0, 3), st.floats(-1e6, 1e6), st.just(NAN))
 @given(st.lists(st.tuples(values, values), max_size=7))
 def test_no_result_holds_nan(pairs):
     a, b = np.reshape(pairs, (-1, 2)).T
-    for result in (two_sample_t(a, b), welch_difference(a, b), rank_correlation(a, b)):
+    for result in (two_sample_t(a, b), rank_correlation(a, b)):
         if not isinstance(result, TooLittleData):
             assert all(map(math.isfinite, vars(result).values())) and 0 <= result.p <= 1
 
 
 def test_intervals_and_holm_s_correction_agree_with_scipy_and_statsmodels():
     a, b = np.random.default_rng(3).normal([[0], [1]], [[1], [3]], (2, 12))
-    ours, theirs = welch_difference(a, b[:7]), stats.ttest_ind(a, b[:7], equal_var=False)
+    ours, theirs = two_sample_t(a, b[:7]), stats.ttest_ind(a, b[:7], equal_var=False)
     assert (ours.low, ours.high) == approx(tuple(theirs.confidence_interval()))
     mean = mean_with_interval(a, -9, 9)
     assert (mean.low, mean.high) == approx(tuple(stats.ttest_1samp(a, 0).confidence_interval()))

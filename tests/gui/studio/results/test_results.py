@@ -131,4 +131,4 @@ def test_the_size_of_a_study_is_worked_out(qtbot, tmp_path, monkeypatch):
     dialog.go.click()
     qtbot.waitUntil(lambda: not dialog.bar.task.busy, timeout=60000)
     assert dialog.outcome.text().startswith("HUM against HS, 80% against 65% answered: over 1000")
-    assert "questions or more" in dialog.outcome.text()
+    assert "Even 1000 subjects need" in dialog.outcome.text()

@@ -17,6 +17,7 @@ from esbi.books.titles import BIBLIOGRAPHY, NOTES, names_a_part
 from esbi.core.book import Book, IndexEntry, Kind, Locator
 from esbi.core.words import counted, words
 
+_LEAST_IN_PAGES = 0.2
 _CITATION = re.compile(
     r"\b(?:1[5-9]|20)\d\d\b|\b(?:pp|[Vv]ols?|[Cc]haps?|eds?)\.|\b[A-Z]\. ?[A-Z]|https?:"
 )
@@ -37,6 +38,7 @@ def assemble(document: Document, bounds: Bounds = UNBOUNDED) -> Book:
     for paragraph in _rejoined(paragraphs):
         _write(paragraph, builder, line_ends)
     book = builder.finish()
+    _drop_false_pages(book)
     _resolve_links(book)
     _trust_links(book)
     return book
@@ -167,6 +169,18 @@ def _append(paragraph: Paragraph, marks: list[PageMark | Anchor], rest: Paragrap
         paragraph.pieces[-1] = last._replace(text=f"{last.text}\n{half}")
         pieces[0] = first._replace(text=space + others)
     paragraph.pieces += [*marks, Fragment(" "), *pieces]
+
+
+def _drop_false_pages(book: Book) -> None:
+    """A stray form feed or a few ids make no pages, if nearly all of the text is in long ones."""
+    lengths = [end - page.start for page, end in book.printed_spans]
+    longest = book.longest_page
+    in_pages = sum(length for length in lengths if length <= longest)
+    if any(length > longest for length in lengths) and in_pages < _LEAST_IN_PAGES * len(book.text):
+        book.printed_pages = []
+        book.remarks.append(
+            "The file marks too few pages, so its text was divided into numbered stretches."
+        )
 
 
 def _resolve_links(book: Book) -> None:

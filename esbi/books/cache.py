@@ -4,10 +4,12 @@ import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import astuple, fields
+from functools import partial
 from pathlib import Path
 
 import esbi.books
-from esbi.books.reading import read_book
+from esbi.books.audit.whole import audited_book
+from esbi.books.bounds import Bounds, SettingError
 from esbi.core.book import AuditFinding, Book, IndexEntry, Kind, Locator, Page, Passage, Span
 from esbi.core.files import write_text
 from esbi.core.progress import Progress, silent
@@ -19,9 +21,12 @@ def study_book(study: Study, digest: str, progress: Progress = silent) -> Book:
     settings = study.settings.book
     index = study.path(settings.index) if settings.index else None
     progress("Reading the book", 0)
-    return cached_book(
-        study.cache_folder, digest, lambda: read_book(study.path(settings.file), index, progress)
-    )
+    bounds = Bounds(*(getattr(settings, name) for name in Bounds._fields))
+    read = partial(audited_book, study.path(settings.file), index, progress, bounds, settings.order)
+    try:
+        return cached_book(study.cache_folder, digest, read)
+    except SettingError as error:
+        raise study.mistake(["book", error.setting], error.rest, error.remedy) from error
 
 
 def cached_book(cache_folder: Path, digest: str, read: Callable[[], Book]) -> Book:

@@ -1,13 +1,16 @@
 """Tables of contents and lists of figures, which would be a way round the index."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from esbi.books.paragraphs import Fragment, Paragraph
 from esbi.books.titles import CONTENTS, INDEX, title_key
 from esbi.core.book import Kind
 
-_PAGE_AT_END = re.compile(r"(?m)(?:[ .]{2}|\t)(?:\d{1,4}(?:-\d{1,4})?|[ivxl]{1,7})\.? ?$")
+_PAGE_AT_END = re.compile(r"(?m)(?:[ .]{2}|\t)(?:\d{1,4}(?:(?:[-–]|, )\d{1,4})?|[ivxl]{1,7})\.? ?$")
+_PAGE_SET_OFF = re.compile(r"(?:\t|\. ?\. ?)\d{1,3}(?:(?:[-–]|, )\d{1,3})?\s*$")
+_PAGE_WITHIN = re.compile(r"(?m)(?<=[^\d\s])(?:, \d{1,3}(?:[.;]|$)| \d{1,3}(?:[-–]\d{1,3})? ?$)")
+_FIGURE = re.compile(r"(?i:fig(?:ure|\.)|plate|table) [\dIVXL]+\b")
 _NUMBER_AT_END = re.compile(r"(?i:(?<!chapter)(?<!part)(?<!book)(?<!section)) \d{1,3}$")
 _SENTENCE_END = re.compile(r" [a-z]+ [^.]*[^\W\d][.!?][\"'”’)]?$")
 _LONGEST_GAP = 12
@@ -16,6 +19,7 @@ _LONGEST_SYNOPSIS = 3000
 
 
 def strip_contents(paragraphs: list[Paragraph]) -> None:
+    paragraphs[:] = [part for paragraph in paragraphs for part in paragraph.parted_at(CONTENTS)]
     headings = {title_key(p.line): at for at, p in enumerate(paragraphs) if p.kind is Kind.HEADING}
     at = 0
     while at < len(paragraphs):
@@ -55,6 +59,7 @@ def _end(paragraphs: list[Paragraph], title: int, headings: dict[str, int]) -> i
             len(_PAGE_AT_END.findall(paragraph.text))
             or _is_link(paragraph)
             or _ends_in_number(paragraph)
+            or bool(declared and (_cites_pages(paragraph) or _FIGURE.match(paragraph.line)))
         )
         # A chapter's synopsis in sentences stands alone between two of the listed headings.
         following = _heading_after(paragraphs, at) if declared and recurs and not terse else 0
@@ -64,7 +69,10 @@ def _end(paragraphs: list[Paragraph], title: int, headings: dict[str, int]) -> i
         if goes_on and paged_lines < 3 and _is_synopsis(paragraph):
             end, gap, synopses, recurs = at + 1, 0, synopses + 1, False
             continue
-        if not paged and (_is_prose(paragraph) or key in openings or _is_title(paragraph)):
+        stops = not paged and (_is_prose(paragraph) or key in openings)
+        if stops and paged_lines >= 3 and _list_goes_on(paragraphs, at):
+            continue
+        if stops or (not paged and _is_title(paragraph)):
             break
         if (terse or under_listed_heading) and _is_sentence(paragraph) and not _is_link(paragraph):
             break
@@ -81,6 +89,19 @@ def _end(paragraphs: list[Paragraph], title: int, headings: dict[str, int]) -> i
     if declared and end == title:
         return _end_by_markup(paragraphs, title)
     return end if declared or paged_lines >= 3 else title
+
+
+def _cites_pages(paragraph: Paragraph) -> bool:
+    """A chapter's topics, each with its page."""
+    pages = [int(re.findall(r"\d+", found)[0]) for found in _PAGE_WITHIN.findall(paragraph.text)]
+    rising = sum(a <= b for a, b in pairwise(pages)) >= 0.7 * (len(pages) - 1)
+    return rising and len(pages) >= max(2, len(paragraph.line) / 300)
+
+
+def _list_goes_on(paragraphs: list[Paragraph], at: int) -> bool:
+    """Whether a line with a page number follows at once, or after a title."""
+    following = [p for p in paragraphs[at + 1 : at + _LONGEST_GAP] if p.line][:2]
+    return any(len(p.line) < 200 and _PAGE_SET_OFF.search(p.text) for p in following)
 
 
 def _heading_after(paragraphs: list[Paragraph], at: int) -> int:

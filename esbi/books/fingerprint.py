@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from esbi.books.bounds import Bounds
 from esbi.books.reading import book_files
 from esbi.core.errors import EsbiError
 from esbi.study.builds import is_built, load_build
@@ -27,7 +28,10 @@ def is_current(study: Study) -> bool:
 def book_digest(study: Study) -> str:
     book = study.settings.book
     files = book_files(study.path(book.file))
-    return _digest([[file.name for file in files], _contents(files), _named(study, book.index)])
+    parts = [[file.name for file in files], _contents(files), _named(study, book.index)]
+    # Left out while they are at their defaults, so that earlier builds stay current.
+    mending = book.model_dump(include={*Bounds._fields, "order"}, exclude_defaults=True)
+    return _digest([*parts, mending] if mending else parts)
 
 
 def inputs_digest(study: Study, book: str) -> str:

@@ -22,6 +22,7 @@ _TAKES_POWER = re.compile(
     r"|length|distance|speed|velocity|time|sinh?|cosh?|tanh?|cot|log|exp|chi|[cmkd]m|ft|sq))s?\.?$"
 )
 _TYPED_MARK = re.compile(r"\[(\d{1,4}|[A-Z*])\]")
+_WAY_BACK = re.compile(r"(?i)[\[(](?:back|return)(?: to (?:the )?text)?[)\]]|↩.?")
 _NOTE_NAME = re.compile(r"(?i)#.{0,12}(?:note|foot|fn|ftn)|^note ")
 _LONGEST_PAGE = 6000
 _MOST_PARAGRAPHS_IN_NOTE = 12
@@ -42,8 +43,9 @@ def is_note_mark(raised: str, before: str) -> bool:
 def return_notes(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Notes that were gathered at the end of a chapter or file go back to their own pages."""
     openings = {name: p for p in paragraphs for name in _opening_anchors(p)}
+    cited: set[Paragraph | None] = set()
     for paragraph in paragraphs:
-        _take_marks(paragraph, openings)
+        cited.update(map(openings.get, _take_marks(paragraph, openings, paragraph in cited)))
     _take_typed_marks(paragraphs)
     homes = _homes(paragraphs)
     groups: list[list[Paragraph]] = [[paragraph] for paragraph in paragraphs]
@@ -72,11 +74,12 @@ def _mark_key(piece: Piece) -> object:
     return shift_of(piece) is Shift.RAISED or (isinstance(piece, Fragment) and piece.link)
 
 
-def _take_marks(paragraph: Paragraph, openings: dict[str, Paragraph]) -> None:
-    """Replace each linked or raised mark by an anchor that says which note it cites."""
+def _take_marks(paragraph: Paragraph, openings: dict[str, Paragraph], is_note: bool) -> list[str]:
+    """Replace each linked or raised mark by an anchor, and return the anchors that they cite."""
     if not any(map(_mark_key, paragraph.pieces)):
-        return
+        return []
     pieces: list[Piece] = []
+    links: list[str] = []
     before, bracketed = "", False
     for key, group in groupby(paragraph.pieces, _mark_key):
         own = list(group)
@@ -84,7 +87,13 @@ def _take_marks(paragraph: Paragraph, openings: dict[str, Paragraph]) -> None:
         text = "".join(fragment.text for fragment in fragments)
         link = next((fragment.link for fragment in fragments if fragment.link), "")
         if link and (label := _LABEL.fullmatch(text.strip())):
-            is_mark = key is True or _is_linked_mark(label, before, link, openings.get(link))
+            is_mark = (
+                key is True
+                or (is_note and not before.strip())
+                or _is_linked_mark(label, before, link, openings.get(link))
+            )
+        elif link and _WAY_BACK.fullmatch(text.strip()):
+            is_mark = True
         else:
             is_mark = (
                 key is True and not fragments[0].literal and is_note_mark(text.strip(), before)
@@ -95,6 +104,7 @@ def _take_marks(paragraph: Paragraph, openings: dict[str, Paragraph]) -> None:
                 _drop_last_character(pieces)
                 before = before[:-1]
             pieces += [Anchor(CITES + name) for name in cited]
+            links += cited
             pieces += [Fragment(" ")] * text[-1].isspace()
         else:
             if bracketed and fragments:
@@ -104,6 +114,7 @@ def _take_marks(paragraph: Paragraph, openings: dict[str, Paragraph]) -> None:
             pieces += own
             before = (before + text)[-20:]
     paragraph.set_pieces(pieces)
+    return links
 
 
 def _drop_last_character(pieces: list[Piece]) -> None:
@@ -176,8 +187,12 @@ def _homes(paragraphs: list[Paragraph]) -> dict[int, int]:
     citing: defaultdict[str, list[int]] = defaultdict(list)
     notes: defaultdict[str, list[int]] = defaultdict(list)
     for at, paragraph in enumerate(paragraphs):
-        for name in _opening_anchors(paragraph) if paragraph.kind is not Kind.HEADING else ():
-            if name in citing and (paragraph.kind is Kind.NOTE or _NOTE_NAME.search(name)):
+        names = _opening_anchors(paragraph) if paragraph.kind in (Kind.PROSE, Kind.NOTE) else []
+        leads_back = any(name.startswith(CITES) for name in names)
+        for name in names:
+            if name in citing and (
+                paragraph.kind is Kind.NOTE or leads_back or _NOTE_NAME.search(name)
+            ):
                 notes[name].append(at)
         for piece in paragraph.pieces:
             if isinstance(piece, Anchor) and piece.name.startswith(CITES):

@@ -1,5 +1,6 @@
 """What every flowing format is first read into: paragraphs that have not yet been sorted out."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -7,6 +8,8 @@ from typing import NamedTuple
 
 from esbi.core.book import IndexEntry, Kind
 from esbi.core.shifts import Shift, shifted
+
+_TITLE_WORD = re.compile("I(?:NDEX|ndex)|C(?:ONTENTS|ontents)")
 
 
 class Fragment(NamedTuple):
@@ -88,6 +91,25 @@ class Paragraph:
             [p for own in half for p in own.pieces] for half in (parts[:part], parts[part:])
         )
         return replace(self, pieces=before), replace(self, pieces=rest)
+
+    def parted_at(self, titles: re.Pattern[str]) -> list["Paragraph"]:
+        """Itself, or its parts if one of its lines is such a title, as in typed text."""
+        if (
+            "\n" not in self.text
+            or not _TITLE_WORD.search(self.text)
+            or titles.fullmatch(self.line[:200])
+        ):
+            return [self]
+        parts = self.parts()
+        for number, part in enumerate(parts):
+            first = not any(before.line for before in parts[max(number - 3, 0) : number])
+            stands_out = part.line.isupper() or (
+                first and part.line.istitle() and self.kind.yields_terms
+            )
+            if stands_out and len(part.line) < 60 and titles.fullmatch(part.line):
+                before, rest = self.split(number)
+                return [before, *rest.split(1)]
+        return [self]
 
     def set_pieces(self, pieces: list[Piece]) -> None:
         """For a change to the text, which is cached."""

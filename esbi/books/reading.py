@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from esbi.books import folder
 from esbi.books.assembly import assemble, take_index
 from esbi.books.boilerplate import strip_boilerplate
-from esbi.books.bounds import UNBOUNDED, Bounds
+from esbi.books.bounds import UNBOUNDED, Bounds, SettingError
 from esbi.books.folder_order import in_book_order
 from esbi.books.formats.archives import MAX_TEXT_BYTES, read_source
 from esbi.books.formats.book_file import BookFile
@@ -107,18 +107,33 @@ def book_files(path: Path) -> list[Path]:
     return [path]
 
 
+def file_order(path: Path, order: Sequence[str], progress: Progress = silent) -> dict[str, bool]:
+    """For each file of a folder, whether it is read. Those that are come first, in their order."""
+    files = folder.folder_files(path, BOOK_SUFFIXES)
+    read = dict.fromkeys(_ordered_parts(path, progress, UNBOUNDED, order), True)
+    names = (file.relative_to(path).as_posix() for file in files)
+    return read | {name: name in read for name in names}
+
+
 def _whole_document(
     path: Path, progress: Progress, bounds: Bounds, order: Sequence[str]
 ) -> Document:
     progress(_STAGE, 0)
+    if order and not path.is_dir():
+        raise SettingError("order", "is for a book that is a folder of files.", "Delete it.")
     if not path.is_dir():
         return _document(BookFile(path, path.name, bounds, progress))
+    parts = _ordered_parts(path, progress, bounds, order)
+    left_out = len(folder.folder_files(path, BOOK_SUFFIXES)) - len(parts) if order else 0
+    return folder.join_documents(parts, folder.title_from_name(path), left_out)
+
+
+def _ordered_parts(
+    path: Path, progress: Progress, bounds: Bounds, order: Sequence[str]
+) -> dict[str, Document]:
     files = folder.folder_files(path, BOOK_SUFFIXES)
     if order:
-        parts = dict(_parts(folder.named_files(order, files, path), path, bounds, progress))
-        return folder.join_documents(
-            parts, folder.title_from_name(path), left_out=len(files) - len(parts)
-        )
+        return dict(_parts(folder.named_files(order, files, path), path, bounds, progress))
     texts = [file for file in files if not folder.is_about_the_folder(file, path)]
     # Beside a LaTeX book lie the chapters that it includes, its figures and its PDF.
     texts = [f for f in texts if f.suffix.lower() == ".tex" and _is_latex_book(f)] or texts
@@ -126,8 +141,7 @@ def _whole_document(
         raise BookError("The folder holds no book.", f"Put files of {_FORMATS} in it.", path)
     guides = [file for file in files if folder.may_list_the_files(file, path)]
     parts = dict(_parts(texts, path, bounds, progress))
-    listings = [document for _, document in _parts(guides, path, bounds, silent)]
-    return folder.join_documents(in_book_order(parts, listings), folder.title_from_name(path))
+    return in_book_order(parts, dict(_parts(guides, path, bounds, silent)).values())
 
 
 def _document(file: BookFile) -> Document:

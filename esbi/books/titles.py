@@ -34,7 +34,8 @@ CONTENTS = _title(
     r"|inhalt(?:sverzeichnis|sübersicht)?|(?:abbildungs|tabellen)verzeichnis|inhoud(?:sopgave)?"
     r"|table des matières|sommaire|sommario|sumário|(?:tabla de )?contenidos?|[ií]ndice general"
     r"|(?:(?:list|table) of )?(?:(?:full-page )?illustrations|figures|tables|maps|plates)"
-    r"(?: and \w+)?|list of (?:exercises|listings|algorithms|examples)"
+    r"(?: and \w+)?|table of cases"
+    r"|list of (?:exercises|listings|algorithms|examples)"
 )
 BIBLIOGRAPHY = _title(
     r"(?:(?:select|selected|general|additional|further|suggested|recommended|supplementary) )?"

@@ -7,9 +7,11 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from statistics import median_low
 from typing import NamedTuple
 
 _UNPRINTED_PAGE_CHARACTERS = 2000
+_LONG_PAGE_CHARACTERS = 8000
 
 
 class Kind(StrEnum):
@@ -105,26 +107,49 @@ class Book:
 
     @cached_property
     def pages(self) -> list[Page]:
-        """The printed pages that hold text, or else numbered stretches of about a page."""
-        if self.printed_pages:
-            ends = [page.start for page in self.printed_pages[1:]] + [len(self.text)]
-            pages = [p for p, end in zip(self.printed_pages, ends, strict=True) if p.start < end]
-            if pages and pages[0].start == 0:
-                return pages
-            front = self._stretches(pages[0].start if pages else len(self.text))
-            return [Page(f"front {page.label}", page.start) for page in front] + pages
-        return self._stretches(len(self.text))
+        """The printed pages that hold text, or else numbered stretches of about a page.
 
-    def _stretches(self, end: int) -> list[Page]:
-        starts = [0]
-        for passage in self.passages:
-            if passage.start < end and passage.start - starts[-1] >= _UNPRINTED_PAGE_CHARACTERS:
+        A printed page that is far longer than a page comes in parts, all with its label.
+        """
+        printed = [(page, end) for page, end in self.printed_spans if page.start < end]
+        first = printed[0][0].start if printed else len(self.text)
+        front = self._stretches(0, first) if first or not printed else []
+        lead = "front " * bool(self.printed_pages)
+        pages = [Page(f"{lead}{number}", start) for number, start in enumerate(front, 1)]
+        longest = self.longest_page
+        for page, end in printed:
+            starts = (
+                self._stretches(page.start, end) if end - page.start > longest else [page.start]
+            )
+            pages += [Page(page.label, start) for start in starts]
+        return pages
+
+    @property
+    def printed_spans(self) -> list[tuple[Page, int]]:
+        """Each printed page, with where it ends."""
+        ends = [page.start for page in self.printed_pages[1:]] + [len(self.text)]
+        return list(zip(self.printed_pages, ends, strict=False))
+
+    @property
+    def longest_page(self) -> float:
+        """In characters: a page that is longer has swallowed others."""
+        lengths = [end - page.start for page, end in self.printed_spans if page.start < end]
+        usual = median_low(lengths or [0])
+        return min(max(3 * usual, _LONG_PAGE_CHARACTERS), 1.5 * _LONG_PAGE_CHARACTERS)
+
+    def _stretches(self, start: int, end: int) -> list[int]:
+        starts = [start]
+        first = max(bisect_right(self.passages, start, key=lambda passage: passage.start) - 1, 0)
+        for at in range(first, len(self.passages)):
+            if (passage := self.passages[at]).start >= end:
+                break
+            if passage.start - starts[-1] >= _UNPRINTED_PAGE_CHARACTERS:
                 starts.append(passage.start)
             while min(passage.end, end) - starts[-1] > 3 * _UNPRINTED_PAGE_CHARACTERS:
                 soonest = starts[-1] + _UNPRINTED_PAGE_CHARACTERS
                 stop = self.text.find(". ", soonest, soonest + _UNPRINTED_PAGE_CHARACTERS)
                 starts.append(stop + 2 if stop >= 0 else soonest)
-        return [Page(str(number), start) for number, start in enumerate(starts, 1)]
+        return starts
 
     @cached_property
     def _page_starts(self) -> list[int]:

@@ -4,7 +4,10 @@ import shutil
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from esbi.core.book import Book
+from esbi.books.audit.index import PageWords
+from esbi.books.audit.lists import left_in_text
+from esbi.books.audit.signs import SIGNS, relevant
+from esbi.core.book import AuditFinding, Book
 from esbi.core.errors import EsbiError, explain
 from esbi.core.protocol import Question
 from esbi.coverage import term_coverage
@@ -12,9 +15,9 @@ from esbi.run.plan import plan_blocks
 from esbi.run.readiness import REQUIREMENTS
 from esbi.run.version import make_version
 from esbi.search.finder import TermFinder
-from esbi.study.builds import load_build
+from esbi.study.builds import BuildFolder, load_build
 from esbi.study.folder import Study
-from esbi.study.questions import answer_pages, unknown_pages
+from esbi.study.questions import answer_pages, question_remarks, unknown_pages
 from esbi.workflows.check_records import about_records
 
 _LEAST_COVERAGE = 0.5
@@ -62,6 +65,7 @@ def _inspect(study: Study) -> Iterator[Finding]:
     if shutil.disk_usage(study.folder).free < _LEAST_FREE_BYTES:
         yield Finding(False, f"The disk has under {_LEAST_FREE_BYTES // 10**6} MB free.")
     if not study.pack_file.exists():
+        yield from _about_book(study, built)
         unplaced = sum(found["kind"] == "unplaced" for found in built.account.get("findings", []))
         if unplaced:
             problem = f"Terms with no context are kept from subjects: {unplaced:,}."
@@ -69,6 +73,32 @@ def _inspect(study: Study) -> Iterator[Finding]:
         yield from (Finding(False, message) for message in _about_keys(questions, build.book))
     version = make_version(protocol, questions, build)
     yield from (Finding(*found) for found in about_records(study, version))
+
+
+def _about_book(study: Study, built: BuildFolder) -> Iterator[Finding]:
+    accepted = study.settings.book.accept
+    for name in accepted:
+        if name not in SIGNS:
+            remedy = f"Choose from {', '.join(SIGNS)}."
+            yield Finding(
+                False,
+                str(
+                    study.mistake(
+                        ["book", "accept"], f"names “{name}”, which is no finding.", remedy
+                    )
+                ),
+            )
+    if (stored := built.account.get("audit")) is None:
+        # Subjects may have met a build from before the audit, so it is not stopped.
+        book = built.build.book
+        findings = [found._replace(spoils=False) for found in left_in_text(book, PageWords(book))]
+    else:
+        findings = list(map(AuditFinding._make, stored))
+    for found in relevant(findings, built.build.sources):
+        if found.sign not in accepted:
+            accepting = f'To accept it as it is, add "{found.sign}" to book.accept in study.toml.'
+            yield Finding(found.spoils, f"{found} {accepting}")
+    yield from (Finding(False, remark) for remark in question_remarks(study.questions_file))
 
 
 def _about_keys(questions: list[Question], book: Book) -> Iterator[str]:

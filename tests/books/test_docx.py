@@ -151,3 +151,40 @@ def test_a_password_and_deep_nesting_are_refused(tmp_path):
     (tmp_path / "b.docx").write_bytes(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500))
     with pytest.raises(BookError, match="password"):
         read_book(tmp_path / "b.docx")
+
+
+def section(kind=""):
+    return f'<w:sectPr><w:type w:val="{kind}"/></w:sectPr>'
+
+
+@pytest.mark.parametrize(
+    ("kind", "labels"), [("continuous", "112"), ("oddPage", "134"), ("", "123")]
+)
+def test_a_sections_type_is_the_break_before_it(tmp_path, kind, labels):
+    body = (
+        f"<w:p><w:pPr>{section()}</w:pPr>{run('One.')}</w:p><w:p>{run('Two.')}</w:p>"
+        f"<w:p><w:r><w:lastRenderedPageBreak/></w:r>{run('Three.')}</w:p>{section(kind)}"
+    )
+    book = read_book(write(tmp_path, body))
+    assert "".join(book.label_at(passage.start) for passage in book.passages) == labels
+
+
+def test_symbols_powers_and_content_controls(tmp_path):
+    micro = '<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>'
+    square = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>2</w:t></w:r>'
+    cell = f"<w:tc><w:p>{micro}{run('m')}{square}</w:p></w:tc>"
+    body = f"<w:tbl><w:tr>{cell}<w:sdt><w:sdtContent>{cell}</w:sdtContent></w:sdt></w:tr></w:tbl>"
+    assert read_book(write(tmp_path, body)).text == "μm² · μm²"
+
+
+def test_an_indent_with_a_unit(tmp_path):
+    under = f'<w:p><w:pPr><w:ind w:start="36pt"/></w:pPr>{run("Soft, 2")}</w:p>'
+    body = "".join(f"<w:p>{run(line)}</w:p>" for line in ("Index", "Eel, 1", "Mud, 1")) + under
+    assert rows(read_index(write(tmp_path, body)))[-1] == "Mud|Soft|2"
+
+
+def test_a_stale_printed_index_yields_to_the_marks(tmp_path):
+    printed = "".join(f"<w:p>{run(line)}</w:p>" for line in ("Index", "mud, 1", "sand, 1"))
+    marks = field("XE mud") + field("XE silt")
+    book = read_book(write(tmp_path, f"<w:p>{run('Mud is soft.')}{marks}</w:p>{printed}"))
+    assert (rows(book.index), book.text) == (["mud", "silt"], "Mud is soft.")

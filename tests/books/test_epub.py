@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 
 from esbi.books.formats import archives as sources
@@ -93,3 +95,12 @@ def test_the_limit_is_on_all_the_text_and_not_on_pictures(tmp_path, monkeypatch)
     assert read_book(write_epub(tmp_path / "b.epub", CHAPTERS, extra={"a.png": "0" * 99_000})).text
     with pytest.raises(BookError, match="unpacks to over the limit"):
         read_book(write_epub(tmp_path / "b.epub", {f"{n}.xhtml": "mud " * 1000 for n in range(3)}))
+
+
+def test_cdata_and_a_name_that_is_spelled_in_another_way(tmp_path):
+    path = write_epub(
+        tmp_path / "b.epub", {"cafe\u0301.xhtml": "<pre><![CDATA[if a > b: x]]></pre>"}
+    )
+    with zipfile.ZipFile(path) as archive:
+        members = {name.replace("e\u0301", "é"): archive.read(name) for name in archive.namelist()}
+    assert read_book(write_zip(path, members)).text == "if a > b: x"

@@ -164,4 +164,10 @@ def _extended(paragraph: Paragraph, name: str) -> Paragraph:
 
 def _written_out(match: re.Match[str]) -> str:
     """Pandoc's 2^10^ and H~2~O."""
-    return shifted(match[2], Shift.RAISED if match[1] == "^" else Shift.LOWERED)
+    shift = Shift.RAISED if match[1] == "^" else Shift.LOWERED
+    return shifted(
+        match[2],
+        shift,
+        match.string[match.start() - 1],
+        match.string[match.end() : match.end() + 1],
+    )

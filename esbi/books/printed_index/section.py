@@ -31,7 +31,7 @@ class _Section(NamedTuple):
 
 def take_indexes(paragraphs: list[Paragraph], bounds: Bounds) -> tuple[list[IndexEntry], list[str]]:
     """The entries of every index, and remarks on them. Their paragraphs are emptied."""
-    paragraphs[:] = [part for paragraph in paragraphs for part in _parted_at_title(paragraph)]
+    paragraphs[:] = [part for paragraph in paragraphs for part in paragraph.parted_at(INDEX)]
     if bounds.index_starts or bounds.index_ends:
         sections = _bounded(paragraphs, bounds)
     else:
@@ -127,18 +127,6 @@ def _without_samples(sections: list[_Section], paragraphs: list[Paragraph]) -> l
     return [section for section in sections if not is_sample(section)]
 
 
-def _parted_at_title(paragraph: Paragraph) -> list[Paragraph]:
-    """A title may be only the first line of the paragraph that holds the entries."""
-    first, more, _ = paragraph.text.lstrip()[:_LONGEST_TITLE].partition("\n")
-    if not (more and INDEX.fullmatch(first.strip())) or INDEX.fullmatch(paragraph.line[:200]):
-        return [paragraph]
-    if not paragraph.kind.yields_terms or not first[0].isupper():
-        return [paragraph]
-    return list(
-        paragraph.split(next(n for n, part in enumerate(paragraph.parts(), 1) if part.line))
-    )
-
-
 def _is_title(paragraph: Paragraph, titles: re.Pattern[str] = INDEX) -> bool:
     if not 0 < len(paragraph.line) <= _LONGEST_TITLE:
         return False
@@ -194,7 +182,7 @@ def _continuation(paragraphs: list[Paragraph], start: int, end: int) -> int:
         further = last_entry(paragraphs, at, _stop(paragraphs, at + 1, None))
         initials = _initials(paragraphs[at : min(further, at + SAMPLE_LINES)])
         goes_on = reached and len(initials) > 2 and min(reached) <= min(initials[:3])
-        if goes_on and max(initials[:3]) <= chr(ord(max(reached)) + 2):
+        if goes_on and min(initials[:3]) <= chr(ord(max(reached) or "a") + 3):
             return further if _is_index(paragraphs[at:further], titled=False) else 0
         break
     return 0

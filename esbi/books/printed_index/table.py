@@ -1,7 +1,7 @@
 """An index as a table, with the columns heading, subheading, locators and see."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,8 +12,8 @@ from esbi.books.printed_index.locators import parse_locator, parse_locators
 from esbi.core.book import Book, IndexEntry, Locator
 from esbi.core.cells import typed_pages
 from esbi.core.errors import BookError
-from esbi.core.files import read_text
-from esbi.core.tables import Row, for_spreadsheet, from_spreadsheet, read_table
+from esbi.core.files import read_text, write_text
+from esbi.core.tables import Row, for_spreadsheet, from_spreadsheet, read_table, write_table
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
@@ -98,15 +98,29 @@ def with_pages(book: Book) -> list[IndexEntry]:
 
 
 def index_as_tsv(entries: Iterable[IndexEntry]) -> str:
-    rows = [_HEADER]
+    return "".join(
+        "\t".join(map(for_spreadsheet, row)) + "\n" for row in [_HEADER, *_rows(entries)]
+    )
+
+
+def write_index(path: Path, entries: Iterable[IndexEntry]) -> None:
+    """As CSV or XLSX if the name says so, and else as it is printed."""
+    if path.suffix.lower() in (".csv", ".xlsx"):
+        write_table(path, _HEADER, _rows(entries))
+    else:
+        write_text(path, index_as_tsv(entries))
+
+
+def _rows(entries: Iterable[IndexEntry]) -> list[Sequence[str]]:
+    rows: list[Sequence[str]] = []
     for entry in entries:
         locators = ", ".join(dict.fromkeys(at.text for at in entry.locators if at.text))
         also = f"also {_listed(entry.see_also)}" if entry.see_also else ""
         see = "; ".join(filter(None, (_listed(entry.see), also)))
-        rows.append((entry.heading, entry.subheading, locators, see))
-    return "".join(
-        "\t".join(for_spreadsheet(" ".join(cell.split())) for cell in row) + "\n" for row in rows
-    )
+        rows.append(
+            [" ".join(cell.split()) for cell in (entry.heading, entry.subheading, locators, see)]
+        )
+    return rows
 
 
 def _listed(targets: tuple[str, ...]) -> str:

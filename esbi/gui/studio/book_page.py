@@ -7,8 +7,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from esbi.books.audit.signs import relevant
 from esbi.books.reading import INDEX_SUFFIXES
+from esbi.core.book import AuditFinding
+from esbi.core.child_process import in_child
 from esbi.core.sources import BUILT_IN_SOURCES
+from esbi.gui.studio.book_mending import ask_order, bounds_card, findings_card
 from esbi.gui.studio.dialogs import ask_text, choose_file, tell
 from esbi.gui.studio.fields import Fields
 from esbi.gui.studio.layouts import Line, Slot, card, field, figure, scrolling
@@ -42,6 +46,9 @@ class BookPage(Page):
         return self.open_study.editor.settings["terms"]
 
     def status(self) -> tuple[bool, str]:
+        accepted = self.open_study.editor.settings["book"]["accept"]
+        if any(found.spoils and found.sign not in accepted for found in self._findings()):
+            return False, "May be misread"
         sources = dict.fromkeys([*self._terms["sources"], *self._terms["lists"]])
         return bool(sources), ", ".join(sources) or "No sources"
 
@@ -102,7 +109,34 @@ class BookPage(Page):
             parts.append(figures)
             remarks = [label(remark, "muted") for remark in account.remarks]
         noticed = [card(label("What the build noticed", "heading"), *remarks)] if remarks else []
-        self._facts.put(scrolling(card(*parts), self._fine_points(), *noticed))
+        findings = self._findings()
+        audit = [findings_card(findings, book, self.open_study.edit)] if findings else []
+        is_folder = self.open_study.study.path(book["file"]).is_dir()
+        bounds = bounds_card(book, self.open_study.edit, self._order_files if is_folder else None)
+        cards = [*audit, bounds, card(*parts)] if audit else [card(*parts), bounds]
+        self._facts.put(scrolling(*cards, self._fine_points(), *noticed))
+
+    def _findings(self) -> list[AuditFinding]:
+        overview = self.open_study.overview
+        found = overview and overview.account and overview.account.audit
+        return relevant(found or [], self._terms["sources"])
+
+    def _order_files(self) -> None:
+        book = self.open_study.editor.settings["book"]
+
+        def ask(files: dict[str, bool]) -> None:
+            if (order := ask_order(self, files)) is not None:
+                book["order"] = order
+                self.open_study.edit()
+
+        job = (
+            "esbi.books.reading:file_order",
+            self.open_study.study.path(book["file"]),
+            book["order"],
+        )
+        self._bar.start(
+            "Reading the files", lambda progress: in_child(*job, progress=progress), ask
+        )
 
     def _fine_points(self) -> QWidget:
         technical = Fields(self._terms["tt"], self.open_study.edit)

@@ -84,7 +84,7 @@ class NewStudy(QWidget):
             self._update()
             self._create.setFocus()
 
-        reader, file = "esbi.books.reading:read_book", self._file
+        reader, file = "esbi.books.audit.whole:audited_book", self._file
         self._bar.start(
             "Reading the book",
             lambda progress: in_child(reader, file, index_file, progress=progress),
@@ -115,7 +115,10 @@ class NewStudy(QWidget):
         none = "No index was found. Give it as a separate file, or compare automatic sources only."
         table = TableView("The index that was found", _INDEX_COLUMNS, none)
         table.show_items(book.index)
-        return card(Line(book.title, "heading"), figures, (table, 1))
+        doubts = [label(found.problem, "strong") for found in book.audit if found.spoils][:2]
+        advice = label("You can mend or accept this on the study's Book page.", "small")
+        doubted = [*doubts, advice] if doubts else []
+        return card(Line(book.title, "heading"), figures, *doubted, (table, 1))
 
     def _sources(self) -> list[str]:
         return [name for name, box in self._boxes.items() if box.isChecked()]

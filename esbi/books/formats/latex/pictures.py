@@ -14,7 +14,7 @@ DRAWING = re.compile(
 _STATEMENT = re.compile(r"(?:[^;{}\n]++|\n(?![ \t]*\n))*+")
 _COORDINATES = re.compile(r"(?:\*?(?:\([^()\n]{0,200}\)|\[[^\]]{0,500}\]))*")
 _BRACKET = re.compile(r"[\[\]]")
-_OPTIONS = re.compile(r"(?:\s*@[^\s{}]{0,20}(?:\{[^{}]{0,20}\})?)*")
+_OPTIONS = re.compile(r"(?:[=!+][^\s{}@]{0,20})?(?:\s*@[^\s{}]{0,20}(?:\{[^{}]{0,20}\})?)*")
 
 
 def _statement(tex: Interpreter, _: str) -> None:
@@ -62,6 +62,7 @@ def _tree(tex: Interpreter, _: str) -> None:
 COMMANDS: dict[str, Command] = {
     "tikz": _tikz,
     "Tree": _tree,
+    **{f"xymatrix@{option}": _object for option in ("", *"CRMWHL")},
     **dict.fromkeys(
         "draw node fill filldraw shade clip coordinate addplot".split(), _stray_statement
     ),

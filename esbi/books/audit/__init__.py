@@ -1,0 +1,1 @@
+"""Signs that a book was misread. They look only at the Book, and hold in any language."""

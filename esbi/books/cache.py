@@ -12,6 +12,7 @@ from esbi.books.audit.whole import audited_book
 from esbi.books.bounds import Bounds, SettingError
 from esbi.core.book import AuditFinding, Book, IndexEntry, Kind, Locator, Page, Passage, Span
 from esbi.core.files import write_text
+from esbi.core.layout import Layout
 from esbi.core.progress import Progress, silent
 from esbi.study.folder import Study
 
@@ -36,7 +37,10 @@ def cached_book(cache_folder: Path, digest: str, read: Callable[[], Book]) -> Bo
         return _from_json(path.read_bytes())
     except (OSError, ValueError, TypeError):
         book = read()
-    write_text(path, json.dumps([getattr(book, f.name) for f in fields(book)], default=astuple))
+    stored = {f.name: getattr(book, f.name) for f in fields(book)} | {
+        "layout": book.layout.stored()
+    }
+    write_text(path, json.dumps(list(stored.values()), default=astuple))
     return book
 
 
@@ -54,8 +58,8 @@ def _readers_version() -> str:
 
 
 def _from_json(data: bytes) -> Book:
-    title, text, passages, pages, emphasis, literals, anchors, index, remarks, audit = json.loads(
-        data
+    title, text, passages, pages, emphasis, literals, anchors, index, remarks, audit, layout = (
+        json.loads(data)
     )
     return Book(
         title,
@@ -71,4 +75,5 @@ def _from_json(data: bytes) -> Book:
         ],
         remarks,
         list(map(AuditFinding._make, audit)),
+        Layout.from_stored(layout),
     )

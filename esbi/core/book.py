@@ -10,6 +10,8 @@ from functools import cached_property
 from statistics import median_low
 from typing import NamedTuple
 
+from esbi.core.layout import Layout
+
 _UNPRINTED_PAGE_CHARACTERS = 2000
 _LONG_PAGE_CHARACTERS = 8000
 
@@ -104,6 +106,7 @@ class Book:
     remarks: list[str] = field(default_factory=list)
     """What the reader left out or could not make sense of, for the build's account."""
     audit: list[AuditFinding] = field(default_factory=list)
+    layout: Layout = field(default_factory=Layout)
 
     @cached_property
     def pages(self) -> list[Page]:

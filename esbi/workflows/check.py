@@ -104,7 +104,11 @@ def _about_book(study: Study, built: BuildFolder) -> Iterator[Finding]:
 def _about_keys(questions: list[Question], book: Book) -> Iterator[str]:
     for lacking, name, use in (
         ([q.id for q in questions if not q.answer], "reference answer", "grading"),
-        ([q.id for q in questions if not q.pages], "answer pages", "telling useful clicks"),
+        (
+            [q.id for q in questions if not (q.pages or q.passage)],
+            "answer pages",
+            "telling useful clicks",
+        ),
     ):
         if lacking:
             which = "any question" if len(lacking) == len(questions) else ", ".join(lacking)

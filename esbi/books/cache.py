@@ -2,14 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, fields
 from functools import partial
 from pathlib import Path
 
 import esbi.books
-from esbi.books.audit.whole import audited_book
-from esbi.books.bounds import Bounds, SettingError
+from esbi.books.audit.whole import audit
+from esbi.books.bounds import UNBOUNDED, Bounds, SettingError
+from esbi.books.printed_index.table import is_table
+from esbi.books.reading import read_book
 from esbi.core.book import AuditFinding, Book, IndexEntry, Kind, Locator, Page, Passage, Span
 from esbi.core.files import write_text
 from esbi.core.layout import Layout
@@ -28,6 +30,19 @@ def study_book(study: Study, digest: str, progress: Progress = silent) -> Book:
         return cached_book(study.cache_folder, digest, read)
     except SettingError as error:
         raise study.mistake(["book", error.setting], error.rest, error.remedy) from error
+
+
+def audited_book(
+    path: Path,
+    index_path: Path | None = None,
+    progress: Progress = silent,
+    bounds: Bounds = UNBOUNDED,
+    order: Sequence[str] = (),
+) -> Book:
+    """As `read_book`, with the audit's findings."""
+    book = read_book(path, index_path, progress, bounds, order)
+    book.audit = audit(book, index_path is not None and is_table(index_path))
+    return book
 
 
 def cached_book(cache_folder: Path, digest: str, read: Callable[[], Book]) -> Book:

@@ -84,7 +84,7 @@ class NewStudy(QWidget):
             self._update()
             self._create.setFocus()
 
-        reader, file = "esbi.books.audit.whole:audited_book", self._file
+        reader, file = "esbi.books.cache:audited_book", self._file
         self._bar.start(
             "Reading the book",
             lambda progress: in_child(reader, file, index_file, progress=progress),

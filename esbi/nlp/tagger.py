@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from esbi.core.book import Book, Span
+from esbi.core.book import Book, Passage, Span
 from esbi.core.errors import BookError, SetupError
-from esbi.core.progress import Progress
+from esbi.core.progress import Progress, silent
 from esbi.core.words import WORD
 from esbi.nlp import network
 from esbi.nlp.tokens import TAG_IDS, Tokens, expand
@@ -32,6 +32,8 @@ _CHUNK = re.compile(r"\S{1,100}")
 # spaCy leaves "tariff.—In" and "wars.[12" as one token each, and their words would be lost.
 _GLUED = re.compile(r"--|[—\[]")
 _GLUE = re.compile(r"-+|[—\[\]()\"“”‘,;:?!]|[.’'](?![^\W_])|(?<=-|—)'")
+_CHECKED_PASSAGES = 12
+_MOST_DIFFERING_TAGS = 0.005
 _LANGUAGE_SAMPLE_PASSAGES = 500
 _LANGUAGE_MIN_CHARACTERS = 300
 _LANGUAGE_MIN_STOP_WORDS = 0.15
@@ -62,11 +64,29 @@ def run_pipeline(book: Book, pipeline: Path, progress: Progress) -> Tokens:
     nlp, fast = load_pipeline(pipeline)
     progress(network.STAGE, 0)
     _check_language(book, nlp)
-    tokens = (tag_by_types if fast else tag_by_passages)(book, nlp, progress)
+    tag = tag_by_types if fast and _agrees_with_spacy(book, nlp) else tag_by_passages
+    tokens = tag(book, nlp, progress)
     if len(tokens.tags) and not tokens.tags.any():
         remedy = "Set book.pipeline to one that has a tagger."
         raise SetupError("This pipeline gives no parts of speech.", remedy, pipeline)
     return tokens
+
+
+def _agrees_with_spacy(book: Book, nlp: "Language") -> bool:
+    """`network` reads spaCy's insides, which another release may change. Try it on a sample."""
+    step = len(book.passages) // _CHECKED_PASSAGES + 1
+    pieces = [book.text[p.start : min(p.end, p.start + 400)].strip() for p in book.passages[::step]]
+    pieces = [" ".join(piece.split()) for piece in pieces]
+    ends = np.cumsum([len(piece) + 1 for piece in pieces]).tolist()
+    passages = [Passage(end - len(p) - 1, end - 1) for p, end in zip(pieces, ends, strict=True)]
+    sample = Book("", "\n".join(pieces), passages)
+    theirs = set(zip(*tag_by_passages(sample, nlp, silent), strict=True))
+    try:
+        ours = set(zip(*tag_by_types(sample, nlp, silent), strict=True))
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return False
+    # Rounding may turn a tag that the network itself finds a toss-up.
+    return len(theirs - ours) <= _MOST_DIFFERING_TAGS * len(theirs)
 
 
 def _check_language(book: Book, nlp: "Language") -> None:

@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 from esbi.core.errors import BookError, Cancelled, SetupError
 from esbi.core.progress import silent
-from esbi.nlp import tagger, tagging
+from esbi.nlp import network, tagger, tagging
 from esbi.nlp.pipeline import ensure_pipeline
 from esbi.nlp.tokens import TAGS
+from tests.tagged import tagged_book
 
 PROSE = """The well-known U.S. firm, founded in 1887, doesn't sell "cheap" tea (or coffee).
 # Why Prices Rise
@@ -108,3 +109,14 @@ def test_any_pipeline_that_gives_parts_of_speech_works(tag, tmp_path):
     assert [TAGS[t] for t in tagged.tags] == ["XX", "JJ", "NN"]
     with pytest.raises(SetupError, match="no parts of speech"):
         tagging.tag_book(book, ensure_pipeline("blank", tmp_path))
+
+
+@pytest.mark.parametrize("fault", ["wrong tags", "changed insides"])
+def test_spacy_tags_the_book_if_the_fast_tagger_disagrees_with_it(monkeypatch, fault):
+    text = "The old dog barks at every passing cart, and then it sleeps in the warm sun."
+    right = tagged_book(text).tags.tolist()
+    if fault == "wrong tags":
+        monkeypatch.setattr(network.Network, "tag", lambda self, _, types, *rest: types * 0 + 5)
+    else:
+        monkeypatch.setattr(network, "_layers", lambda model, name: [])
+    assert tagged_book(text).tags.tolist() == right

@@ -50,6 +50,10 @@ class TokenLetters:
         capital = tagged.per_token(spelling[0].isupper() for spelling in tagged.spellings)
         heading = np.array([p.kind is Kind.HEADING for p in tagged.book.passages], bool)
         noun = fit & tagged.has_tag("NN", "NNS", "NNP", "NNPS")
+        # In mid-sentence no article has a capital: "vitamin A" is like "vitamin C".
+        label = tagged.per_token(spelling in ("A", "A.") for spelling in tagged.spellings)
+        label &= _after(noun) & ~tagged.opens_sentence & ~heading[tagged.passage_ids]
+        noun |= label & ~(_after(capital) & np.roll(capital, -1))
         # Capitals in a heading are no sign of a name.
         name = noun & capital & tagged.has_tag("NNP", "NNPS") & ~heading[tagged.passage_ids]
         numeral = tagged.per_token(bool(_NUMERAL.fullmatch(s)) for s in tagged.spellings)

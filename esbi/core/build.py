@@ -4,7 +4,7 @@ import hashlib
 import json
 import zlib
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from esbi.core.book import Book, Kind, Page, Passage, Span
+from esbi.core.layout import Layout
+from esbi.core.printed import PrintedIndexes, printed_from_stored
 from esbi.core.words import fold
 
 Ints = NDArray[np.int64]
@@ -49,6 +51,7 @@ class Build:
     """In `listing_order`, each with a context. A term's id is its position."""
     unreviewed: list[int] | None = None
     """The terms whose wording awaited review. None in a build from before there was a review."""
+    printed: PrintedIndexes = field(default_factory=dict)
 
     def contexts(self, terms: Iterable[int], sources: Collection[str] | None = None) -> Ints:
         """The terms' places in book order, the first of each sentence."""
@@ -61,6 +64,22 @@ class Build:
         offsets = np.sort(np.fromiter(chain.from_iterable(contexts), np.int64))
         _, firsts = np.unique(self._sentence_numbers(offsets), return_index=True)
         return offsets[firsts]
+
+    def all_contexts(self, source: str = "") -> tuple[Ints, Ints]:
+        """The term and the offset of every context, or of each that one source gives."""
+        lists = [
+            term.contexts.get(name, ())
+            for name in ([source] if source else self.sources)
+            for term in self.terms
+        ]
+        terms = np.repeat(np.arange(len(lists)) % len(self.terms), list(map(len, lists)))
+        return terms, np.fromiter(chain.from_iterable(lists), np.int64)
+
+    def context_counts(self, terms: Ints, offsets: Ints) -> Ints:
+        """For each term, how many sentences these contexts lie in."""
+        width = len(self.sentences)
+        pairs = np.unique(terms * width + self._sentence_numbers(offsets))
+        return np.bincount(pairs // width, minlength=len(self.terms))
 
     def context_sources(self, terms: Iterable[int], offset: int) -> list[str]:
         """The sources by which any of the terms leads to the sentence at `offset`."""
@@ -103,6 +122,10 @@ class Build:
         }
         if self.unreviewed is not None:
             content["unreviewed"] = self.unreviewed
+        if book.layout:
+            content["layout"] = book.layout.stored()
+        if self.printed:
+            content["printed_indexes"] = self.printed
         return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
 
     @cached_property
@@ -127,9 +150,10 @@ class Build:
             pages if content["printed"] else [],
             [Span(*span) for span in content["emphasis"]],
         )
-        book.pages = pages
+        book.pages, book.layout = pages, Layout.from_stored(content.get("layout", {}))
         sentences = np.array(content["sentences"], np.int64).reshape(-1, 2)
         terms = list(map(Term._make, content["terms"]))
         build = cls(book, sentences, content["sources"], terms, content.get("unreviewed"))
+        build.printed = printed_from_stored(content.get("printed_indexes", {}))
         build.packed, build.id = packed, hashlib.sha256(data).hexdigest()[:16]
         return build

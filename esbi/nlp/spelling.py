@@ -6,7 +6,7 @@ changes, as "York" changes "new", is spelled as the book spells the pair.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -25,6 +25,10 @@ Bools = NDArray[np.bool_]
 _BEFORE_A_CAPITAL = frozenset([*"\"“‘':)]—.?!•", "--"])
 _LONGEST_ACRONYM = 6
 _CONNECTIVES = PREPOSITIONS | {"a", "an", "the", "and", "or", "s"}
+IDENTIFIER = re.compile(r"^(?:--?|[\\$%/.@])[A-Za-z_]|[A-Za-z\d]_|_[A-Za-z]|\w\(\)|\w::\w")
+"""Found in a word of code, such as `-h`, `/proc` or `GFP_KERNEL`."""
+_QUOTED_TITLE = re.compile(r"[“\"](?:[A-Z]\S* (?:[a-z]{1,4} )*){1,9}[A-Z][^\s”\"]*[”\"]")
+_AROUND_AN_IDENTIFIER = "\"“”‘’'`,;:.!?[]()"
 _COMMON_ENDING = re.compile(
     r"(ion|ness|ity|ism|ing|ment|[ae]nce|[ae]ncy|ive|ous|ed|ic|al|logy|graphy|[nt]omy)s?$"
 )
@@ -45,6 +49,9 @@ class _Evidence(NamedTuple):
     shouted: Bools
     in_a_name: Bools
     """Like "Act" in "Stamp Act" or "Figure" in "Figure 3", which say little about the word."""
+    surname: Bools
+    """It has a capital in mid-sentence, and stands where a person's name could."""
+    code: Bools
 
 
 def _evidence(tagged: TaggedSentences, stream: WordStream) -> _Evidence:
@@ -76,19 +83,34 @@ def _evidence(tagged: TaggedSentences, stream: WordStream) -> _Evidence:
     inner_capital = where(lambda piece: piece[1:] != piece[1:].lower())
     initial = where(lambda piece: len(piece) == 1 and piece.isupper() and piece not in "AI")
     titled &= ~np.roll(initial & ~first, 1)
-    shown = small | (
+    code = np.array([p.kind is Kind.CODE for p in tagged.book.passages], bool)[tagged.passage_ids]
+    code |= tagged.within(tagged.book.literals)
+    code |= tagged.per_token(bool(IDENTIFIER.search(word)) for word in tagged.spellings)
+    code = code[stream.tokens]
+    # What quotation marks enclose is often the title of a section.
+    titled |= _quoted(tagged)[stream.tokens] & ~capitals
+    shown = (small & ~code) | (
         ~shouted & ((inner_capital & ~capitals) | (~titled & (~opens & ~first | capitals)))
     )
+    shouted &= ~code
     name = capitalized & content & ~capitals & ~first
     of = where(lambda piece: piece == "of")
     beside = np.roll(name, 1) | np.roll(name, -1) | (np.roll(of, -1) & np.roll(name, -2))
     numbered = np.roll(where(str.isdigit), -1)
-    return _Evidence(shown, ~shouted & ~first, shouted, name & (beside | numbered))
+    described = np.roll(tagged.has_tag("DT", "JJ", "PRP$"), 1)[stream.tokens]
+    surname = shown & name & ~numbered & ~described & ~np.roll(name, -1) & ~code
+    return _Evidence(shown, ~shouted & ~first, shouted, name & (beside | numbered), surname, code)
+
+
+def _quoted(tagged: TaggedSentences) -> Bools:
+    """The tokens of each short quotation that is all in capitalized words."""
+    return tagged.within(found.span() for found in _QUOTED_TITLE.finditer(tagged.book.text))
 
 
 class Speller:
     def __init__(self, tagged: TaggedSentences, stream: WordStream) -> None:
-        self._stream = stream
+        self._stream, self._text = stream, tagged.book.text
+        self._starts = tagged.sentences[:, 0]
         evidence = _evidence(tagged, stream)
         votes: defaultdict[str, dict[str, float]] = defaultdict(dict)
         in_names = self._count(evidence.shown & evidence.in_a_name)
@@ -105,6 +127,11 @@ class Speller:
             word: max(spellings, key=lambda s: (s not in self._acronyms, spellings[s], s))
             for word, spellings in votes.items()
         }
+        for piece in sorted(self._count(evidence.code & ~evidence.shown), key=str.islower):
+            # A word that only code has, such as GETLINES, is spelled as the code does.
+            self._usual.setdefault(piece.lower(), piece)
+        self._seen = set(votes)
+        self._in_capitals = {*filter(str.isupper, self._count(~evidence.shouted | evidence.code))}
         self._common_stems = {stem(word) for word, usual in self._usual.items() if word == usual}
         self._suggested = self._count(evidence.suggested)
         named = tagged.has_tag("NNP", "NNPS", "FW")[self._stream.tokens]
@@ -114,6 +141,10 @@ class Speller:
             if count == shown[piece] and piece.removesuffix("s").endswith(("tion", "ment", "ness")):
                 self._usual[piece.lower()] = piece.lower()
         self._left, self._right = self._pairs(evidence)
+        self._as_surname: defaultdict[str, set[int]] = defaultdict(set)
+        common = np.array([self._usual[piece.lower()].islower() for piece in stream.pieces], bool)
+        for at in np.flatnonzero(evidence.surname & common[stream.ids]).tolist():
+            self._as_surname[stream.pieces[stream.ids[at]]].add(int(stream.sentences[at]))
         self.caseless = cache(self._caseless)
         acronyms = np.array([piece in self._acronyms for piece in self._stream.pieces], bool)
         self.seeming_acronyms = np.flatnonzero(evidence.shouted & acronyms[self._stream.ids])
@@ -174,8 +205,39 @@ class Speller:
         return found
 
     def _caseless(self, word: str) -> str:
-        """The word in lower case, except for an acronym."""
+        """The word in lower case, except for an acronym or an identifier."""
+        if not word.isalpha() and IDENTIFIER.search(word):
+            return self._identifier(word)
         return PIECE.sub(lambda found: self._caseless_piece(found[0]), word.replace("’", "'"))
+
+    def _identifier(self, word: str) -> str:
+        """As given if the book has it so, since `-h` is not `-H`; else as the book has it."""
+        core = word.strip(_AROUND_AN_IDENTIFIER)
+        spellings = self._identifiers.get(core.lower())
+        if not spellings or core in spellings or len(core) < 3:
+            return word
+        return word.replace(core, spellings.most_common(1)[0][0])
+
+    @cached_property
+    def _identifiers(self) -> dict[str, Counter[str]]:
+        found: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for run, count in Counter(self._text.split()).items():
+            if not run.isalpha() and IDENTIFIER.search(run.lstrip("\"“‘'`([")):
+                core = run.strip(_AROUND_AN_IDENTIFIER).partition("(")[0]
+                found[core.lower()][core] += count
+        return found
+
+    def surnames(self, phrase: str, contexts: Sequence[int]) -> list[str]:
+        """Its words that are mostly common ones, but names in these contexts: "Wells"."""
+        found = [word for word in PIECE.findall(phrase) if word in self._as_surname]
+        if not found or not len(contexts):
+            return []
+        sentences = (self._starts.searchsorted(contexts, "right") - 1).tolist()
+        return [
+            word
+            for word in found
+            if 2 * sum(map(self._as_surname[word].__contains__, sentences)) >= len(sentences)
+        ]
 
     def _caseless_piece(self, piece: str) -> str:
         lower = piece.lower()
@@ -190,12 +252,29 @@ class Speller:
         """Whether the book usually gives the word a capital."""
         return self.spell(word)[:1].isupper()
 
+    def has_seen(self, word: str) -> bool:
+        """Whether the book has the word anywhere that shows its letter case."""
+        return word.lower() in self._seen
+
+    def may_be_code(self, word: str) -> bool:
+        """Whether the book has a word in these capitals, or else never in mid-sentence."""
+        return word in self._in_capitals or not self.has_seen(word)
+
     def has_capital(self, word: str) -> bool:
         """Whether the book ever gives the word a capital in mid-sentence, or else lacks it."""
         return word.title() in self._suggested or word.lower() not in self._usual
 
     def spell(self, phrase: str, names: Collection[str] = ()) -> str:
         phrase = phrase.replace("’", "'")
+        spelled = self._spell_words(phrase, names)
+        if phrase.replace(" ", "").isalpha():
+            return spelled
+        pairs = zip(phrase.split(" "), spelled.split(" "), strict=True)
+        return " ".join(
+            self._identifier(old) if IDENTIFIER.search(old) else new for old, new in pairs
+        )
+
+    def _spell_words(self, phrase: str, names: Collection[str]) -> str:
         given = PIECE.findall(phrase)
         content = [word for piece in given if (word := piece.lower()) not in _CONNECTIVES]
         spelled, seen = [], 0
@@ -225,7 +304,11 @@ class Speller:
         """A word that the book lacks is seldom a name, unless it is a variant or part of one."""
         word = piece.lower()
         in_a_name = any(self._usual.get(p.lower(), p)[0].isupper() for p in phrase if p != piece)
-        if piece == word or (not self._looks_common(word) and (at or in_a_name)):
+        if piece == word or (
+            _in_capitals(piece) and len(phrase) == 1 and not self._looks_common(word)
+        ):
+            return piece
+        if not self._looks_common(word) and (at or in_a_name):
             return piece
         if not get_close_matches(word, self._names[word[:2]], 1, 0.85):
             return word

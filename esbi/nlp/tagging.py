@@ -1,6 +1,7 @@
 """Tagging a book, and all that is then known of its words."""
 
 import hashlib
+import json
 import zipfile
 from functools import cached_property
 from pathlib import Path
@@ -21,13 +22,16 @@ _CACHE_FORMAT = b"2"
 
 
 class TaggedBook(TaggedSentences):
+    english = True
+    """Whether its pipeline is for English."""
+
     @cached_property
     def stream(self) -> WordStream:
         return WordStream(self)
 
     @cached_property
     def wording(self) -> Wording:
-        return Wording(self, self.stream)
+        return Wording(self, self.stream, self.english)
 
     @cached_property
     def concordance(self) -> Concordance:
@@ -45,7 +49,9 @@ def tag_book(
         if cached:
             with replacing(cached) as aside:
                 np.savez(aside, starts=tokens.starts, ends=tokens.ends, tags=tokens.tags)
-    return TaggedBook(book, *join_compounds(book.text, tokens))
+    tagged = TaggedBook(book, *join_compounds(book.text, tokens))
+    tagged.english = json.loads((pipeline / "meta.json").read_bytes()).get("lang", "en") == "en"
+    return tagged
 
 
 def _digest(book: Book, pipeline: Path) -> str:

@@ -113,7 +113,8 @@ class WordForms:
         return usage.adjective + usage.participle > usage.noun and 3 * usage.before_of < usage.total
 
     def head(self, words: list[str]) -> int:
-        """Which of a phrase's words, given in lower case, is its head."""
+        """Which of a phrase's words is its head."""
+        words = [word.lower() for word in words]
         end = len(words)
         for at in range(1, end):
             word, before = words[at], words[at - 1]

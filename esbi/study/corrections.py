@@ -1,11 +1,15 @@
 """The experimenter's corrections to terms, which every build applies again."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import starmap
 from pathlib import Path
 from typing import Literal, NamedTuple, cast, get_args
 
 from esbi.core.errors import StudyError
 from esbi.core.tables import read_table, write_table
+from esbi.core.words import unaccented
 
 Action = Literal["head", "reword", "exclude", "place"]
 
@@ -41,14 +45,30 @@ def read_corrections(records_folder: Path) -> list[Correction]:
     ]
 
 
-def add_correction(records_folder: Path, correction: Correction) -> None:
-    """Store it, in place of any earlier one of the same action and target."""
-    new = _checked(*correction)
-    _change(records_folder, lambda old: [*(c for c in old if c[:2] != new[:2]), new])
+@lru_cache(maxsize=20_000)
+def entry_key(entry: str) -> str:
+    """An entry may be typed in another case, or with a comma where the account has a colon."""
+    words = re.sub("[,:]", " ", unaccented(entry)).split()
+    # The options -h and -H are two entries.
+    return " ".join(word if word.startswith("-") else word.casefold() for word in words)
+
+
+def _subject(correction: Correction) -> tuple[str, str]:
+    action, target, _ = correction
+    return action, entry_key(target) if action == "reword" else target
+
+
+def add_corrections(records_folder: Path, corrections: Iterable[Correction]) -> None:
+    """Store them, each in place of any earlier one of the same action and target."""
+    new = {_subject(each): each for each in starmap(_checked, corrections)}
+    if new:
+        _change(
+            records_folder, lambda old: [c for c in old if _subject(c) not in new] + [*new.values()]
+        )
 
 
 def remove_correction(records_folder: Path, correction: Correction) -> None:
-    _change(records_folder, lambda old: [c for c in old if c[:2] != correction[:2]])
+    _change(records_folder, lambda old: [c for c in old if _subject(c) != _subject(correction)])
 
 
 def _checked(

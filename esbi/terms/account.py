@@ -1,10 +1,11 @@
 """What a build read and made, and everything that it could not use."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from esbi.core.book import AuditFinding
+from esbi.core.build import Term
 from esbi.core.words import counted
 
 Kind = Literal["unplaced", "locator", "correction", "doubtful"]
@@ -26,11 +27,18 @@ class Finding:
     """The index entry as printed, or the line of a term list."""
     term: str
     detail: str = ""
+    confidence: float | None = None
+    """For a doubtful entry, the chance that `term` is right."""
+    others: list[str] = field(default_factory=list)
+    """Its next best wordings."""
+    place: int | None = None
+    """Its first context."""
 
     def __str__(self) -> str:
         subject = f"{self.entry} → {self.term}" if self.kind == "doubtful" else self.entry
         source = f"{self.source}: " if self.kind == "unplaced" else ""
-        return f"{source}{subject or self.term}{f' ({self.detail})' if self.detail else ''}"
+        detail = self.detail if self.confidence is None else f"{self.confidence:.0%} sure"
+        return f"{source}{subject or self.term}{f' ({detail})' if detail else ''}"
 
 
 @dataclass
@@ -55,8 +63,14 @@ class Account:
     def of_kind(self, kind: Kind) -> list[Finding]:
         return [finding for finding in self.findings if finding.kind == kind]
 
+    def entries_of(self, term: Term) -> list[str]:
+        """The printed entries behind it. An older account may know a term in its other number."""
+        names = [term.text, *term.forms] if "HUM" in term.ranks else []
+        return next((self.printed_entries[n] for n in names if n in self.printed_entries), [])
+
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        # asdict would copy every string of a large account.
+        return {**vars(self), "findings": [dict(vars(finding)) for finding in self.findings]}
 
     @classmethod
     def from_dict(cls, content: Mapping[str, Any]) -> "Account":
@@ -88,4 +102,6 @@ class Account:
                 lines.append(f"  … and {len(items) - len(shown):,} more")
         if cut:
             lines += ["", "“esbi build --full” lists them all, as does the studio."]
+        if self.of_kind("doubtful"):
+            lines += ["", "Review the wording on the studio's Terms page, or with “esbi review”."]
         return "\n".join(lines)

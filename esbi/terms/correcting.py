@@ -1,39 +1,27 @@
 """Applies the experimenter's corrections to the pooled terms."""
 
-import re
 from collections.abc import Iterable, Iterator
 
-from esbi.core.words import fold
 from esbi.nlp.tagging import TaggedBook
-from esbi.study.corrections import Correction
+from esbi.study.corrections import Correction, entry_key
 from esbi.terms.account import Account, Finding
 from esbi.terms.merging import Pool, PooledTerm
 from esbi.terms.placing import Placer
-from esbi.terms.sources.human.source import printed
-
-
-def rewordings(tagged: TaggedBook, corrections: Iterable[Correction]) -> dict[str, str]:
-    """The new phrase for each printed entry that has one."""
-    wanted = {_plain(c.target): c.value for c in corrections if c.action == "reword"}
-    entries = map(printed, tagged.book.index) if wanted else ()
-    return {entry: wanted[_plain(entry)] for entry in entries if _plain(entry) in wanted}
-
-
-def _plain(entry: str) -> str:
-    """An entry may be typed with a comma where the account has a colon."""
-    return " ".join(re.sub("[,:]", " ", fold(entry)).split())
 
 
 def correct(
     pool: Pool, tagged: TaggedBook, corrections: list[Correction], account: Account
 ) -> None:
     """Apply all but the rewordings, which come before merging; report what fits nothing."""
-    reworded = set(map(_plain, rewordings(tagged, corrections))) if "HUM" in account.sources else ()
+    entries = (entry for pooled in pool.gathered.values() for _, entry in pooled.entries)
+    reworded = (
+        set(map(entry_key, entries)) if any(c.action == "reword" for c in corrections) else ()
+    )
     placer = Placer(tagged) if any(c.action == "place" for c in corrections) else None
     for action, target, value in sorted(corrections, key=lambda c: c.action == "exclude"):
         faults: Iterable[str] = ()
         if action == "reword":
-            faults = [] if _plain(target) in reworded else ["the index has no such entry"]
+            faults = [] if entry_key(target) in reworded else ["the index has no such entry"]
         elif (pooled := pool.gathered.get(pool.key(target))) is None:
             faults = ["there is no such term"]
         elif action == "head":

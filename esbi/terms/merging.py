@@ -11,6 +11,7 @@ from esbi.core.build import Term, listing_order
 from esbi.core.progress import Progress, reporting
 from esbi.core.words import WORD
 from esbi.nlp.tagging import TaggedBook
+from esbi.terms.letter_case import LetterCase
 from esbi.terms.sources.interface import Phrase
 from esbi.terms.tidying import tidy
 
@@ -27,6 +28,8 @@ class PooledTerm:
     contexts: dict[str, list[int]] = field(default_factory=dict)
     entries: list[tuple[str, str]] = field(default_factory=list)
     """The source and the wording of each index entry or list line behind it."""
+    listed_as: str = ""
+    """Its text in the finished list."""
 
 
 class Pool:
@@ -34,25 +37,33 @@ class Pool:
 
     def __init__(self, tagged: TaggedBook) -> None:
         self._tagged, self._wording = tagged, tagged.wording
+        self._case = LetterCase(tagged)
         self.gathered: dict[str, PooledTerm] = {}
 
     def key(self, text: str) -> str:
-        return self._wording.analyse(text).key if (text := tidy(text)) else ""
+        text = tidy(text)
+        return text if text in self.gathered or not text else self._wording.analyse(text).key
 
-    def add(self, source: str, phrases: Iterable[Phrase]) -> None:
+    def add(self, source: str, phrases: Iterable[Phrase], telling: bool = True) -> None:
+        """`telling` is false for a source that gives every word a capital."""
         rank = 0
         for phrase in phrases:
             text = tidy(phrase.text)
             if not WORD.search(text):
                 continue
-            key = self._wording.analyse(text).key
+            key, names = self._wording.analyse(text).key, phrase.names
+            if not text.islower():
+                surnames = self._wording.speller.surnames(text, phrase.contexts or ())
+                names = [*names, *surnames, *self._case.kept_words(phrase, text, telling)]
+                # "Wells" the man is no plural of "well".
+                key = text if text in surnames else key
             pooled = self.gathered.get(key) or self.gathered.setdefault(key, PooledTerm())
             if source not in pooled.ranks:
                 pooled.ranks[source], pooled.contexts[source] = rank, []
                 rank += 1
             pooled.wordings.append(text)
             pooled.forms += phrase.forms
-            pooled.names += phrase.names
+            pooled.names += names
             pooled.head = pooled.head or phrase.head
             if phrase.entry:
                 pooled.entries.append((source, phrase.entry))
@@ -64,7 +75,7 @@ class Pool:
     def place_uniformly(self, progress: Progress) -> None:
         """Give every source the contexts of the common rule, whatever it pointed to itself."""
         for pooled in reporting(self.gathered.values(), "Finding the contexts", progress):
-            contexts = self._tagged.concordance.contexts([self.text(pooled)])
+            contexts = self._tagged.concordance.contexts(self._spellings(pooled))
             pooled.contexts = {source: list(contexts) for source in pooled.ranks}
 
     def text(self, pooled: PooledTerm) -> str:
@@ -72,20 +83,19 @@ class Pool:
         return self._spellings(pooled)[0]
 
     def _spellings(self, pooled: PooledTerm) -> list[str]:
-        spell = self._wording.speller.spell
+        spell = self._case.spell
         spelled = list({spell(text, pooled.names): 0 for text in dict.fromkeys(pooled.wordings)})
         if len(spelled) > 1:
-            counts = self._counts(spelled[0]) if " " in spelled[0] else Counter()
+            counts: Counter[str] = Counter()
+            # Spellings of two lengths differ in an article.
+            for text in {text.count(" "): text for text in spelled if " " in text}.values():
+                counts += self._case.spellings(text)
             spelled.sort(key=lambda text: (-counts[text], self._is_plural(text), text))
         return spelled
 
-    def _counts(self, phrase: str) -> Counter[str]:
-        tagged, count = self._tagged, phrase.count(" ") + 1
-        firsts = tagged.stream.tokens[tagged.concordance.find(phrase)].tolist()
-        return Counter(" ".join(tagged.words[first : first + count]) for first in firsts)
-
     def _is_plural(self, text: str) -> bool:
-        return self._wording.analyse(text).key != self._wording.speller.caseless(text)
+        _, head_key, head = self._wording.analyse(text)
+        return head_key != self._wording.speller.caseless(text.split()[head].rstrip(","))
 
     def terms(self, progress: Progress) -> list[Term]:
         """The terms that have a context, in listing order."""
@@ -95,7 +105,8 @@ class Pool:
         for pooled in reporting(gathered, "Merging the terms", progress):
             spellings = self._spellings(pooled)
             head = self._head(pooled, spellings[0])
-            groups[self._head_key(head)].append((pooled, spellings, head))
+            own_row = head in pooled.names and self._is_surname(pooled, head)
+            groups[head if own_row else self._head_key(head)].append((pooled, spellings, head))
         terms = []
         for members in groups.values():
             head = self._head_row([(spellings[0], head) for _, spellings, head in members])
@@ -105,6 +116,7 @@ class Pool:
                 contexts = {source: found for source, found in pooled.contexts.items() if found}
                 ranks = {source: pooled.ranks[source] for source in contexts}
                 forms = sorted({*others, *pooled.forms} - {text}) if pooled.forms else others
+                pooled.listed_as = text
                 terms.append(Term(text, head, forms, ranks, contexts))
         return sorted(terms, key=listing_order)
 
@@ -115,6 +127,13 @@ class Pool:
             own = (word.rstrip(",") for word in words if self._head_key(word) == key)
             return next(own, None) or self._wording.speller.spell(pooled.head)
         return words[self._wording.analyse(text).head].rstrip(",")
+
+    def _is_surname(self, pooled: PooledTerm, head: str) -> bool:
+        """ "H. G. Wells" does not stand under "well", but "Stamp Act" does under "act"."""
+        contexts = list(chain.from_iterable(pooled.contexts.values()))
+        titled = any("." in text for text in pooled.wordings) or pooled.wordings[0] == head
+        speller = self._wording.speller
+        return not speller.is_name(head) and (titled or bool(speller.surnames(head, contexts)))
 
     def _head_key(self, head: str) -> str:
         return self._wording.analyse(head).key

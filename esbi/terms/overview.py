@@ -1,21 +1,24 @@
 """A build as the experimenter looks into it: its terms, their overlaps, and a question's reach."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import cached_property
 from itertools import chain
 from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
-from esbi.core.build import Build, Ints
+from esbi.core.build import Ints
 from esbi.core.protocol import Question
 from esbi.core.words import FUNCTION_WORDS, fold
 from esbi.search.finder import TermFinder
 from esbi.search.query import Query
 from esbi.study.builds import BuildFolder
+from esbi.study.corrections import entry_key
 from esbi.study.questions import answer_pages
 from esbi.terms.account import Account
+from esbi.terms.review import review_queue
 
 
 class Context(NamedTuple):
@@ -46,6 +49,7 @@ class BuildOverview:
         self.build = build = built.build
         self.account = Account.from_dict(built.account) if built.account else None
         """None in a station's copy."""
+        self.queue = review_queue(build, self.account) if self.account else []
         self._folded = [fold(" ".join([t.text, t.head, *t.forms])) for t in build.terms]
         groups = defaultdict(list)
         for number, term in enumerate(build.terms):
@@ -54,23 +58,47 @@ class BuildOverview:
             sorted(groups.items(), key=lambda group: (len(group[0]), -len(group[1])))
         )
         """The terms that have exactly these sources."""
-        contexts = {source: _contexts(build, source) for source in build.sources}
+        contexts = {source: build.all_contexts(source) for source in build.sources}
         starts = [page.start for page in build.book.pages]
         self._pages = {
             source: (terms, np.searchsorted(starts, offsets, "right") - 1)
             for source, (terms, offsets) in contexts.items()
         }
-        self.context_counts = _count_contexts(build, contexts.values())
+        self.context_counts = build.context_counts(
+            *map(np.concatenate, zip(*contexts.values(), strict=True))
+        )
         self._found: dict[str, Ints] = {}
         self._searching = Lock()
         for source in build.sources:
             self._finder.offered([source])
 
-    def matching(self, text: str, groups: Collection[tuple[str, ...]]) -> list[int]:
+    def reworded(self, chosen: Mapping[str, str]) -> dict[int, str]:
+        """The terms whose entry has been given another wording since the build."""
+        terms = self.build.terms
+        pairs = ((self._term_of_entry.get(key), text) for key, text in chosen.items())
+        return {
+            n: text
+            for n, text in pairs
+            if n is not None and text not in (terms[n].text, *terms[n].forms)
+        }
+
+    @cached_property
+    def _term_of_entry(self) -> dict[str, int]:
+        account, terms = self.account, enumerate(self.build.terms)
+        return (
+            {entry_key(e): n for n, term in terms for e in account.entries_of(term)}
+            if account
+            else {}
+        )
+
+    def matching(
+        self, text: str, groups: Collection[tuple[str, ...]], reworded: Mapping[int, str] = {}
+    ) -> list[int]:
         """In listing order, the terms of these `overlaps` that hold every word of the text."""
         numbers = sorted(chain.from_iterable(self.overlaps[group] for group in groups))
         for word in fold(text).split():
-            numbers = [number for number in numbers if word in self._folded[number]]
+            anew = {number for number, wording in reworded.items() if word in fold(wording)}
+            numbers = [n for n in numbers if word in self._folded[n] or n in anew]
         return numbers
 
     def contexts(self, term: int, most: int) -> list[Context]:
@@ -112,17 +140,3 @@ def favoured(reach: dict[str, Reach]) -> list[str]:
     """The sources in which the question's own words lead to the answer, unless that is all."""
     direct = [source for source, terms in reach.items() if len(terms.both)]
     return direct if len(direct) < len(reach) else []
-
-
-def _contexts(build: Build, source: str) -> tuple[Ints, Ints]:
-    """The term and the offset of each of the source's contexts."""
-    lists = [term.contexts.get(source, ()) for term in build.terms]
-    terms = np.repeat(np.arange(len(lists)), list(map(len, lists)))
-    return terms, np.fromiter(chain.from_iterable(lists), np.int64)
-
-
-def _count_contexts(build: Build, contexts: Collection[tuple[Ints, Ints]]) -> Ints:
-    terms, offsets = map(np.concatenate, zip(*contexts, strict=True))
-    width = len(build.sentences) + 1
-    pairs = np.unique(terms * width + np.searchsorted(build.sentences[:, 0], offsets, "right"))
-    return np.bincount(pairs // width, minlength=len(build.terms))

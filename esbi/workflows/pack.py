@@ -36,6 +36,10 @@ def pack_study(study: Study, out: Path) -> Study:
         pack = Study(aside, settings).saved_with(settings)
         write_questions(pack.questions_file, [question.without_key() for question in questions])
         publish(pack, built.build, {}, "")
+        for name in built.build.book.layout.files:
+            if (study.pictures_folder / name).is_file():
+                pack.pictures_folder.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(study.pictures_folder / name, pack.pictures_folder / name)
         write_text(pack.pack_file, record_key(study, questions))
         if out.exists():
             out.rmdir()
@@ -58,5 +62,6 @@ def _for_station(study: Study) -> Settings:
         ),
         questions=QuestionSettings(),
         protocol=study.settings.protocol,
+        web=study.settings.web,
         analysis=study.settings.analysis,
     )

@@ -13,7 +13,7 @@ from esbi.nlp import tagging
 from esbi.study.builds import load_build
 from esbi.study.corrections import (
     Correction,
-    add_correction,
+    add_corrections,
     corrections_file,
     read_corrections,
     remove_correction,
@@ -67,6 +67,8 @@ def test_the_commands(esbi, study):
         "sources": ["HUM", "HS", "TT"],
         "contexts": 2,
         "pages": ["1", "3"],
+        "entries": ["Nerve, cell"],
+        "review": False,
     }
     human = esbi("terms", study.folder, "--source", "hum").stdout
     assert human == "nerve cell\nnegative adaptation\n"
@@ -92,7 +94,7 @@ def test_the_cached_book_is_the_book(study, tmp_path):
         lambda study: study.path("book.txt").write_text(BOOK + "More."),
         lambda study: study.path("index.txt").write_text(INDEX + "Eye, 2"),
         lambda study: changed(study, "terms", contexts="uniform"),
-        lambda study: add_correction(study.records_folder, Correction("exclude", "muscle")),
+        lambda study: add_corrections(study.records_folder, [Correction("exclude", "muscle")]),
     ],
 )
 def test_a_changed_input_calls_for_a_build(study, change):
@@ -126,7 +128,7 @@ def test_a_cancelled_or_refused_build_leaves_the_last_one(study):
 def test_corrections_are_stored_replaced_and_removed(tmp_path):
     other = Correction("place", "=sum, of “parts”", "72-74, 80")
     for correction in (Correction("head", "a b", "a"), other, Correction("head", "a b", "b")):
-        add_correction(tmp_path, correction)
+        add_corrections(tmp_path, [correction])
     assert read_corrections(tmp_path) == [other, Correction("head", "a b", "b")]
     remove_correction(tmp_path, Correction("head", "a b"))
     assert read_corrections(tmp_path) == [other]

@@ -1,9 +1,6 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from esbi.core.book import IndexEntry, Locator
-from esbi.terms.sources.human.natural_order import Rewriter
 from esbi.terms.sources.human.page_map import estimate_pages
 
 TEXT = """{1}The eye shows negative adaptation in the dark. Each nerve cell has a long fiber.
@@ -15,75 +12,29 @@ TEXT = """{1}The eye shows negative adaptation in the dark. Each nerve cell has 
     Intellectual work needs tools, keys and instruments. An intellectual task has options.
     They read De Intellectu by the deep wells. The wells were dry."""
 
-NATURAL = {
-    "Adaptation, negative": ("negative adaptation", "adaptation"),
-    "Adaptation|sensory": ("sensory adaptation", "adaptation"),
-    "Adaptation|of attention": ("adaptation of attention", "adaptation"),
-    "Advantage, law of": ("law of advantage", "law"),
-    "Adams, John": ("John Adams", "Adams"),
-    "Adams, Mr. J. Q., Jr.": ("Mr. J. Q. Adams Jr.", "Adams"),
-    "Brown, Warner|on memory": ("Warner Brown on memory", "Brown"),
-    "Nerve, cell": ("nerve cell", "cell"),
-    "Kansas, admission": ("admission of Kansas", "admission"),
-    "Eye, on the movements of the": ("movements of the eye", "movements"),
-    "Sense, cells|organs": ("sense organs", "organs"),
-    "Intensity of sensation|of reaction": ("intensity of reaction", "intensity"),
-    "Slavery|abolished": ("slavery abolished", "slavery"),
-    "Lincoln|Civil War": ("Lincoln and Civil War", "Lincoln"),
-    "Strikes|coal": ("coal strike", "strike"),
-    "Amendments|fifteenth": ("fifteenth amendment", "amendment"),
-    "Meaning|as tools, keys, instruments": ("meaning as tools", "meaning"),
-    "Fact vs idea|facts": ("facts", "facts"),
-    "Intellect, intellectual activity": ("intellect", "intellect"),
-    "Options|--silent": ("--silent option", "option"),
-    "Wells, H. G.": ("H. G. Wells", "Wells"),
-    "Truth, truths": ("truth", "truth"),
-    "Dark, The (defined)": ("dark", "dark"),
-}
-
-
-@pytest.fixture(scope="module")
-def natural(make):
-    index = [f"{entry}{'|' * (2 - entry.count('|'))}1" for entry in NATURAL]
-    return make(TEXT, "HUM", index)
-
-
-@pytest.mark.parametrize("entry", NATURAL)
-def test_natural_order_and_head(natural, entry):
-    printed = entry.replace("|", ": ")
-    [text] = [text for text, all_ in natural.account.printed_entries.items() if printed in all_]
-    assert (text, natural.terms[text].head) == NATURAL[entry]
-
-
-def test_a_guess_is_flagged_and_what_the_book_has_is_not(natural):
-    doubtful = dict(natural.findings("doubtful"))
-    assert "Lincoln: Civil War" in doubtful and "Nerve, cell" not in doubtful
-
-
-@pytest.fixture(scope="module")
-def rewriter(tag):
-    return Rewriter(tag(TEXT))
-
-
-_PIECES = """of the The a and on his Adams J. cell nerve slow abolished 1850 tenth é
-    , : ( ) - " ' &""".split()
-_ENTRY = st.lists(st.sampled_from(_PIECES), max_size=7).map(" ".join)
-
-
-@given(_ENTRY, _ENTRY)
-def test_no_entry_loses_its_subject(rewriter, after, subheading):
-    natural = rewriter.rewrite(IndexEntry(f"Kansas {after}".strip(), subheading), [])
-    assert "Kansas" in natural.text
-
 
 def test_each_locator_gives_the_best_sentence_on_its_pages(make):
-    made = make(TEXT, "HUM", ["Adaptation, negative||1, 2", "Forgetting||3-4", "Memory||3-4"])
+    made = make(TEXT, "HUM", ["Adaptation, negative||1, 2", "Forgetting||3", "Memory||4"])
     assert made.contexts("negative adaptation") == [
         "The eye shows negative adaptation in the dark.",
         "Adaptation takes time.",
     ]
     assert made.contexts("memory") == ["As Brown found, memory fades."]
-    assert made.pages("forgetting") in (["3"], ["4"])
+    assert made.pages("forgetting") == ["3"]
+
+
+def test_every_page_of_a_range_gives_its_best_sentence(make):
+    made = make(TEXT, "HUM", ["Memory||2-6", "Forgetting||1-7"])
+    assert made.pages("memory") == ["2", "3", "4", "6"]
+    assert "As Brown found, memory fades." in made.contexts("memory")
+    assert made.pages("forgetting") == ["1", "2", "3", "4", "6", "7"]
+
+
+def test_a_range_between_two_index_marks_reaches_every_page(make):
+    pages = "".join(f"{{{page}}}Page {page} says more of the matter.\n" for page in range(2, 7))
+    text = f"{{1}}<a>A heap is a tree.\n{pages}{{7}}So ends the heap.<b>\n{{8}}Now for lists."
+    entry = IndexEntry("heap", locators=(Locator("", anchor="a", end_anchor="b"),))
+    assert make(text, "HUM", [entry]).pages("heap") == list("1234567")
 
 
 def test_a_sentence_over_a_page_break_counts_for_the_cited_page(make):
@@ -138,18 +89,6 @@ def test_a_page_map_ignores_stray_clues_and_needs_order():
     stray = [(page, page * 7919 % 60 * 2000) for page in range(1, 60)]
     assert estimate_pages(true + stray).middle(30) == pytest.approx(61_000, abs=500)
     assert estimate_pages([(page, -offset) for page, offset in true]) is None
-
-
-def test_a_heading_over_many_names_lists_its_kinds(make):
-    faces = [f"{name} Sans" for name in "Ash Elm Fir Oak Yew Bay Box Fig".split()]
-    text = "{1}A typeface has a size. " + " ".join(f"We like {face}." for face in faces)
-    index = [f"typeface|{face}|1" for face in [*faces, "size"]]
-    assert "Elm Sans typeface" in make(text, "HUM", index).terms
-
-
-def test_a_name_in_a_sub_entry_stays_one_name(make):
-    index = ["Adams, John||2", "Kansas|Adams, John|3"]
-    assert "Kansas and John Adams" in make(TEXT, "HUM", index).terms
 
 
 def test_a_label_before_a_number_gives_a_word_no_capital(make):

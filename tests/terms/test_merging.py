@@ -124,3 +124,38 @@ def test_corrections_apply_and_those_that_fit_nothing_are_reported(make):
         ("unicorn", "exclude: there is no such term"),
     ]
     assert not made.findings("unplaced")
+
+
+def test_terms_that_differ_in_an_article_are_one(make, tmp_path):
+    text = """{1}The circulation of the blood is fast. They lack vitamin A in winter.
+        A vitamin deficiency is common, and a vitamin A deficiency is the worst."""
+    lines = "Circulation Of The Blood\nvitamin A deficiency\nvitamin deficiency"
+    (tmp_path / "list.txt").write_text(lines)
+    index = ["Circulation of blood||1"]
+    made = make(text, "HUM", index, folder=tmp_path, lists={"MINE": "list.txt"})
+    assert {text: term.sources for text, term in made.terms.items()} == {
+        "circulation of the blood": ["HUM", "MINE"],
+        "vitamin A deficiency": ["MINE"],
+        "vitamin deficiency": ["MINE"],
+    }
+
+
+def test_vitamin_a_is_a_term_like_vitamin_c(make):
+    text = """Geese need vitamin A in winter, and vitamin A comes from grass. They get vitamin C
+        from berries, and vitamin C is soon lost.""".replace("\n", "")
+    terms = make(text, "HS TT").terms
+    assert terms["vitamin A"][1:3] == terms["vitamin C"][1:3]
+    assert terms["vitamin A"].sources == terms["vitamin C"].sources == ["HS", "TT"]
+
+
+def test_identifiers_titles_and_surnames_keep_their_case(make):
+    text = """{1}Give `-h` for help, and `-H` for the host. The flag `GFP_KERNEL` is usual.
+        > GETLINES reads on
+        {2}The wells were dry, so they dug new wells, and these wells held a life of plenty.
+        {3}It was shown by Wells that dew forms at night. We have read the Life of Columbus."""
+    index = ["-h||1", "-H||1", "gfp_kernel||1", "GETLINES||1", "Wells||3", "Life of Columbus||3"]
+    made = make(text, "HUM HS", [*index, "Dew|Wells on|3", "Zymurgy|uses of|2"])
+    human = {"-h", "-H", "GFP_KERNEL", "GETLINES", "Wells", "Life of Columbus"}
+    assert set(made.ranked("HUM")) == human | {"Wells on dew", "uses of zymurgy"}
+    assert made.terms["Wells"].head == made.terms["Wells on dew"].head == "Wells"
+    assert made.terms["wells"].sources == ["HS"]

@@ -1,6 +1,5 @@
 """The audit of a book."""
 
-
 from esbi.books.audit import index, lists, text
 from esbi.core.book import AuditFinding, Book
 

@@ -1,6 +1,7 @@
-"""`esbi build` and `esbi terms`."""
+"""`esbi build`, `esbi terms` and `esbi review`."""
 
 import gc
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -41,14 +42,46 @@ def terms(
     from esbi.books.fingerprint import is_current
     from esbi.study.builds import load_build
     from esbi.study.folder import Study
-    from esbi.terms.listing import describe, ranked
+    from esbi.terms.listing import ranked, term_rows
 
     study = Study.open(folder)
-    build = load_build(study).build
+    built = load_build(study)
+    build = built.build
     numbers = ranked(build, source)
     if not is_current(study):
         say("The study has changed since it was built; `esbi build` brings its terms up to date.")
     if as_json:
-        print_json([describe(build, number) for number in numbers])
+        print_json(term_rows(built, numbers))
     else:
         print("".join(f"{build.terms[number].text}\n" for number in numbers), end="")
+
+
+@app.command()
+def review(
+    folder: StudyFolder,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the queue as XLSX, CSV or TSV.")
+    ] = None,
+    sheet: Annotated[
+        Path | None, typer.Option("--import", metavar="FILE", help="Take a filled sheet's choices.")
+    ] = None,
+) -> None:
+    """List the entries whose wording is doubtful, least sure first, or review them in a sheet."""
+    from esbi.core.words import counted
+    from esbi.study.folder import Study
+    from esbi.workflows.review import export_review, import_review, waiting_entries
+
+    study = Study.open(folder)
+    if sheet:
+        imported = import_review(study, sheet)
+        say(str(imported) + f' Next: esbi build "{folder}"' * bool(imported.wordings))
+    if out:
+        entries = counted(export_review(study, out), "entry", "entries")
+        say(
+            f"Wrote {entries} to {out}. Under “choice”, give a wording's number or type your own."
+            f' Then: esbi review "{folder}" --import "{out}"'
+        )
+    if not sheet and not out:
+        waiting = waiting_entries(study)
+        print("".join(f"{doubt.entry}\t{doubt.wordings[0]}\n" for doubt in waiting), end="")
+        say(f"{counted(len(waiting), 'entry awaits', 'entries await')} review.")

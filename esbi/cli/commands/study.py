@@ -67,15 +67,18 @@ def search(
     from esbi.search.query import Query
     from esbi.study.builds import load_build
     from esbi.study.folder import Study
-    from esbi.terms.listing import describe
+    from esbi.terms.listing import term_rows
 
-    finder = TermFinder(load_build(Study.open(folder)).build)
+    built = load_build(Study.open(folder))
+    finder, query = TermFinder(built.build), Query(text, substring, case_sensitive)
     build, listing = finder.build, finder.listing
-    terms = finder.search(Query(text, substring, case_sensitive), build.sources)
+    terms = finder.search(query, build.sources)
     if as_json:
-        print_json([describe(build, term) for term in terms.tolist()])
+        print_json(term_rows(built, terms.tolist()))
         return
     for row in listing.rows(terms):
         print(f"{'' if listing.is_head(row) else '    '}{listing.text(row)}")
     if not len(terms):
         say("No term matches.")
+        if near := finder.near_spellings(query, build.sources):
+            say(f"Near spellings: {'; '.join(near)}")

@@ -16,10 +16,11 @@ from esbi.gui.studio.dialogs import CANCEL, Dialog, confirm, tell, telling
 from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.run.roster import Roster, read_roster
 from esbi.study.builds import is_built, load_build
-from esbi.study.corrections import Correction, add_correction, remove_correction
+from esbi.study.corrections import Correction, add_corrections, read_corrections, remove_correction
 from esbi.study.editor import StudyEditor
 from esbi.study.folder import Study
 from esbi.terms.overview import BuildOverview
+from esbi.terms.review import Doubt, chosen_wordings, unsettled
 
 
 def _look(study: Study, progress: Progress) -> tuple[bool, Roster | str]:
@@ -37,6 +38,9 @@ class OpenStudy(QObject):
     loaded = Signal()
     looked = Signal()
     """`current` and `roster` have been read again."""
+    corrected = Signal()
+    """`corrections` and `chosen` have been read again."""
+    review_wanted = Signal()
     subject_wanted = Signal(QWidget)
 
     def __init__(self, view: QWidget, editor: StudyEditor) -> None:
@@ -48,6 +52,10 @@ class OpenStudy(QObject):
         """Whether the build is up to date; None while that is not known."""
         self.roster: Roster | None = None
         self.roster_problem = ""
+        self.corrections: list[Correction] = []
+        self.corrections_problem = ""
+        self.chosen: dict[str, str] = {}
+        """The experimenter's wordings by `entry_key`, whether or not the build has them yet."""
         self.unreadable = ""
         """Why study.toml, as another program left it, cannot be read."""
         self.builder = TaskBar()
@@ -74,6 +82,11 @@ class OpenStudy(QObject):
     def at_station(self) -> bool:
         return self.study.pack_file.exists()
 
+    @property
+    def waiting(self) -> list[Doubt]:
+        """The entries that await review."""
+        return unsettled(self.overview.queue, self.corrections) if self.overview else []
+
     def edit(self) -> None:
         """Call after changing the draft."""
         self.changed.emit()
@@ -95,7 +108,17 @@ class OpenStudy(QObject):
         if built and built.folder != self._loaded_folder:
             self._loaded_folder = built.folder
             self._loading.start(lambda progress: BuildOverview(built), self._take_overview)
+        self._read_corrections()
         self.changed.emit()
+
+    def _read_corrections(self) -> None:
+        self.corrections, self.corrections_problem = [], ""
+        try:
+            self.corrections = read_corrections(self.study.records_folder)
+        except (EsbiError, OSError) as error:
+            self.corrections_problem = explain(error)
+        self.chosen = chosen_wordings(self.corrections)
+        self.corrected.emit()
 
     def _take_look(self, found: tuple[bool, Roster | str]) -> None:
         self.current, roster = found
@@ -159,8 +182,9 @@ class OpenStudy(QObject):
         if not (real := sum(entry.mode is Mode.REAL for entry in roster.runs)):
             return True
         text = (
-            "Their results stay as they are. But subjects who come after this change meet another "
-            "version of the study, and analyses keep versions apart."
+            "Their results stay as they are. Subjects who come after this change meet another "
+            "version of the study. Versions are analysed together, unless the book, the sources "
+            "or the conditions differ."
         )
         title = f"This study has {counted(real, 'real run')}"
         self._change_accepted = confirm(self._view, title, text, "Change it anyway")
@@ -185,13 +209,16 @@ class OpenStudy(QObject):
         self.current = None
         self.refresh()
 
-    def correct(self, correction: Correction, undo: bool = False) -> None:
+    def correct(self, correction: Correction, undo: bool = False) -> bool:
         with telling(self._view, "The correction cannot be stored"):
             if self.may_change():
-                (remove_correction if undo else add_correction)(
-                    self.study.records_folder, correction
-                )
+                if undo:
+                    remove_correction(self.study.records_folder, correction)
+                else:
+                    add_corrections(self.study.records_folder, [correction])
                 self.refresh()
+                return True
+        return False
 
     def may_leave(self) -> bool:
         if self.editor.edited_files():

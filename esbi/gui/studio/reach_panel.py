@@ -10,7 +10,7 @@ from esbi.core.protocol import Question
 from esbi.gui.studio.dialogs import Dialog
 from esbi.gui.studio.table import ROW_HEIGHT, Column, TableView
 from esbi.gui.widgets import button, column, label, row, set_role
-from esbi.study.questions import answer_pages
+from esbi.study.questions import answer_pages, pages_problem
 from esbi.terms.overview import BuildOverview, Reach, favoured
 
 _NAMED_TERMS = 40
@@ -29,10 +29,9 @@ def _verdict(
     """A sentence and its role."""
     if overview is None:
         return "Once the terms are built, this shows which sources the wording favours.", "small"
-    pages, unknown = answer_pages(question, overview.build.book)
-    if unknown:
-        return f"The book has no page “{unknown[0]}”.", "warning"
-    if not pages:
+    if problem := pages_problem(question, overview.build.book):
+        return problem, "warning"
+    if not answer_pages(question, overview.build.book)[0]:
         return "Give the answer pages to see which sources the wording favours.", "small"
     if names := favoured(reach):
         return f"Its own words lead to the answer only in {' and '.join(names)}.", "warning"

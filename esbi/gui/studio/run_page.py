@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QPushButton
 from esbi.core.events import Mode
 from esbi.core.words import counted
 from esbi.gui.studio.dialogs import confirm, tell
-from esbi.gui.studio.layouts import Slot, scrolling
+from esbi.gui.studio.layouts import Slot, scrolling, tabs
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
 from esbi.gui.studio.runs_panel import RunsPanel
+from esbi.gui.studio.serve_panel import ServePanel
 from esbi.gui.studio.tasks import Task
 from esbi.gui.subject.window import EXPERIMENTER_KEY, SubjectWindow
-from esbi.gui.widgets import STRETCH, button, column, frame, label, row
+from esbi.gui.widgets import STRETCH, button, column, frame, label, row, set_role
 from esbi.study.builds import is_built, load_build
 from esbi.workflows.check import Finding, check_study
 
@@ -38,8 +39,10 @@ class RunPage(Page):
         self._real.setMinimumWidth(170)
         check = frame(row((self._verdict, 1), starters, spacing=24, margin=16))
         check.setFixedHeight(_CHECK_HEIGHT)
-        self.lay_out(check, (RunsPanel(open_study), 1))
+        panels = {"Runs": RunsPanel(open_study), "In a browser": ServePanel(open_study)}
+        self.lay_out(check, (tabs(panels), 1))
         open_study.looked.connect(self._check)
+        open_study.loaded.connect(self._check)
         open_study.builder.task.busy_changed.connect(self._check)
         self._say("Checking the study…")
 
@@ -58,9 +61,10 @@ class RunPage(Page):
     ) -> None:
         details = [label(line.message, "warning" if line.blocks else "muted") for line in lines]
         actions = [row(*remedy, STRETCH)] if remedy else []
-        body = label(title, "heading"), (scrolling(*details, *actions, spacing=4), 1)
+        body = label(title, "heading"), (scrolling(*actions, *details, spacing=4), 1)
         self._verdict.put(frame(column(*body, spacing=4), ""))
         self._real.setEnabled(ready)
+        set_role(self._real, "" if remedy else "primary")
         self._pilot.setEnabled(ready)
 
     def _check(self) -> None:
@@ -113,11 +117,23 @@ class RunPage(Page):
         self._seen = findings
         if any(finding.blocks for finding in findings):
             self._say("The study cannot be run yet", findings)
+        elif due := self._review_due():
+            review = button("Review the wording", self._review, "primary")
+            why = Finding(False, "Review them first: a badly worded term is chosen less often.")
+            self._say(f"Ready, but {due}", [why, *findings], review, ready=True)
         elif findings:
             self._say(f"Ready, with {counted(len(findings), 'warning')}", findings, ready=True)
         else:
             fine = Finding(False, "The check found nothing that would spoil a run.")
             self._say("Ready", [fine], ready=True)
+
+    def _review_due(self) -> str:
+        """Later, a review would make a new version of the study."""
+        waiting = 0 if self.status()[0] else len(self.open_study.waiting)
+        return f"{counted(waiting, 'entry awaits', 'entries await')} review" * bool(waiting)
+
+    def _review(self) -> None:
+        self.open_study.review_wanted.emit()
 
     def _start(self, mode: Mode) -> None:
         """Checked again, since files may have changed while the page was open."""

@@ -65,6 +65,7 @@ class StudyView(QWidget):
         self.setLayout(row(self._sidebar(leave), (body, 1), spacing=0))
         shortcut(self, open_study.save, "Ctrl+S")
         open_study.changed.connect(self._update)
+        open_study.review_wanted.connect(partial(self.go_to, "Terms"))
         built = is_built(editor.study)
         self.go_to("Run" if open_study.at_station or (built and editor.questions) else "Questions")
         open_study.refresh()

@@ -18,10 +18,10 @@ _MOST_CONTEXTS = 60
 _MOST_ENTRIES = 4
 
 
-def _context_html(context: Context, stems: frozenset[str]) -> str:
+def context_html(context: Context, stems: frozenset[str]) -> str:
     text, whole = context.sentence, Span(0, len(context.sentence))
     html = marked_html(text, whole, {"term": highlights(text, whole, stems)})
-    origin = _note(f"Page {context.page} · {', '.join(context.sources)}")
+    origin = _note(f"Page {context.page} · {', '.join(context.sources)}".removesuffix(" · "))
     return f"<p>{origin}<br>{html}</p>"
 
 
@@ -42,13 +42,14 @@ class TermPanel(QFrame):
         self._contexts.document().setDocumentMargin(0)
         self._contexts.document().setDefaultStyleSheet(f".term {{ background: {theme.MARK}; }}")
         self._head = button("Change head…", lambda: corrector.head(*self._term[:2]))
-        self._reword = button("Reword…", lambda: corrector.reword(self._entries, self._term.text))
+        self._reword = button("Reword…", lambda: corrector.reword(self._entries, self._name.text()))
         self._reword.setToolTip("Entries of the book's own index can be reworded.")
         self._exclude = button("Exclude", lambda: corrector.exclude(self._term.text))
         actions = row(self._head, self._reword, self._exclude, STRETCH)
         self.setLayout(column(self._name, self._facts, (self._contexts, 1), actions, margin=16))
 
-    def show_term(self, overview: BuildOverview | None, number: int | None) -> None:
+    def show_term(self, overview: BuildOverview | None, number: int | None, wording: str) -> None:
+        """`wording` is the term's, or one that was chosen since the build."""
         for action in (self._head, self._reword, self._exclude):
             action.setEnabled(number is not None)
         if overview is None or number is None:
@@ -56,11 +57,9 @@ class TermPanel(QFrame):
                 widget.clear()
             return
         self._term = term = overview.build.terms[number]
-        self._entries = (
-            overview.account.printed_entries.get(term.text, []) if overview.account else []
-        )
+        self._entries = overview.account.entries_of(term) if overview.account else []
         self._reword.setEnabled(bool(self._entries))
-        self._name.setText(term.text)
+        self._name.setText(wording)
         facts = {
             "Ranked": [f"{rank + 1:,} in {source}" for source, rank in term.ranks.items()],
             "Printed as": self._entries[:_MOST_ENTRIES],
@@ -70,7 +69,7 @@ class TermPanel(QFrame):
             "\n".join(f"{name} {'; '.join(it)}" for name, it in facts.items() if it)
         )
         stems = frozenset(content_stems(" ".join([term.text, *term.forms])))
-        shown = [_context_html(each, stems) for each in overview.contexts(number, _MOST_CONTEXTS)]
+        shown = [context_html(each, stems) for each in overview.contexts(number, _MOST_CONTEXTS)]
         if rest := int(overview.context_counts[number]) - len(shown):
             shown.append(f"<p>{_note('… and ' + counted(rest, 'further context'))}</p>")
         self._contexts.setHtml("".join(shown))

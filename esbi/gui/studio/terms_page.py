@@ -3,18 +3,17 @@
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from esbi.core.build import Term
-from esbi.core.errors import EsbiError, explain
 from esbi.core.words import counted
 from esbi.gui.studio.corrections import Corrector
 from esbi.gui.studio.fields import Combo
 from esbi.gui.studio.layouts import Slot, empty_state, tabs
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
+from esbi.gui.studio.review_panel import ReviewPanel
 from esbi.gui.studio.table import Column, TableView
 from esbi.gui.studio.term_panel import TermPanel
 from esbi.gui.widgets import STRETCH, button, column, frame, label, row
 from esbi.study.builds import is_built
-from esbi.study.corrections import Correction, read_corrections
 from esbi.terms.account import Finding
 from esbi.terms.overview import BuildOverview
 
@@ -23,7 +22,6 @@ Group = tuple[str, ...]
 _EXAMPLES = 8
 _FINDINGS = {
     "unplaced": "No context: kept from subjects",
-    "doubtful": "Wording is a guess",
     "locator": "Locator not placed",
     "correction": "Correction no longer applies",
 }
@@ -48,10 +46,13 @@ class TermsPage(Page):
         self._corrector = Corrector(self, open_study)
         self._overview: BuildOverview | None = None
         self._filters: list[list[Group]] = []
+        self._reworded: dict[int, str] = {}
+        self._queue = ReviewPanel(open_study)
         views = {
             "Merged list": self._make_list(),
             "Overlaps": self._make_overlaps(),
-            "To review": self._make_review(),
+            "To review": self._queue,
+            "Not placed": self._make_findings(),
             "Corrections": self._make_corrections(),
         }
         self._tabs, self._absent, self._stack = tabs(views), Slot(), QStackedWidget()
@@ -59,7 +60,8 @@ class TermsPage(Page):
         self._stack.addWidget(self._tabs)
         self.lay_out((self._stack, 1))
         open_study.loaded.connect(self._take_overview)
-        open_study.looked.connect(self._show_corrections)
+        open_study.corrected.connect(self._show_corrections)
+        open_study.review_wanted.connect(lambda: self._tabs.setCurrentWidget(self._queue))
         open_study.builder.task.busy_changed.connect(self._explain_absence)
         self._explain_absence()
 
@@ -89,6 +91,9 @@ class TermsPage(Page):
         assert self._overview
         return self._overview.build.terms[number]
 
+    def _wording(self, number: int) -> str:
+        return self._reworded.get(number) or self._term(number).text
+
     def _contexts(self, number: int) -> int:
         assert self._overview
         return int(self._overview.context_counts[number])
@@ -104,16 +109,22 @@ class TermsPage(Page):
         self._count = label(role="muted", wrap=False)
         columns = [
             Column("Head", lambda number: self._term(number).head, 140),
-            Column("Term", lambda number: self._term(number).text),
+            Column("Term", self._wording),
             Column("Sources", lambda number: ", ".join(self._term(number).ranks), 130),
             Column("Contexts", self._contexts, 96, number=True),
         ]
         self._list = TableView("Terms", columns, "No term matches.", sortable=True)
-        panel = TermPanel(self._corrector)
-        self._list.chosen.connect(lambda: panel.show_term(self._overview, self._list.current))
+        self._panel = panel = TermPanel(self._corrector)
+        self._list.chosen.connect(self._show_term)
         tools = row((self._search, 1), self._source, self._count, spacing=10)
         left = column(tools, (self._list.framed(), 1), spacing=10)
         return frame(row((left, 3), (panel, 2), spacing=12), "")
+
+    def _show_term(self) -> None:
+        number = self._list.current
+        self._panel.show_term(
+            self._overview, number, "" if number is None else self._wording(number)
+        )
 
     def _make_overlaps(self) -> QWidget:
         def share(item: tuple[Group, list[int]]) -> str:
@@ -135,14 +146,14 @@ class TermsPage(Page):
         actions = row(button("List these terms", self._list_overlap), STRETCH)
         return frame(column((self._overlaps.framed(), 1), actions), "")
 
-    def _make_review(self) -> QWidget:
+    def _make_findings(self) -> QWidget:
         columns = [
             Column("Finding", lambda found: _FINDINGS[found.kind], 230),
             Column("Entry as printed", lambda found: found.entry),
             Column("Term", lambda found: found.term),
             Column("Detail", lambda found: found.detail, 320),
         ]
-        self._review = table = TableView("To review", columns, "The build left nothing in doubt.")
+        self._findings = table = TableView("Not placed", columns, "The build placed everything.")
         fixes = self._corrector
         reword = button("Reword…", lambda: fixes.reword([table.current.entry], table.current.term))
         place = button("Place on pages…", lambda: fixes.place(table.current.term))
@@ -176,6 +187,7 @@ class TermsPage(Page):
         for table in (self._list, self._overlaps):
             table.show_items([])
         self._overview = overview = self.open_study.overview
+        self._show_corrections()
         self._stack.setCurrentWidget(self._tabs if overview else self._absent)
         if overview is None:
             self._explain_absence()
@@ -193,13 +205,16 @@ class TermsPage(Page):
         self._filter(selected)
         self._overlaps.show_items(list(overview.overlaps.items()))
         findings = overview.account.findings if overview.account else []
-        self._review.show_items(sorted(findings, key=lambda found: [*_FINDINGS].index(found.kind)))
-        self._tabs.setTabText(2, f"To review ({len(findings):,})")
+        findings = [found for found in findings if found.kind in _FINDINGS]
+        self._findings.show_items(
+            sorted(findings, key=lambda found: [*_FINDINGS].index(found.kind))
+        )
+        self._tabs.setTabText(3, f"Not placed ({len(findings):,})")
 
     def _filter(self, select: str = "") -> None:
         if self._overview:
             groups = self._filters[self._source.currentIndex()]
-            numbers = self._overview.matching(self._search.text(), groups)
+            numbers = self._overview.matching(self._search.text(), groups, self._reworded)
             self._list.show_items(
                 numbers, (lambda n: self._term(n).text == select) if select else None
             )
@@ -212,18 +227,18 @@ class TermsPage(Page):
         self._tabs.setCurrentIndex(0)
 
     def _show_corrections(self) -> None:
-        corrections: list[Correction] = []
-        try:
-            corrections = read_corrections(self.open_study.study.records_folder)
-            self._unreadable.clear()
-        except EsbiError as error:
-            self._unreadable.setText(explain(error))
+        open_study, corrections = self.open_study, self.open_study.corrections
+        self._unreadable.setText(open_study.corrections_problem)
+        self._reworded = self._overview.reworded(open_study.chosen) if self._overview else {}
+        self._tabs.setTabText(2, f"To review ({len(open_study.waiting):,})")
         selected = self._corrections.current
         self._corrections.show_items(corrections, lambda correction: correction == selected)
-        self._tabs.setTabText(3, f"Corrections ({len(corrections):,})")
+        self._tabs.setTabText(4, f"Corrections ({len(corrections):,})")
         excluded = {each.target for each in corrections if each.action == "exclude"}
         targets = {each.target for each in corrections}
         self._list.rows.dimmed = lambda number: self._term(number).text in excluded
-        self._review.rows.dimmed = lambda found: bool({found.entry, found.term} & targets)
+        self._findings.rows.dimmed = lambda found: bool({found.entry, found.term} & targets)
         self._list.repaint_rows()
-        self._review.repaint_rows()
+        if self._list.current in self._reworded:
+            self._show_term()
+        self._findings.repaint_rows()

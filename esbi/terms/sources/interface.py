@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from esbi.core.printed import PrintedIndexes
 from esbi.core.progress import Progress, silent
 from esbi.core.sources import BUILT_IN_SOURCES
 from esbi.nlp.tagging import TaggedBook
@@ -44,7 +45,9 @@ class Job:
     findings: list[Finding] = field(default_factory=list)
     """And to this the entries that need the experimenter's eye."""
     rewordings: Mapping[str, str] = field(default_factory=dict)
-    """The experimenter's phrase for a printed index entry."""
+    """The experimenter's phrase for an entry, by its `entry_key`."""
+    printed: PrintedIndexes = field(default_factory=dict)
+    """A source that has an arrangement of its own, as an index has, puts it here."""
 
 
 class Source(Protocol):

@@ -9,7 +9,7 @@ from esbi.core.files import read_text
 from esbi.core.tables import read_table
 from esbi.core.words import WORD
 from esbi.terms.account import Finding
-from esbi.terms.sources.human.natural_order import Rewriter
+from esbi.terms.sources.human.worded import worded
 from esbi.terms.sources.interface import Job, Phrase
 
 MAX_TERM_CHARACTERS = 200
@@ -29,18 +29,24 @@ _ROWS_ABOVE_A_HEADER = 4
 def phrases(job: Job) -> list[Phrase]:
     """In the file's order, placed by the common rule."""
     path = job.folder / job.settings.lists[job.name].replace("\\", "/")
-    rewriter, found = Rewriter(job.tagged), []
+    found: list[Phrase] = []
+    inverted = []
     for line, text, head in _read(path, job.remarks):
         if len(text) > MAX_TERM_CHARACTERS:
             problem = f"This is over {MAX_TERM_CHARACTERS} characters, too long for a term."
             raise DataError(problem, "Put one term on each line.", path, line)
         if not WORD.search(text):
             job.findings.extend([Finding("unplaced", job.name, text, text)] if text else [])
-        elif ", " in text and not len(job.tagged.concordance.find(text)):
-            natural = rewriter.rewrite(IndexEntry(text), [])
-            found.append(Phrase(natural.text, None, (), head or natural.head, natural.names, text))
-        else:
-            found.append(Phrase(text, head=head, entry=text))
+            continue
+        if ", " in text and not len(job.tagged.concordance.find(text)):
+            inverted.append(len(found))
+        found.append(Phrase(text, head=head, entry=text))
+    names = [found[at].entry for at in inverted]
+    for at, (natural, _) in zip(
+        inverted, worded(job, names, [*map(IndexEntry, names)]), strict=True
+    ):
+        head = found[at].head or natural.head
+        found[at] = found[at]._replace(text=natural.text, head=head, names=natural.names)
     if not found:
         raise DataError("The term list is empty.", "Put one term on each line.", path)
     return found

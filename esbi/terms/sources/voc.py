@@ -8,9 +8,9 @@ from esbi.core.book import IndexEntry, Span
 from esbi.core.errors import StudyError
 from esbi.core.progress import reporting
 from esbi.core.words import FUNCTION_WORDS, WORD
-from esbi.terms.account import Finding
 from esbi.terms.placing import Placer
-from esbi.terms.sources.human.natural_order import Natural, Rewriter
+from esbi.terms.sources.human.natural_order.rewriter import Natural
+from esbi.terms.sources.human.worded import worded
 from esbi.terms.sources.interface import Job, Phrase
 from esbi.vocabulary import Concept, Vocabulary, read_vocabulary
 
@@ -43,9 +43,11 @@ def phrases(job: Job) -> list[Phrase]:
     if unlabelled := len(codes) - len(labelled):
         job.remarks.append(f"VOC left out codes that have no label: {unlabelled:,}.")
 
-    rewriter, placer, found = Rewriter(job.tagged), Placer(job.tagged), []
-    for concept in reporting(labelled, "Placing the vocabulary", job.progress, 200):
-        natural = _natural(job, rewriter, concept.label)
+    labels = [concept.label for concept in labelled]
+    wordings = worded(job, labels, [_as_an_entry(job, label) for label in labels])
+    placer, found = Placer(job.tagged), []
+    placing = reporting(labelled, "Placing the vocabulary", job.progress, 200)
+    for concept, (natural, _) in zip(placing, wordings, strict=True):
         if coded is None:
             contexts = [place for its in mentions[concept.id].values() for place in its]
         else:
@@ -59,13 +61,10 @@ def _path(job: Job, name: str) -> Path:
     return job.folder / name.replace("\\", "/")
 
 
-def _natural(job: Job, rewriter: Rewriter, label: str) -> Natural:
-    """Worded like an entry of the book's index: "Memory, short-term" is "short-term memory"."""
-    spelled = job.tagged.wording.speller.spell(_without_house_capitals(_RESIDUE.sub("", label)))
-    natural = rewriter.rewrite(IndexEntry(spelled), [])
-    if natural.doubt:
-        job.findings.append(Finding("doubtful", job.name, label, natural.text, natural.doubt))
-    return natural
+def _as_an_entry(job: Job, label: str) -> IndexEntry:
+    """To be worded like one of the book's index: "Memory, short-term" is "short-term memory"."""
+    speller = job.tagged.wording.speller
+    return IndexEntry(speller.spell(_without_house_capitals(_RESIDUE.sub("", label))))
 
 
 def _without_house_capitals(label: str) -> str:
@@ -129,7 +128,7 @@ def _contexts(
     heading: Natural, passages: list[Span], mentions: list[dict[Span, list[int]]], placer: Placer
 ) -> list[int]:
     """One in each passage: the first of these mentions, or else the sentence that fits best."""
-    query, contexts = placer.query([heading.text], heading.aside), []
+    query, contexts = placer.query([heading.text]), []
     for passage in passages:
         if named := next((its[passage] for its in mentions if passage in its), None):
             contexts.append(named[0])

@@ -30,7 +30,7 @@ def test_every_model_passes_the_tester_and_every_page_fits(user, tiny, qtmodelte
         assert needs.width() <= 1340 and needs.height() <= 660, page
     user.wait(lambda: user.open_study.overview)
     tables = user.window.findChildren(TableView)
-    assert len(tables) == 7
+    assert len(tables) == 9
     for table in tables:
         qtmodeltester.check(table.model())
         table.repaint_rows()

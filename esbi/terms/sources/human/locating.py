@@ -15,6 +15,8 @@ _AROUND_AN_ESTIMATE = 1.6
 """In pages, either side of a page's estimated middle."""
 _ENOUGH_NEAR_AN_ESTIMATE = 0.33
 _ENOUGH_ANYWHERE = 0.58
+_LONGEST_ESTIMATED_RANGE = 100
+"""In pages. A longer one is more likely a misprint, which no page marks can expose."""
 _CLUE = 0.75
 _MOST_CLUES_AN_ENTRY = 6
 
@@ -31,6 +33,9 @@ class Locating:
             return []
         first, last = self._marked(locator.first), self._marked(locator.last)
         return self._placer.page_spans(first, last) or self._placer.page_spans(first)
+
+    def all_cited(self, entry: IndexEntry) -> list[Span]:
+        return [span for locator in entry.locators for span in self.cited(locator)]
 
     def _marked(self, label: str) -> str:
         """A page whose mark was lost has its text in the page before it."""
@@ -77,25 +82,45 @@ class Locating:
         few = np.count_nonzero(np.diff(matching, prepend=-100) > 10) <= _MOST_CLUES_AN_ENTRY
         return self._placer.starts[matching[:20]].tolist() if few else []
 
-    def locate(self, query: Query, locator: Locator) -> tuple[int | None, str]:
-        """The locator's place, and what is wrong with it, if anything."""
+    def locate(self, query: Query, locator: Locator) -> tuple[list[int], str]:
+        """A place on each of the locator's pages, and what is wrong with it, if anything."""
         anchor = self._book.anchors.get(locator.anchor)
         if spans := self.cited(locator):
             whole = self._placer.page_spans(*map(self._marked, (locator.first, locator.last)))
             # "179ff." names no last page, so it may well run off the end.
             faulty = not whole and "-" in locator.text
-            best = self._placer.best_in(query, spans, spans[0].start, 0.002)
-            return best and best[0], "no such range; its first page was used" * faulty
+            # Where labels repeat, the pages meant are those that fit best.
+            best = self._placer.best_in(query, spans) if len(spans) > 1 else None
+            span = next((span for span in spans if best and best[0] in range(*span)), spans[0])
+            return self._on_each_page(
+                query, span
+            ), "no such range; its first page was used" * faulty
         if anchor is not None:
             return self._at_anchor(query, locator, anchor), ""
         if self._map and locator.first.isdecimal():
-            place = self._near_estimate(query, locator, self._map)
-            return place, "its words are not near where that page should be" * (place is None)
+            places = self._near_estimate(query, locator, self._map)
+            return places, "its words are not near where that page should be" * (not places)
         if locator.first:
-            return None, "no text on such a page" * self._has_pages
-        return None, "its link leads nowhere" if locator.anchor else "not a page"
+            return [], "no text on such a page" * self._has_pages
+        return [], "its link leads nowhere" if locator.anchor else "not a page"
 
-    def _at_anchor(self, query: Query, locator: Locator, anchor: int) -> int | None:
+    def _on_each_page(self, query: Query, span: Span) -> list[int]:
+        """Every page of a range gets a context, so that subjects can read all of it."""
+        book, places = self._book, []
+        for number in range(book.page_at(span.start), book.page_at(span.end - 1) + 1):
+            start, end = book.page_span(number)
+            page = Span(max(start, span.start), min(end, span.end))
+            if best := self._placer.best_in(query, [page], page.start, 0.002):
+                places.append(best[0])
+        return places
+
+    def _with_range(self, query: Query, place: int, span: Span) -> list[int]:
+        """The best place, and one on each other page of the span."""
+        page_at = self._book.page_at
+        others = self._on_each_page(query, span) if 0 <= span.start < span.end else []
+        return [place, *(other for other in others if page_at(other) != page_at(place))]
+
+    def _at_anchor(self, query: Query, locator: Locator, anchor: int) -> list[int]:
         """An index mark stands by its words, before or after them; a link, at their head."""
         end = self._book.anchors.get(locator.end_anchor, anchor)
         if locator.text:
@@ -103,15 +128,18 @@ class Locating:
         else:
             span, pull = Span(anchor - _AROUND_A_MARK, max(anchor, end) + _AROUND_A_MARK), 0.4
         best = self._placer.best_in(query, [span], anchor, pull)
-        return best and best[0]
+        return self._with_range(query, best[0], Span(anchor, end)) if best else []
 
-    def _near_estimate(self, query: Query, locator: Locator, pages: PageMap) -> int | None:
+    def _near_estimate(self, query: Query, locator: Locator, pages: PageMap) -> list[int]:
         first = int(locator.first)
         last = int(locator.last) if locator.last.isdecimal() else first
         middle, reach = pages.middle(first), int(_AROUND_AN_ESTIMATE * pages.page_length)
-        span = Span(middle - reach, pages.middle(min(max(first, last), first + 30)) + reach)
+        end = pages.middle(last if 0 <= last - first <= _LONGEST_ESTIMATED_RANGE else first)
+        span = Span(middle - reach, end + reach)
         best = self._placer.best_in(query, [span], middle, 100 / pages.page_length)
-        return best[0] if best and best[1] >= _ENOUGH_NEAR_AN_ESTIMATE else None
+        if not best or best[1] < _ENOUGH_NEAR_AN_ESTIMATE:
+            return []
+        return self._with_range(query, best[0], Span(middle, end))
 
     def by_words(self, query: Query, subject: Query, count: int = 1) -> list[int]:
         """The best sentences anywhere that have most of the entry, near its `subject`.

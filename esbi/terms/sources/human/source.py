@@ -1,6 +1,7 @@
 """HUM: a phrase for each entry of the book's index."""
 
 from collections import Counter
+from itertools import chain
 
 from esbi.core.book import IndexEntry
 from esbi.core.progress import reporting
@@ -8,8 +9,8 @@ from esbi.core.words import WORD
 from esbi.terms.account import Finding, Kind
 from esbi.terms.placing import Placer, Query
 from esbi.terms.sources.human.locating import Locating
-from esbi.terms.sources.human.natural_order import Natural, Rewriter
 from esbi.terms.sources.human.references import References, targets
+from esbi.terms.sources.human.worded import worded
 from esbi.terms.sources.interface import Job, Phrase
 
 
@@ -23,8 +24,10 @@ def phrases(job: Job) -> list[Phrase]:
     tagged, entries = job.tagged, job.tagged.book.index
     placer = Placer(tagged)
     locating = Locating(tagged, placer)
-    naturals = _naturals(job, locating)
-    queries = [placer.query([natural.text, *natural.forms], natural.aside) for natural in naturals]
+    cited_pages = list(map(locating.all_cited, entries))
+    wordings = worded(job, list(map(printed, entries)), entries, cited_pages)
+    naturals = [natural for natural, _ in wordings]
+    queries = [placer.query([natural.text, *natural.forms], aside) for natural, aside in wordings]
     job.remarks.extend(locating.calibrate(entries, queries))
 
     def report(kind: Kind, number: int, detail: str) -> None:
@@ -35,17 +38,17 @@ def phrases(job: Job) -> list[Phrase]:
         subject = placer.query([entries[number].heading.split(",")[0]])
         return locating.by_words(query, subject, max(1, len(entries[number].locators)))
 
-    own: list[list[int]] = []
+    located: list[list[list[int]]] = []
     for number, entry in enumerate(reporting(entries, "Placing the index", job.progress, 200)):
-        query, contexts = queries[number], []
+        located.append([])
         for locator in entry.locators:
-            place, fault = locating.locate(query, locator)
-            contexts += [] if place is None else [place]
+            places, fault = locating.locate(queries[number], locator)
+            located[number].append(places)
             if fault:
                 report("locator", number, f"{locator.text or locator.anchor}: {fault}")
-        own.append(contexts or ([] if targets(entry) else by_words(number, query)))
-        if naturals[number].doubt:
-            report("doubtful", number, naturals[number].doubt)
+        if not any(located[number]) and not targets(entry):
+            located[number].append(by_words(number, queries[number]))
+    own = [list(chain.from_iterable(lists)) for lists in located]
 
     references = References(entries, tagged.concordance.stems)
     found = []
@@ -58,22 +61,9 @@ def phrases(job: Job) -> list[Phrase]:
             contexts = by_words(number, queries[number])
         if not WORD.search(natural.text):
             report("unplaced", number, "it has no letters or digits to search for")
-        text, forms, head, names, *_ = natural
+        text, head, forms, names = natural
         found.append(Phrase(text, contexts, forms, head, names, printed(entry)))
     cited = Counter[str]()
     for entry, phrase in zip(entries, found, strict=True):
         cited[phrase.text.lower()] += len(entry.locators)
     return sorted(found, key=lambda phrase: -cited[phrase.text.lower()])
-
-
-def _naturals(job: Job, locating: Locating) -> list[Natural]:
-    entries = job.tagged.book.index
-    rewriter = Rewriter(job.tagged)
-    naturals = []
-    for entry in reporting(entries, "Rewording the index", job.progress, 200):
-        if wording := job.rewordings.get(printed(entry)):
-            naturals.append(Natural(wording, aside=printed(entry)))
-        else:
-            cited = [span for locator in entry.locators for span in locating.cited(locator)]
-            naturals.append(rewriter.rewrite(entry, cited))
-    return naturals

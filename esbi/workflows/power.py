@@ -30,6 +30,8 @@ from esbi.workflows.fast_studies import Abilities, ResultLists, clicked, scored
 from esbi.workflows.simulate import simulated_runs
 
 SIMULATED_SIZES = (5, 10, 14, 28, 60)
+CONDITION_SIZES = (6, 12, 30, 90, 240)
+"""Fits of conditions are quick, so larger studies are simulated, and three times as many."""
 SIZES = (5, 7, 10, 14, 20, 28, 40, 60, 80, 120, 160, 240, 320, 500, 750, 1000)
 MORE_QUESTIONS = (1, 2, 4)
 """Multiples of the study's own number. Half of it and twice it are simulated too."""
@@ -133,7 +135,7 @@ def power(
     curves = []
     if prefer:
         odds, outcomes = _preferences(study, (prefer, sd, term_sd), clicks, seed, progress)
-        found = _simulated(outcomes, questions, 1, studies, progress)
+        found = _simulated(outcomes, questions, SIMULATED_SIZES, studies, progress)
         for (a, b), ratio in odds.items():
             plans = _plans(found[a, b], math.log(ratio), questions, wanted)
             curves.append(PowerCurve(a, b, ratio, None, *plans))
@@ -141,8 +143,8 @@ def power(
         protocol = study.settings.protocol
         outcomes = _conditions(study, shares, Abilities(sd, term_sd), rng)
         groups = len(protocol.conditions) if protocol.design == "between" else 1
-        # These fits are quick, and their widths vary more.
-        for (a, b), each in _simulated(outcomes, questions, groups, 3 * studies, progress).items():
+        sizes = [max(size, 3 * groups) for size in CONDITION_SIZES]
+        for (a, b), each in _simulated(outcomes, questions, sizes, 3 * studies, progress).items():
             plans = _plans(each, shares[a] - shares[b], questions, wanted)
             curves.append(PowerCurve(a, b, None, (shares[a], shares[b]), *plans))
     return curves
@@ -236,10 +238,10 @@ def _conditions(
 
 
 def _simulated(
-    outcomes: _Simulator, questions: int, groups: int, studies: int, progress: Progress
+    outcomes: _Simulator, questions: int, subjects: Sequence[int], studies: int, progress: Progress
 ) -> dict[_Pair, _Found]:
     counts = max(questions // 2, min(questions, 4)), questions, 2 * questions
-    sizes = list(product((max(size, 3 * groups) for size in SIMULATED_SIZES), counts))
+    sizes = list(product(subjects, counts))
     found: dict[_Pair, _Found] = {}
     for done, size in enumerate(islice(cycle(sizes), studies)):
         progress("Simulating studies", done / studies)
@@ -268,11 +270,15 @@ class _Surface:
             usual = terms @ self._weights
         self._reaches = reaches / np.sqrt(usual)
         self._spread = float(np.sqrt(np.mean(misses**2 / usual)))
-        self._truth = truth
+        self._truth, self._sizes = truth, np.log([subjects, questions]).T
 
     def power(self, subjects: int, questions: int) -> float:
-        usual = math.sqrt(_terms(*np.array([subjects, questions], float)) @ self._weights)
-        return float(ndtr((self._truth / usual - self._reaches) / self._spread).mean())
+        size = np.array([subjects, questions], float)
+        usual = math.sqrt(_terms(*size) @ self._weights)
+        detected = ndtr((self._truth / usual - self._reaches) / self._spread)
+        # Studies of about this size say most of how widths scatter about the surface.
+        gaps = self._sizes - np.log(size).clip(self._sizes.min(0), self._sizes.max(0))
+        return float(np.average(detected, weights=np.exp(-2 * (gaps**2).sum(1))))
 
 
 def _plans(

@@ -67,11 +67,11 @@ def test_the_power_to_tell_conditions_apart_is_that_of_counting_studies(tmp_path
     questions = [Question(id=f"q{n}", question=f"Why {n}?") for n in range(20)]
     conditions = [Condition(name=name, sources=[name]) for name in ("HUM", "HS")]
     study = tiny_study(tmp_path, questions, conditions=conditions, design=design)
-    (curve,) = power(study, answered=["hs=55%", "HUM=0.8"], term_sd=0.5, studies=60)
-    assert (curve.first, curve.second, curve.shares) == ("HUM", "HS", (0.8, 0.55))
+    (curve,) = power(study, answered=["hs=62%", "HUM=0.8"], term_sd=0.5, studies=60)
+    assert (curve.first, curve.second, curve.shares) == ("HUM", "HS", (0.8, 0.62))
     assert curve.plans[1].needed < curve.needed
     rng = np.random.default_rng(1)
-    outcomes = workflow._conditions(study, {"HUM": 0.8, "HS": 0.55}, Abilities(1, 0.5), rng)
+    outcomes = workflow._conditions(study, {"HUM": 0.8, "HS": 0.62}, Abilities(1, 0.5), rng)
     found = [outcomes(curve.needed, 20)["HUM", "HS"] for _ in range(200)]
     assert np.mean([2 * each > high for each, high in found]) == pytest.approx(0.8, abs=0.09)
 

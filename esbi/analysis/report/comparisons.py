@@ -74,6 +74,8 @@ def _tally(tests: list[Figures]) -> str:
     if not made:
         return "the data are too few to test"
     found, measures = sum(map(clear, made)), counted(len(made), "measure")
+    if len(made) == 1:
+        return "a clear difference" if found else "no clear difference"
     if not found:
         return f"no clear difference in {measures}"
     return f"a clear difference in {found} of {measures}"

@@ -1,5 +1,6 @@
 """The studio's last page: report, export, grading and replay."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -323,4 +324,5 @@ class ResultsPage(QWidget):
 
 def _in_page_terms(notice: str) -> str:
     """A notice without its advice about the command line's options."""
+    notice = re.sub(r"`esbi \w+`,? or (with )?| on the studio's Results page", "", notice)
     return notice.partition(" To count such runs")[0]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
 from esbi.core.progress import Progress
 from esbi.gui.studio.dialogs import Dialog
-from esbi.gui.studio.layouts import field
+from esbi.gui.studio.layouts import field, scrolling
 from esbi.gui.studio.tasks import TaskBar
 from esbi.gui.widgets import STRETCH, button, label, row
 from esbi.run.plan import shown_together
@@ -17,6 +17,8 @@ from esbi.study.folder import Study
 if TYPE_CHECKING:
     from esbi.workflows.power import PowerCurve
 
+_FORM_HEIGHT = 240
+_TALL = 600
 _NO_PREFERENCE = "None"
 _ABOUT = (
     "Say what you hope to detect. ESBI simulates and analyses studies like yours, and stores"
@@ -28,6 +30,7 @@ def _number(
     value: float, least: float, most: float, step: float, suffix: str = ""
 ) -> QDoubleSpinBox:
     box = QDoubleSpinBox(decimals=1 if step < 1 else 0, minimum=least, maximum=most)
+    box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
     box.setSingleStep(step)
     box.setSuffix(suffix)
     box.setValue(value)
@@ -66,18 +69,15 @@ class PowerDialog(Dialog):
             ],
         ]
         go = button("Work it out", self._start, "primary")
-        super().__init__(
-            parent,
-            "How many subjects and questions?",
-            _ABOUT,
-            {"Close": ""},
-            *(row(*(field(*each) for each in fields), spacing=12) for fields in rows if fields),
-            row(go, STRETCH),
-            bar,
-            outcome,
-            width=680,
-        )
+        form = (row(*(field(*each) for each in fields), spacing=12) for fields in rows if fields)
+        area = scrolling(*form, row(go, STRETCH), bar, outcome)
+        area.setMinimumHeight(_FORM_HEIGHT)
+        title = "How many subjects and questions?"
+        super().__init__(parent, title, _ABOUT, {"Close": ""}, (area, 1), width=680)
+        self.resize(self.width(), min(_TALL, self.screen().availableGeometry().height() - 60))
         go.setDefault(True)
+        scroll = area.verticalScrollBar()
+        scroll.rangeChanged.connect(lambda _, end: scroll.setValue(end * bool(outcome.text())))
         bar.task.busy_changed.connect(go.setDisabled)
         self.finished.connect(bar.task.cancel)
         self._study, self._source, self._odds, self._shares = study, source, odds, shares
@@ -106,7 +106,6 @@ class PowerDialog(Dialog):
         def done(curves: "list[PowerCurve]") -> None:
             verdicts = ("\n".join(map(str.strip, each.verdict(percent / 100))) for each in curves)
             self.outcome.setText("\n\n".join(verdicts))
-            self.resize(self.width(), self.heightForWidth(self.width()))
 
         self.outcome.clear()
         self.bar.start("Simulating studies", work, done)

@@ -123,7 +123,7 @@ def test_a_key_is_corrected_and_a_rewording_decided_for_past_runs(qtbot, page, t
 
 
 def test_the_size_of_a_study_is_worked_out(qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr("esbi.workflows.power.SIMULATED_SIZES", (5, 10))
+    monkeypatch.setattr("esbi.workflows.power.CONDITION_SIZES", (10, 60))
     conditions = [Condition(name=name, sources=[name]) for name in ("HUM", "HS")]
     study = up_to_date(tiny_study(tmp_path, conditions=conditions))
     qtbot.addWidget(parent := ResultsPage())

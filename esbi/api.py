@@ -28,7 +28,7 @@ from esbi.search.finder import TermFinder
 from esbi.search.query import Query
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
-from esbi.terms.listing import describe, ranked
+from esbi.terms.listing import ranked, term_rows
 
 __all__ = [
     "EsbiError",
@@ -48,7 +48,7 @@ __all__ = [
 
 StudyOrFolder = Study | Path | str
 
-_TERM_COLUMNS = ["term", "head", "sources", "contexts", "pages"]
+_TERM_COLUMNS = ["term", "head", "sources", "contexts", "pages", "entries", "review"]
 
 
 class StudyWarning(UserWarning):
@@ -70,8 +70,8 @@ def build(study: StudyOrFolder) -> Study:
 
 def terms(study: StudyOrFolder, source: str = "") -> pd.DataFrame:
     """The terms of today's build, best first, as `esbi terms --json` gives them."""
-    build = load_build(open_study(study)).build
-    rows = [describe(build, term) for term in ranked(build, source)]
+    built = load_build(open_study(study))
+    rows = term_rows(built, ranked(built.build, source))
     return pd.DataFrame(rows, columns=_TERM_COLUMNS)
 
 
@@ -79,9 +79,10 @@ def search(
     study: StudyOrFolder, text: str, substring: bool = False, case_sensitive: bool = False
 ) -> pd.DataFrame:
     """The terms that a subject's search would find in today's build."""
-    finder = TermFinder(load_build(open_study(study)).build)
+    built = load_build(open_study(study))
+    finder = TermFinder(built.build)
     found = finder.search(Query(text, substring, case_sensitive), finder.build.sources)
-    rows = [describe(finder.build, term) for term in found.tolist()]
+    rows = term_rows(built, found.tolist())
     return pd.DataFrame(rows, columns=_TERM_COLUMNS)
 
 

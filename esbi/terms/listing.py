@@ -35,17 +35,6 @@ def ranked(build: Build, source: str = "") -> list[int]:
     return sorted(numbers, key=lambda number: terms[number].ranks[name])
 
 
-def describe(build: Build, number: int) -> dict[str, object]:
-    term = build.terms[number]
-    return {
-        "term": term.text,
-        "head": term.head,
-        "sources": term.sources,
-        "contexts": len(build.contexts([number])),
-        "pages": build.pages(number),
-    }
-
-
 def term_rows(built: BuildFolder, numbers: Iterable[int]) -> list[dict[str, object]]:
     build = built.build
     # A station's copy has no account, and an older build knows its doubts only from the account.

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from esbi.core.errors import EsbiError
 from esbi.core.files import write_bytes
 from esbi.core.protocol import Question
 from esbi.study.changes import Change, Kind, note_settings, record_changes
@@ -71,7 +70,7 @@ class Key:
     def __init__(self, study: Study, key_id: str, asked: Sequence[Question]) -> None:
         self.id, self._study, self._asked = key_id, study, asked
         self._files = with_copies(key_file(study, key_id))
-        self._today = _today(study)
+        self._today = read_questions(study.questions_file) if study.questions_file.is_file() else []
         # The id is a digest, so it shows whether today's questions are the lost key itself.
         ids = {question.id for question in asked}
         intact = _key_id([question for question in self._today if question.id in ids]) == key_id
@@ -121,14 +120,6 @@ class Key:
 
 def with_key(study: Study, key_id: str, asked: Sequence[Question]) -> list[Question]:
     return Key(study, key_id, asked).questions
-
-
-def _today(study: Study) -> list[Question]:
-    try:
-        return read_questions(study.questions_file)
-    except EsbiError:
-        # Earlier runs do not need today's file, and `esbi check` says what is wrong with it.
-        return []
 
 
 def _cell(question: Question, part: Kind) -> str:

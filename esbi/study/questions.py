@@ -158,7 +158,11 @@ def answer_pages(question: Question, book: Book) -> tuple[list[int], list[str]]:
             last = first[: -len(last)] + last
         named[part] = []
         if first in labels and (last or first) in labels[(start := labels.index(first)) :]:
-            named[part] += range(start, labels.index(last or first, start) + 1)
+            end = labels.index(last or first, start) + 1
+            # A very long printed page comes as several pages with one label.
+            while labels[end : end + 1] == [labels[end - 1]]:
+                end += 1
+            named[part] += range(start, end)
     found = {page for pages in named.values() for page in pages}
     return sorted(found), [name for name, pages in named.items() if not pages]
 

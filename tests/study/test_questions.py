@@ -116,3 +116,9 @@ def test_what_a_spreadsheet_converted_is_read_as_it_was_typed(tmp_path, shown_as
     book.save(tmp_path / "q.xlsx")
     (question,) = read_questions(tmp_path / "q.xlsx")
     assert (question.seconds, question.pages) == (90, "4-6")
+
+
+def test_a_long_page_that_was_cut_up_is_named_whole():
+    book = tiny_build().book
+    book.pages = [page._replace(label=n) for page, n in zip(book.pages, "12223", strict=True)]
+    assert answer_pages(Question(id="a", question="?", pages="1-2"), book) == ([0, 1, 2, 3], [])

@@ -75,7 +75,7 @@ def _files(study: Study) -> dict[str, list[Path]]:
     for path in paths:
         name = original_name(path)
         # "Ann 2" may be a copy of "Ann", or another grader. The rows know, unless they are old.
-        if any(name.casefold().startswith(other) for other in names):
+        if name != path.stem or any(name.casefold().startswith(other) for other in names):
             name = next((row["grader"] for row in _rows(path) if row["grader"]), name)
         files.setdefault(names.setdefault(name.casefold(), name), []).append(path)
     return dict(sorted(files.items()))

@@ -58,11 +58,11 @@ def test_a_conflicted_copy_of_marks_is_the_same_grader_s(tiny, name):
 
 def test_graders_with_like_names_stay_two_and_old_files_are_merged_by_name(tiny):
     key = AnswerKey(run := answering(tiny, "S1", "x", "y"), "q1")
-    for grader in ("Grader", "Grader 2"):
+    for grader in ("Grader", "Grader 2", "Lab copy"):
         save_marks(tiny, grader, {key: 1})
     for name, row in (("Bo", "q1,2"), ("Bo (conflicted copy)", "q2,3")):
         (tiny.records_folder / f"grades/{name}.csv").write_text(f"run,question,grade\n{run},{row}")
-    assert graders(tiny) == ["Bo", "Grader", "Grader 2"]
+    assert graders(tiny) == ["Bo", "Grader", "Grader 2", "Lab copy"]
     assert list(read_marks(tiny, "Bo").values()) == [3, 2]
 
 

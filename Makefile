@@ -6,7 +6,7 @@ BIN := .venv/bin
 demo: setup
 	$(BIN)/esbi demo
 
-test: setup node_modules
+test: setup $(if $(shell command -v npm),node_modules)
 	$(BIN)/pytest -q -n auto
 
 lint: .venv/installed node_modules

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from esbi.core.protocol import Condition, Item, Model, Protocol, Question
+from esbi.core.protocol import Condition, Interface, Item, Model, Protocol, Question
 
 
 class Mode(StrEnum):
@@ -28,6 +28,7 @@ class Stage(StrEnum):
     """The screen before a block's clock starts."""
     QUESTION = "question"
     RATING = "rating"
+    AFTER_BLOCK = "after_block"
     AFTER = "after"
     DONE = "done"
 
@@ -43,6 +44,10 @@ class Action(StrEnum):
     JUMP = "jump"  # letter
     ROWS_SHOWN = "rows_shown"  # first, last: ranks on screen, until these or the list change
     CLICK = "click"  # rank, row, text, term (its id; null for a head row), contexts (a count)
+    TEXT_SEARCH = "text_search"  # text, found (a count), contexts (offsets, best first), stems
+    # and, as for a search, any spellings and respelled
+    LOCATOR = "locator"  # rank (of a printed line), link (its number there), entry, text
+    REFERENCE = "reference"  # rank, link, entry, text, target (the rank that it led to)
     CONTEXTS_SHOWN = "contexts_shown"  # first, last: as for rows, until a page is opened
     CONTEXT = "context"  # rank (among the contexts), place (an offset), page (a position), label
     PAGE = "page"  # page, label
@@ -57,6 +62,7 @@ class Action(StrEnum):
     WINDOW = "window"  # width, height: of a browser's page, in CSS pixels
     PASTE = "paste"  # characters: how many were pasted into the answer
     TEXT_SIZE = "text_size"  # percent
+    PLAIN_TEXT = "plain_text"  # plain: whether a PDF's pages are shown as text, or as printed
     EXTRA_TIME = "extra_time"  # seconds, added to the block and to the question in hand
     HEARTBEAT = "heartbeat"  # Bounds the time that a crash gives back.
     GAP = "gap"  # monotonic_seconds, wall_seconds: a suspend, a stall or a reset of the wall clock
@@ -136,6 +142,7 @@ class Block(Model):
     sources: list[str]
     seconds: float
     questions: list[str]
+    interface: Interface = "terms"
 
 
 class RunRecord(Model):

@@ -14,10 +14,12 @@ Verb = Literal[
     "jump",  # text: a letter
     "see_rows",  # top, bottom
     "choose",  # number: the row's rank
+    "follow",  # number: a printed line's rank; link: which of its links
     "see_contexts",  # top, bottom
     "open",  # number: the context's rank
     "turn",  # number: -1 or 1
     "back",
+    "flip",  # between a page as printed and its text
     "focus",  # number: 1 if the window has it
     "hide",  # number: 1 if the tab is out of sight
     "resize",  # number: the width; bottom: the height
@@ -27,9 +29,9 @@ TARGETS = {
     verb: part
     for part, verbs in {
         "screen": "press key write paste search browse",
-        "terms": "respell jump see_rows choose",
+        "terms": "respell jump see_rows choose follow",
         "contexts": "see_contexts open",
-        "page": "turn back",
+        "page": "turn back flip",
     }.items()
     for verb in verbs.split()
 }
@@ -43,6 +45,7 @@ class SubjectAction:
     """The id of the part that it was made on. If that part has gone, the action does nothing."""
     text: str = ""
     number: int = 0
+    link: int = 0
     top: float = 0
     bottom: float = 0
     """The edges of what a list shows, in rows from its start: 2.5 is halfway down the third."""

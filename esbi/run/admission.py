@@ -8,13 +8,14 @@ from pathlib import Path
 
 from esbi.core.errors import EsbiError, LogError, Withdrawn
 from esbi.core.events import Block, Event, FrontEnd, Mode, RunRecord, Version
-from esbi.core.protocol import Question
+from esbi.core.protocol import QUESTIONNAIRES, Question
 from esbi.log.reader import StoredRun
 from esbi.log.station import station_id, station_log
 from esbi.log.writer import LogWriter
 from esbi.run.clock import Clock, SystemClock
 from esbi.run.plan import plan_blocks, subject_key
-from esbi.run.readiness import require_questions
+from esbi.run.printed_lines import printed_lines
+from esbi.run.readiness import require_pictures, require_printed_indexes, require_questions
 from esbi.run.roster import read_roster
 from esbi.run.run import Run
 from esbi.run.version import make_version
@@ -40,10 +41,22 @@ class Admission:
         self._questions = questions or require_questions(study)
         self.finder = _warmed(TermFinder(load_build(study).build))
         protocol, build = study.settings.protocol, self.finder.build
+        require_pictures(study, build)
+        if build.book.layout.sheets:
+            # So that no subject waits for the PDF to be opened.
+            from esbi.run.sheets import PrintedSheet
+
+            PrintedSheet(study.pictures_folder, build.book.layout.sheets[0]).image(100)
         if questions:
-            protocol = protocol.model_copy(update={"before": [], "after": []})
+            protocol = protocol.model_copy(update={when: [] for when in QUESTIONNAIRES})
         for sources in [build.sources, *(each.sources for each in protocol.conditions)]:
             self.finder.offered(sources)
+        require_printed_indexes(study, build)
+        for condition in protocol.conditions:
+            if condition.interface == "printed":
+                printed_lines(self.finder.listing, *condition.sources)
+            elif condition.interface == "fulltext":
+                self.finder.text.respelled("warming up")
         self.version = make_version(protocol, self._questions, build, front_end)
         self._log: LogWriter | None = None
         self._finders = {build.id: self.finder}

@@ -7,7 +7,8 @@ from esbi.core.protocol import Protocol
 from esbi.run.browser_time import BrowserTime
 from esbi.run.view import Card, Line, View, button, card
 from esbi.run.visit import Cover, Visit
-from esbi.study.web_settings import Endings, is_address
+from esbi.study.folder import Study
+from esbi.study.web_settings import is_address
 
 SMALLEST_PAGE = 800, 380
 """In CSS pixels."""
@@ -23,15 +24,15 @@ class BrowserVisit(Visit):
     def __init__(
         self,
         protocol: Protocol,
-        endings: Endings,
+        study: Study,
         platform_id: str,
         obstacle: Callable[[], str],
         start: Callable[["BrowserVisit"], None],
     ) -> None:
         """`obstacle` names the message that keeps this person out for now, if there is one."""
         self.time = BrowserTime()
-        super().__init__(protocol, self.time.now)
-        self._endings, self._platform_id = endings, platform_id
+        super().__init__(protocol, study.pictures_folder, self.time.now)
+        self._endings, self._platform_id = study.settings.web.endings, platform_id
         self._obstacle, self._starter = obstacle, start
         self.size = SMALLEST_PAGE
 

@@ -1,21 +1,16 @@
 """The book's text as subjects see it: one rule of highlighting for every source."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from html import escape
 from itertools import pairwise
-from operator import attrgetter
-from typing import TypeVar
 
-from esbi.core.book import Book, Kind, Passage, Span
+from esbi.core.book import Span
 from esbi.core.build import Build
 from esbi.core.listing import Listing
 from esbi.core.words import WORD, content_stems, stem
 
 _LONGEST_CONTEXT = 700
-
-_Stretch = TypeVar("_Stretch", Span, Passage)
 
 
 def row_stems(listing: Listing, row: int) -> frozenset[str]:
@@ -49,38 +44,6 @@ def markdown_html(text: str) -> str:
     from markdown_it import MarkdownIt
 
     return MarkdownIt("js-default").disable(["link", "autolink", "image"]).render(text)
-
-
-def page_html(book: Book, page: int, sentence: Span, stems: frozenset[str]) -> str:
-    """A page with its headings and emphasis. The anchor "context" stands at the sentence."""
-    start, end = (_word_start(book.text, edge) for edge in book.page_span(page))
-    marks = {
-        "emphasis": _overlapping(book.emphasis, start, end),
-        "context": [sentence],
-        "term": highlights(book.text, sentence, stems),
-    }
-    blocks = []
-    for passage in _overlapping(book.passages, start, end):
-        shown = Span(max(passage.start, start), min(passage.end, end))
-        heading = "h2" if passage.level <= 1 else "h3"
-        tag = {Kind.HEADING: heading, Kind.CODE: "pre"}.get(passage.kind, "p")
-        blocks.append(
-            f'<{tag} class="{passage.kind}">{marked_html(book.text, shown, marks)}</{tag}>'
-        )
-    context = '<span class="context">'
-    return "".join(blocks).replace(context, f'<a name="context"></a>{context}', 1)
-
-
-def _word_start(text: str, at: int) -> int:
-    """A word that was broken over two pages is shown whole, on the second."""
-    while 0 < at < len(text) and text[at - 1 : at + 1].isalpha():
-        at -= 1
-    return at
-
-
-def _overlapping(spans: Sequence[_Stretch], start: int, end: int) -> Sequence[_Stretch]:
-    first = bisect_left(spans, start + 1, key=attrgetter("end"))
-    return spans[first : bisect_left(spans, end, key=attrgetter("start"))]
 
 
 def highlights(text: str, within: Span, stems: frozenset[str]) -> list[Span]:

@@ -34,7 +34,9 @@ def latin_row(size: int, row: int) -> list[int]:
 def shown_together(protocol: Protocol, sources: Collection[str]) -> bool:
     """Whether any subject meets these sources in one list."""
     conditions = protocol.conditions
-    return not conditions or any(set(sources) <= set(each.sources) for each in conditions)
+    return not conditions or any(
+        each.interface == "terms" and set(sources) <= set(each.sources) for each in conditions
+    )
 
 
 def _arrangements(protocol: Protocol) -> int:
@@ -80,7 +82,11 @@ def plan_blocks(
 def _block(condition: Condition, share: float, questions: list[str]) -> Block:
     seconds = 60 * (condition.minutes or share)
     return Block(
-        condition=condition.name, sources=condition.sources, seconds=seconds, questions=questions
+        condition=condition.name,
+        sources=condition.sources,
+        seconds=seconds,
+        questions=questions,
+        interface=condition.interface,
     )
 
 

@@ -3,6 +3,7 @@
 import tempfile
 
 from esbi.books.fingerprint import is_current
+from esbi.core.build import Build
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
 from esbi.run.messages import require_known_messages
@@ -16,6 +17,21 @@ def require_current_build(study: Study) -> None:
         study.require_build_inputs()
         problem = "The book, the term settings or the corrections have changed since the build."
         raise StudyError(problem, f'Run `esbi build "{study.folder}"`.', study.folder)
+
+
+def require_pictures(study: Study, build: Build) -> None:
+    if not all((study.pictures_folder / name).is_file() for name in build.book.layout.files):
+        problem = "Some of the book's pictures are missing."
+        raise StudyError(problem, "Build or pack the study again.", study.pictures_folder)
+
+
+def require_printed_indexes(study: Study, build: Build) -> None:
+    """An older build lacks them, and would show its terms in another arrangement."""
+    for condition in study.settings.protocol.conditions:
+        lacking = {"HUM", "AUTO"} & set(condition.sources) - set(build.printed)
+        if condition.interface == "printed" and lacking:
+            problem = f"The condition “{condition.name}” needs a newer build."
+            raise StudyError(problem, f'Run `esbi build "{study.folder}"`.', study.folder)
 
 
 def require_questions(study: Study) -> list[Question]:

@@ -6,6 +6,7 @@ from esbi.core.events import Action, Event
 from esbi.core.listing import Listing
 from esbi.log.reader import StoredRun
 from esbi.run.state import RunState
+from esbi.study.folder import PICTURES_FOLDER, SETTINGS_FILE
 
 _WORDING = {
     Action.CONSENT: "Consented",
@@ -14,6 +15,9 @@ _WORDING = {
     Action.JUMP: "Jumped to {letter}",
     Action.ROWS_SHOWN: "Saw the list",
     Action.CLICK: "Chose “{text}”",
+    Action.TEXT_SEARCH: "Searched the text for “{text}”: {found} found",
+    Action.LOCATOR: "Chose {text} under “{entry}”",
+    Action.REFERENCE: "Followed “{entry}” to “{text}”",
     Action.CONTEXTS_SHOWN: "Saw the sentences",
     Action.CONTEXT: "Opened page {label}",
     Action.PAGE: "Turned to page {label}",
@@ -36,11 +40,13 @@ _WORDING = {
 def describe(event: Event) -> str:
     match event.kind:
         case Action.STAGE:
-            return f"{event.stage.capitalize()} {event.question}".strip()
+            return f"{event.stage.replace('_', ' ').capitalize()} {event.question}".strip()
         case Action.ANSWER:
             return event.data["outcome"].replace("_", " ").capitalize()
         case Action.FOCUS:
             return "Came back to the window" if event.data["focused"] else "Left the window"
+        case Action.PLAIN_TEXT:
+            return "Chose plain text" if event.data["plain"] else "Chose the printed page"
         case Action.HIDDEN:
             return "Hid the tab" if event.data["hidden"] else "Came back to the tab"
         case Action.CLICK if event.data["term"] is None:
@@ -52,6 +58,8 @@ class Replay:
     def __init__(self, stored: StoredRun) -> None:
         self._start = stored.record, stored.version(), Listing(stored.build())
         self.events = stored.events()
+        studies = (folder for folder in stored.file.parents if (folder / SETTINGS_FILE).is_file())
+        self.pictures = next((folder / PICTURES_FOLDER for folder in studies), None)
         acts = [event for event in self.events if event.kind is not Action.HEARTBEAT]
         self.steps = [
             event

@@ -9,7 +9,8 @@ from esbi.core.build import Ints
 from esbi.core.errors import LogError, Withdrawn
 from esbi.core.events import Action, Event, Outcome, RunRecord, Stage, Version
 from esbi.core.listing import pack_rows
-from esbi.core.protocol import Item
+from esbi.core.printed import PrintedLocator
+from esbi.core.protocol import Interface, Item
 from esbi.run.clock import Clock
 from esbi.run.state import RunState
 from esbi.search.query import Query
@@ -96,32 +97,37 @@ class Run:
 
     def fill_in(self, answers: Mapping[str, str]) -> Item | None:
         """Hand in a questionnaire, or else return the first item that is not answered."""
-        if not self._at(Stage.BEFORE, Stage.AFTER):
+        if not self._at(Stage.BEFORE, Stage.AFTER_BLOCK, Stage.AFTER):
             return None
-        items = self.state.items
-        given = {item.id: _typed(answers.get(item.id, ""), MAX_ANSWER_CHARACTERS) for item in items}
+        items, stage, given = self.state.items, self.state.stage, {}
         for item in items:
-            if item.kind == "text":
-                given[item.id] = given[item.id].strip()
+            given[item.id] = item.tidied(_typed(answers.get(item.id, ""), MAX_ANSWER_CHARACTERS))
             if not item.takes(given[item.id]):
                 return item
-        steps: list[_Step] = [(Action.QUESTIONNAIRE, {"answers": given})]
-        if any(item.admit and given[item.id] not in item.admit for item in items):
-            steps.append((Action.END, {"by": "screening"}))
-        goes_on = self.state.stage is Stage.BEFORE and len(steps) == 1
-        self._commit(*steps, self._to(Stage.INSTRUCTIONS if goes_on else Stage.DONE))
+        if not all(item.admits(given[item.id]) for item in items):
+            onward = [(Action.END, {"by": "screening"}), self._to(Stage.DONE)]
+        elif stage is Stage.AFTER_BLOCK:
+            onward = [self._after_block()]
+        else:
+            onward = [self._to(Stage.INSTRUCTIONS if stage is Stage.BEFORE else Stage.DONE)]
+        self._commit((Action.QUESTIONNAIRE, {"answers": given}), *onward)
         return None
 
     def search(self, query: Query, respelled: bool = False) -> None:
+        """Of the terms or of the text, whichever the block offers."""
         query = query._replace(text=_typed(query.text, MAX_QUERY_CHARACTERS))
-        if self._searching() and query.text.strip():
-            terms = self._finder.search(query, self.state.block.sources)
-            data = query._asdict() | ({"respelled": True} if respelled else {})
-            if not len(terms) and (
-                near := self._finder.near_spellings(query, self.state.block.sources)
-            ):
-                data["spellings"] = near
-            self._list(Action.SEARCH, data, terms)
+        if not query.text.strip():
+            return
+        taken = {"respelled": True} if respelled else {}
+        if self._using("terms"):
+            terms = self._finder.search(query, sources := self.state.block.sources)
+            near = [] if len(terms) else self._finder.near_spellings(query, sources)
+            self._list(Action.SEARCH, query._asdict() | taken | _offering(near), terms)
+        elif self._using("fulltext"):
+            hits = self._finder.text.search(query.text)
+            near = [] if hits.found else self._finder.text.respelled(query.text)
+            data = {"text": query.text} | hits._asdict() | taken | _offering(near)
+            self._commit((Action.TEXT_SEARCH, data))
 
     def respell(self, number: int) -> None:
         """Search for one of the spellings that were offered."""
@@ -130,7 +136,7 @@ class Run:
             self.search(Query(results.spellings[number], results.query.substring), respelled=True)
 
     def browse(self) -> None:
-        if self._searching():
+        if self._using("terms"):
             terms = np.flatnonzero(self._finder.offered(self.state.block.sources))
             self._list(Action.BROWSE, {}, terms)
 
@@ -146,11 +152,28 @@ class Run:
             self._show(Action.ROWS_SHOWN, first, min(last, self._rows() - 1), results.visible)
 
     def click(self, rank: int) -> None:
-        if self._searching() and (results := self.state.results) and 0 <= rank < self._rows():
+        if self._using("terms") and (results := self.state.results) and 0 <= rank < self._rows():
             listing, row = self.state.listing, int(results.rows[rank])
             term = None if listing.is_head(row) else int(listing.row_term[row])
             data = {"rank": rank, "row": row, "text": listing.text(row), "term": term}
             self._commit((Action.CLICK, data | {"contexts": len(self.state.contexts_of(row))}))
+
+    def follow(self, rank: int, number: int) -> None:
+        """Go where a locator or a cross-reference in a line of the printed index leads."""
+        if not (self._using("printed") and 0 <= rank < self._rows()):
+            return
+        printed = self.state.printed
+        if not 0 <= number < len((line := printed.lines[rank]).links):
+            return
+        entry, link = printed.entries[line.entry], line.links[number]
+        named = ": ".join(filter(None, [entry.heading, entry.subheading]))
+        data = {"rank": rank, "link": number, "entry": named, "text": link.text}
+        if isinstance(link, PrintedLocator):
+            self._commit((Action.LOCATOR, data), self._opening(0, link.contexts[0]))
+        else:
+            at = link.entry
+            target = printed.rank_of(link.text) if at is None else printed.rank_of_entry[at]
+            self._commit((Action.REFERENCE, data | {"target": target}))
 
     def show_contexts(self, first: int, last: int) -> None:
         if self._searching() and (choice := self.state.choice) and choice.page is None:
@@ -159,9 +182,7 @@ class Run:
 
     def open_context(self, rank: int) -> None:
         if self._searching() and (choice := self.state.choice) and 0 <= rank < len(choice.contexts):
-            offset = int(choice.contexts[rank])
-            page = self._page(self.state.listing.build.book.page_at(offset))
-            self._commit((Action.CONTEXT, {"rank": rank, "place": offset} | page))
+            self._commit(self._opening(rank, int(choice.contexts[rank])))
 
     def turn_page(self, step: int) -> None:
         page = self._open_page()
@@ -170,7 +191,7 @@ class Run:
 
     def back(self) -> None:
         """From the page to the contexts."""
-        if self._open_page() is not None:
+        if self._open_page() is not None and self.state.block.interface != "printed":
             self._commit((Action.BACK, {}))
 
     def write(self, draft: str) -> None:
@@ -239,6 +260,13 @@ class Run:
     def _searching(self) -> bool:
         return self._at(Stage.TRAINING, Stage.QUESTION)
 
+    def _using(self, interface: Interface) -> bool:
+        return self._searching() and self.state.block.interface == interface
+
+    def _opening(self, rank: int, offset: int) -> _Step:
+        page = self._page(self.state.listing.build.book.page_at(offset))
+        return Action.CONTEXT, {"rank": rank, "place": offset} | page
+
     def _open_page(self) -> int | None:
         return choice.page if self._searching() and (choice := self.state.choice) else None
 
@@ -278,8 +306,15 @@ class Run:
         state = self.state
         if state.position + 1 < len(state.block.questions) and state.block_left(self.t) > _NO_TIME:
             return self._to(Stage.QUESTION, position=state.position + 1)
-        if state.block_number + 1 < len(state.record.blocks):
-            return self._to(Stage.READY, block=state.block_number + 1, position=0)
+        return self._to(Stage.AFTER_BLOCK) if state.protocol.after_block else self._after_block()
+
+    def _after_block(self) -> _Step:
+        state, blocks = self.state, self.state.record.blocks
+        if (following := state.block_number + 1) < len(blocks):
+            known = blocks[following].interface in {each.interface for each in blocks[:following]}
+            return self._to(
+                Stage.READY if known else Stage.INSTRUCTIONS, block=following, position=0
+            )
         return self._to(Stage.AFTER if state.protocol.after else Stage.DONE)
 
     def _to(self, stage: Stage, **moved: int) -> _Step:
@@ -308,6 +343,10 @@ class Run:
         self.unsaved += events
         if not self.holding:
             self.save()
+
+
+def _offering(spellings: list[str]) -> dict[str, Any]:
+    return {"spellings": spellings} if spellings else {}
 
 
 def _typed(text: str, longest: int) -> str:

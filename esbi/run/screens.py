@@ -1,13 +1,19 @@
 """A run's state as its subject sees it. Both front ends and replay draw what this gives."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from esbi.core.events import Action, Mode, Stage
+from esbi.core.events import Mode, Stage
+from esbi.core.printed import PrintedLocator
 from esbi.core.protocol import Item
+from esbi.run import stage_cards as cards
 from esbi.run.messages import Messages
-from esbi.run.passages import context_parts, markdown_html, page_html, row_stems
-from esbi.run.run import MAX_ANSWER_CHARACTERS, RATINGS, TEXT_SIZES
+from esbi.run.pages import PageContent, Pages
+from esbi.run.passages import context_parts, row_stems
+from esbi.run.practice import lesson
+from esbi.run.printed_lines import PrintedLine
+from esbi.run.run import TEXT_SIZES
 from esbi.run.state import Choice, Results, RunState
 from esbi.run.view import (
     Button,
@@ -15,8 +21,6 @@ from esbi.run.view import (
     ContextRow,
     Contexts,
     Countdown,
-    Field,
-    Line,
     Page,
     Question,
     Search,
@@ -24,24 +28,22 @@ from esbi.run.view import (
     Terms,
     View,
     button,
-    card,
-    warning,
 )
+
+if TYPE_CHECKING:
+    from esbi.run.sheets import PrintedSheet
 
 _Part = TypeVar("_Part")
 
 _SHORT_OF_TIME_SECONDS = 30
 _LABELS = """language your_answer answer_hint search_hint search browse substring case_sensitive
-    terms letters_name no_choice contexts page_name back_to_contexts previous_page
+    terms letters_name no_choice contexts page_name printed_page back_to_contexts previous_page
     next_page""".split()
-_LESSONS = {
-    Action.SEARCH: "lesson_search",
-    "head": "lesson_group",
-    "term": "lesson_term",
-    Action.CONTEXT: "lesson_context",
-    Action.BROWSE: "lesson_browse",
-    Action.ANSWER: "lesson_answer",
+_RENAMED = {
+    "printed": {"terms": "printed_index", "no_choice": "no_locator"},
+    "fulltext": {"search_hint": "text_search_hint", "no_choice": "no_text_search"},
 }
+"""The labels that another interface words in its own way."""
 
 
 def labels(say: Messages) -> dict[str, str]:
@@ -53,6 +55,7 @@ def card_view(screen: str, shown: Card | None, labels: dict[str, str]) -> View:
         screen=screen,
         asleep_ms=0,
         labels=labels,
+        interface="terms",
         text_size=100,
         tools=[],
         card=shown,
@@ -64,15 +67,17 @@ def card_view(screen: str, shown: Card | None, labels: dict[str, str]) -> View:
     )
 
 
-def prose(markdown: str) -> Line:
-    return Line(role="body", html=markdown_html(markdown))
-
-
 class Screens:
-    def __init__(self, state: RunState, own_labels: dict[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        state: RunState,
+        pictures: Path | None = None,
+        own_labels: dict[str, str] | None = None,
+    ) -> None:
         self.state, self.mac = state, False
         self._say = Messages(state.protocol.messages)
         self._labels = own_labels or labels(self._say)
+        self._pages = Pages(state.listing.build.book, pictures, self._say)
         self._kept: dict[str, tuple[object, Any]] = {}
         # What the subject has done on this screen that is not yet an action of the run.
         self.rating = 0
@@ -81,7 +86,11 @@ class Screens:
 
     def view(self, t: float) -> View:
         state = self.state
-        shown = card_view(str(state.stage_seq), None, self._labels)
+        interface = state.block.interface
+        shown = card_view(
+            str(state.stage_seq), None, self._keep("labels", interface, self._labels_now)
+        )
+        shown["interface"] = interface
         shown["text_size"] = size = state.text_size
         if state.stage is not Stage.DONE:
             shown["tools"] = self._keep("tools", (size, state.searching), self._tools)
@@ -91,7 +100,7 @@ class Screens:
         shown["question"], shown["terms"] = self._question(), self._terms(state.results)
         shown["countdowns"] = self._countdowns(t)
         if choice := state.choice:
-            shown["contexts"] = self._contexts(choice)
+            shown["contexts"] = None if interface == "printed" else self._contexts(choice)
             if choice.page is not None:
                 shown["page"] = self._keep("page", choice.page_seq, lambda: self._page(choice))
         return shown
@@ -99,6 +108,10 @@ class Screens:
     def term_rows(self, first: int, end: int) -> list[TermRow]:
         if (results := self.state.results) is None:
             return []
+        if self.state.block.interface == "printed":
+            return list(
+                map(self._printed_row, self.state.printed.lines[max(first, 0) : max(end, 0)])
+            )
         listing, rows = self.state.listing, []
         group, alone = self._say("whole_group"), self._say("term_alone")
         for row in results.rows[max(first, 0) : max(end, 0)].tolist():
@@ -107,20 +120,37 @@ class Screens:
             else:
                 term = listing.build.terms[listing.row_term[row]]
                 text, note = term.text, alone if term.text == term.head else ""
-            rows.append(TermRow(text=text, head=head, note=note))
+            rows.append(TermRow(text=text, head=head, indent=int(not head), note=note, links=[]))
         return rows
 
+    def _printed_row(self, line: PrintedLine) -> TermRow:
+        links = [
+            link.text.replace("-", "–")
+            if isinstance(link, PrintedLocator)
+            else self._say("see_also" if link.also else "see", entry=link.text)
+            for link in line.links
+        ]
+        return TermRow(
+            text=line.text, head=line.is_heading, indent=line.indent, note="", links=links
+        )
+
     def context_rows(self, first: int, end: int) -> list[ContextRow]:
-        if (choice := self.state.choice) is None:
+        if (choice := self.state.choice) is None or self.state.block.interface == "printed":
             return []
         build, stems = self.state.listing.build, self._stems(choice)
         return [
             ContextRow(
-                label=self._page_name("short_page", build.book.label_at(offset)),
+                label=self._pages.name(build.book.page_at(offset), short=True),
+                header=self._pages.header_above(offset),
                 parts=context_parts(build, offset, stems),
             )
             for offset in choice.contexts[max(first, 0) : max(end, 0)].tolist()
         ]
+
+    def pictures(self) -> "dict[str, Path | PrintedSheet]":
+        """Those of the open page, and no others, by the names that its view uses."""
+        choice = self.state.choice
+        return self._content(choice).pictures if choice and choice.page is not None else {}
 
     def _keep(self, name: str, key: object, make: Callable[[], _Part]) -> _Part:
         if name not in self._kept or self._kept[name][0] != key:
@@ -156,66 +186,19 @@ class Screens:
     def _card(self) -> Card:
         state, say = self.state, self._say
         match state.stage:
-            case Stage.BEFORE | Stage.AFTER:
-                missing = self.unanswered
-                return card(
-                    say(state.stage.value),
-                    fields=list(map(self._field, state.items)),
-                    notes=warning(say("please_answer", item=missing.text) if missing else ""),
-                    buttons=[button("hand_in", say("continue"), "primary")],
-                )
             case Stage.INSTRUCTIONS:
-                keys = say("keys", ctrl=say("ctrl_on_a_mac" if self.mac else "ctrl"))
-                lines = prose(state.protocol.instructions), Line(role="muted", text=keys)
-                start = button("proceed", say("start_practice"), "primary")
-                return card(say("instructions"), *lines, buttons=[start], focus="proceed")
+                return cards.instructions_card(state, say, self.mac)
             case Stage.READY:
-                return self._ready_card()
+                return cards.ready_card(state, say)
             case Stage.RATING:
-                return self._rating_card()
-        if state.ended_by == "screening":
-            return card(say("thanks"), say("screened_out"))
-        return card(say("thanks"), prose(state.protocol.debriefing))
+                return cards.rating_card(state, say, self.rating)
+            case Stage.DONE:
+                return cards.last_card(state, say)
+        return cards.questionnaire_card(state, say, self.unanswered)
 
-    def _field(self, item: Item) -> Field:
-        ends = item.options if item.kind == "scale" and len(item.options) > 1 else []
-        return Field(
-            id=item.id,
-            kind=item.kind,
-            label=self._say("optional", item=item.text) if item.takes("") else item.text,
-            options=item.answers or [],
-            ends=ends[:1] + ends[-1:],
-            value="",
-            longest=MAX_ANSWER_CHARACTERS,
-        )
-
-    def _ready_card(self) -> Card:
-        state, say = self.state, self._say
-        parts, each = len(state.record.blocks), state.protocol.question_seconds
-        title = say(
-            "ready_part" if parts > 1 else "ready", number=state.block_number + 1, total=parts
-        )
-        allowed = say(
-            "time_allowed_each" if each else "time_allowed",
-            time=say.duration(state.block_left(state.t)),
-            each=say.duration(each),
-        )
-        start = button("proceed", say("start"), "primary")
-        return card(title, f"{allowed} {say('clock_rule')}", buttons=[start], focus="proceed")
-
-    def _rating_card(self) -> Card:
-        state, say = self.state, self._say
-        return card(
-            say("rate"),
-            *warning(say("timed_out") if state.timed_out else ""),
-            state.question.question,
-            options=[
-                button(str(n), f"{n}\n{say(f'rating_{n}')}", "option", chosen=n == self.rating)
-                for n in RATINGS
-            ],
-            notes=[Line(role="muted", text=say("rate_hint"))],
-            buttons=[button("rate", say("continue"), "primary", enabled=bool(self.rating))],
-        )
+    def _labels_now(self) -> dict[str, str]:
+        renamed = _RENAMED.get(self.state.block.interface, {})
+        return self._labels | {label: self._say(key) for label, key in renamed.items()}
 
     def _question(self) -> Question:
         state, say = self.state, self._say
@@ -236,33 +219,24 @@ class Screens:
             give_up=button(
                 f"{sure}give_up", say(sure + ("skip_practice" if training else "give_up"))
             ),
-            lesson=self._lesson() if training else [],
+            lesson=lesson(state, say) if training else [],
         )
-
-    def _lesson(self) -> list[str]:
-        """The first step not yet taken, or what must come before it now."""
-        state, skills = self.state, list(_LESSONS)
-        skill = next(each for each in skills if each not in state.practised)
-        lesson = _LESSONS[skill]
-        if skills.index(skill) <= skills.index(Action.CONTEXT) and state.results:
-            if not state.results.terms:
-                skill, lesson = Action.SEARCH, "lesson_search_again"
-            elif skill == Action.CONTEXT and not state.choice:
-                skill, lesson = "term", _LESSONS["term"]
-        step = self._say("lesson", number=skills.index(skill) + 1, total=len(skills))
-        return [step, self._say(lesson)]
 
     def _terms(self, results: Results | None) -> Terms:
         say, query = self._say, results.query if results else None
-        summary, advice = "", "" if results else say("no_list")
-        if results and query:
-            found = "found" if results.terms else "found_none"
-            summary = say.counted(found, results.terms, text=query.text)
-            if results.spellings:
-                advice = say("try_spelling")
-            elif not results.terms:
+        interface, summary, advice = self.state.block.interface, "", ""
+        if results and results.spellings:
+            advice = say("try_spelling")
+        if interface == "fulltext" and results and query and not results.found:
+            advice = f"{say('no_hits', text=query.text)} {advice}".strip()
+        elif interface == "terms" and results and query:
+            found = "found" if results.found else "found_none"
+            summary = say.counted(found, results.found, text=query.text)
+            if not (results.found or advice):
                 other = say("browse" if query.substring else "substring")
                 advice = say("try_fewer" if len(query.words()) > 1 else "try_another", other=other)
+        elif interface == "terms" and not results:
+            advice = say("no_list")
         return Terms(
             id=str(results.seq if results else self.state.stage_seq),
             count=len(results.rows) if results else 0,
@@ -282,31 +256,45 @@ class Screens:
         )
 
     def _contexts(self, choice: Choice) -> Contexts:
-        listing, count = self.state.listing, len(choice.contexts)
-        text = listing.text(choice.row)
+        say, listing, results = self._say, self.state.listing, self.state.results
+        count = len(choice.contexts)
+        if choice.row is None:
+            assert results and results.query
+            title = say("hits", text=results.query.text)
+            counting = "best_hits" if results.found > count else "hit_count"
+            summary = say.counted(counting, results.found, shown=count)
+        else:
+            title, summary = listing.text(choice.row), say.counted("context_count", count)
+            title = say("group_title", text=title) if listing.is_head(choice.row) else title
         return Contexts(
-            id=str(choice.seq),
-            count=count,
-            title=self._say("group_title", text=text) if listing.is_head(choice.row) else text,
-            summary=self._say.counted("context_count", count),
-            opened=choice.opened,
+            id=str(choice.seq), count=count, title=title, summary=summary, opened=choice.opened
         )
 
+    def _content(self, choice: Choice) -> PageContent:
+        def make() -> PageContent:
+            assert choice.page is not None and choice.opened is not None
+            sentence = self.state.listing.build.sentence_at(int(choice.contexts[choice.opened]))
+            return self._pages.content(choice.page, sentence, self._stems(choice))
+
+        return self._keep("content", (choice.seq, choice.opened, choice.page), make)
+
     def _page(self, choice: Choice) -> Page:
-        assert choice.page is not None and choice.opened is not None
-        build, readable = self.state.listing.build, self.state.readable_pages()
-        sentence = build.sentence_at(int(choice.contexts[choice.opened]))
+        assert choice.page is not None
+        content, readable = self._content(choice), self.state.readable_pages()
+        # A sentence that cannot be marked in print is shown in the text, where it can.
+        plain = self.state.plain_text or (content.lost and not choice.flipped)
         return Page(
             id=str(choice.page_seq),
-            label=self._page_name("page", build.book.pages[choice.page].label),
-            html=page_html(build.book, choice.page, sentence, self._stems(choice)),
+            label=self._pages.name(choice.page),
+            html=content.html,
+            sheets=[] if plain else content.sheets,
+            flip=self._say("as_printed" if plain else "as_text") if content.sheets else "",
+            has_back=self.state.block.interface != "printed",
             has_previous=choice.page - 1 in readable,
             has_next=choice.page + 1 in readable,
         )
 
     def _stems(self, choice: Choice) -> frozenset[str]:
-        return self._keep("stems", choice.row, lambda: row_stems(self.state.listing, choice.row))
-
-    def _page_name(self, message: str, label: str) -> str:
-        printed = self.state.listing.build.book.printed_pages
-        return self._say(message if printed else "unprinted_page", label=label)
+        if (row := choice.row) is None:
+            return choice.stems
+        return self._keep("stems", row, lambda: row_stems(self.state.listing, row))

@@ -10,38 +10,46 @@ import numpy as np
 from esbi.core.build import Ints
 from esbi.core.events import Action, Block, Event, RunRecord, Stage, Version
 from esbi.core.listing import Listing, unpack_rows
+from esbi.core.printed import PrintedLocator
 from esbi.core.protocol import Item, Question
-from esbi.core.words import fold
+from esbi.core.words import content_stems, fold
+from esbi.run.printed_lines import PrintedLines, printed_lines
 from esbi.search.query import Query
 
 
 @dataclass
 class Choice:
-    """A chosen row and its contexts."""
+    """The contexts of a chosen row or locator, or those that a search of the text found."""
 
     seq: int
     """The event that made it, as for `Results`."""
     rank: int
-    row: int
+    row: int | None
+    """Only in the list of terms."""
     contexts: Ints
+    stems: frozenset[str] = frozenset()
+    """With no row, the words to highlight."""
     opened: int | None = None
     """The rank of the context opened last."""
     page: int | None = None
     """The page being read; None while the contexts are listed."""
     page_seq: int = 0
+    flipped: bool = False
+    """The subject has chosen the form of this very page."""
     visible: tuple[int, int] | None = None
 
 
 @dataclass
 class Results:
-    """The list that a search or Browse gave."""
+    """The list that a search or Browse gave, or the lines of a printed index."""
 
     seq: int
     """The event that made it, which tells it from any other list."""
     query: Query | None
     """None for Browse."""
     rows: Ints
-    terms: int
+    found: int
+    """Terms, passages or entries."""
     spellings: list[str] = field(default_factory=list)
     jump: tuple[int, int] | None = None
     """The event of the last jump to a letter, and the rank that it led to."""
@@ -58,7 +66,7 @@ class RunState:
         self.t = 0.0
         self.stage = Stage.INSTRUCTIONS
         self.stage_seq = self.block_number = self.position = 0
-        self.text_size = 100
+        self.text_size, self.plain_text = 100, False
         self.ended_by = ""
         """Who ended it early, if anyone did."""
         self.extra_seconds: defaultdict[int, float] = defaultdict(float)
@@ -84,9 +92,13 @@ class RunState:
         return self.results.choice if self.results else None
 
     @property
+    def printed(self) -> PrintedLines:
+        return printed_lines(self.listing, *self.block.sources)
+
+    @property
     def items(self) -> list[Item]:
         """Those of the questionnaire in hand."""
-        return self.protocol.before if self.stage is Stage.BEFORE else self.protocol.after
+        return getattr(self.protocol, self.stage.value)
 
     @property
     def question(self) -> Question:
@@ -115,8 +127,11 @@ class RunState:
         start, end = build.sentence_at(int(choice.contexts[choice.opened]))
         book = build.book
         page = book.page_at(int(choice.contexts[choice.opened]))
+        # A printed locator such as 40-64 opens at its first page, and all of it can be read.
+        is_range = self.block.interface == "printed"
+        last_cited = book.page_at(int(choice.contexts[-1])) if is_range else page
         first = min(page - reach, book.page_at(start))
-        last = max(page + reach, book.page_at(end - 1))
+        last = max(last_cited + reach, book.page_at(end - 1))
         return range(max(first, 0), min(last + 1, len(book.pages)))
 
     def contexts_of(self, row: int) -> Ints:
@@ -129,6 +144,8 @@ class RunState:
     def rank_of(self, start: str) -> int:
         """Where in the list the heads that begin like this stand, or would stand."""
         assert self.results
+        if self.block.interface == "printed":
+            return self.printed.rank_of(start)
         listing, rows = self.listing, self.results.rows
 
         def head(row: int) -> str:
@@ -146,7 +163,7 @@ class RunState:
     def apply(self, event: Event) -> None:
         self.length, self.t = event.seq + 1, event.t
         data, results, choice = event.data, self.results, self.choice
-        if event.stage is Stage.TRAINING and data.get("terms", 1):
+        if event.stage is Stage.TRAINING and data.get("terms", data.get("found", 1)):
             self.practised.add(event.kind)
         match event.kind:
             case Action.STAGE:
@@ -172,11 +189,23 @@ class RunState:
                 )
                 if event.stage is Stage.TRAINING:
                     self.practised.add("head" if data["term"] is None else "term")
+            case Action.TEXT_SEARCH:
+                self._take_hits(event)
+            case Action.LOCATOR if results:
+                link = self.printed.lines[data["rank"]].links[data["link"]]
+                assert isinstance(link, PrintedLocator)
+                stems = frozenset(content_stems(data["entry"]))
+                results.choice = Choice(
+                    event.seq, data["rank"], None, np.array(link.contexts), stems
+                )
+            case Action.REFERENCE if results:
+                results.jump = event.seq, data["target"]
             case Action.CONTEXTS_SHOWN if choice:
                 choice.visible = data["first"], data["last"]
             case Action.CONTEXT | Action.PAGE if choice:
                 choice.opened = data.get("rank", choice.opened)
                 choice.page, choice.page_seq, choice.visible = data["page"], event.seq, None
+                choice.flipped = False
             case Action.BACK if choice:
                 choice.page = None
             case Action.DRAFT:
@@ -185,6 +214,10 @@ class RunState:
                 self.timed_out = True
             case Action.TEXT_SIZE:
                 self.text_size = data["percent"]
+            case Action.PLAIN_TEXT:
+                self.plain_text = data["plain"]
+                if choice:
+                    choice.page_seq, choice.flipped = event.seq, True
             case Action.EXTRA_TIME:
                 self.extra_seconds[self.block_number] += data["seconds"]
                 self._question_extra += data["seconds"]
@@ -192,6 +225,15 @@ class RunState:
                 self.ended_by = data["by"]
             case Action.PAUSE | Action.RESUME:
                 self.paused = event.kind is Action.PAUSE
+
+    def _take_hits(self, event: Event) -> None:
+        data, spellings = event.data, event.data.get("spellings", [])
+        self.results = Results(
+            event.seq, Query(data["text"]), np.arange(0), data["found"], spellings
+        )
+        if data["contexts"]:
+            contexts, stems = np.array(data["contexts"]), frozenset(data["stems"])
+            self.results.choice = Choice(event.seq, 0, None, contexts, stems)
 
     def _enter(self, event: Event) -> None:
         if self.stage is Stage.QUESTION:
@@ -204,3 +246,8 @@ class RunState:
         self._stage_began, self._question_extra = event.t, 0
         self.block_number, self.position = event.data["block"], event.data["position"]
         self.draft, self.results, self.paused = "", None, False
+        if event.stage is Stage.TRAINING:
+            self.practised = set()
+        if self.searching and self.block.interface == "printed":
+            lines = np.arange(len(self.printed.lines))
+            self.results = Results(event.seq, None, lines, len(self.printed.entries))

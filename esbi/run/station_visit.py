@@ -34,7 +34,9 @@ class StationVisit(Visit):
         now: Callable[[], float] = time.perf_counter,
     ) -> None:
         """`trial` goes straight to those questions, past consent and the practice."""
-        super().__init__(study.settings.protocol, now, sys.platform == "darwin")
+        super().__init__(
+            study.settings.protocol, study.pictures_folder, now, sys.platform == "darwin"
+        )
         self._study, self._mode, self._trial = study, mode, trial
         self._subject, self._problem = subject.strip(), ""
         self._earlier: StoredRun | None = None

@@ -6,18 +6,22 @@ from collections.abc import Sequence
 from esbi.core.build import Build
 from esbi.core.events import FrontEnd, Version
 from esbi.core.files import resource
-from esbi.core.protocol import Protocol, Question
+from esbi.core.protocol import Protocol, Question, instructions_setting
 from esbi.core.words import content_stems, stem
 from esbi.run.messages import Messages
-
-TEXTS = ("consent", "instructions", "debriefing")
 
 _HANDY_GROUP_SIZE = 6
 
 
-def default_text(name: str, front_end: FrontEnd = FrontEnd.WINDOW) -> str:
-    own = resource("texts", f"{name}-{front_end}.md")
+def default_text(name: str, protocol: Protocol, front_end: FrontEnd = FrontEnd.WINDOW) -> str:
+    """ESBI's own text, in the form that is true of this study."""
+    general = "" if protocol.interfaces == {"terms"} else "-general"
+    own = resource("texts", f"{name}{'-browser' if front_end is FrontEnd.BROWSER else general}.md")
     return (own if own.exists() else resource("texts", f"{name}.md")).read_text("utf-8").strip()
+
+
+def texts_used(protocol: Protocol) -> list[str]:
+    return ["consent", *sorted(map(instructions_setting, protocol.interfaces)), "debriefing"]
 
 
 def make_version(
@@ -27,7 +31,8 @@ def make_version(
     front_end: FrontEnd = FrontEnd.WINDOW,
 ) -> Version:
     texts = {
-        name: getattr(protocol, name).strip() or default_text(name, front_end) for name in TEXTS
+        name: getattr(protocol, name).strip() or default_text(name, protocol, front_end)
+        for name in texts_used(protocol)
     }
     training = protocol.training_question.strip() or Messages(protocol.messages)(
         "practice_question", word=_practice_word(build, questions)

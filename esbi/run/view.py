@@ -7,6 +7,9 @@ plain text, unless its key is `html`.
 
 from typing import Literal, NotRequired, TypedDict
 
+from esbi.core.layout import Box
+from esbi.core.protocol import Interface
+
 
 class Button(TypedDict):
     id: str
@@ -27,7 +30,7 @@ class Line(TypedDict):
 
 class Field(TypedDict):
     id: str
-    kind: Literal["line", "text", "scale", "choice"]
+    kind: Literal["line", "number", "text", "scale", "choice", "multiple"]
     label: str
     options: list[str]
     ends: list[str]
@@ -92,7 +95,10 @@ class Terms(TypedDict):
 class TermRow(TypedDict):
     text: str
     head: bool
+    indent: int
     note: str
+    links: list[str]
+    """In a printed index, the locators and cross-references that follow the text."""
 
 
 class Contexts(TypedDict):
@@ -105,14 +111,30 @@ class Contexts(TypedDict):
 
 class ContextRow(TypedDict):
     label: str
+    header: str
+    """For a row of a table."""
     parts: list[str]
     """The sentence; every second part is marked."""
+
+
+class SheetView(TypedDict):
+    name: str
+    """Of its picture, which is asked for at the width that it will have."""
+    shape: float
+    """Its height over its width."""
+    context: list[Box]
+    terms: list[Box]
 
 
 class Page(TypedDict):
     id: str
     label: str
     html: str
+    sheets: list[SheetView]
+    """If there are any, they are shown in place of `html`."""
+    flip: str
+    """The wording of the button that shows the other of the two, if the page has both."""
+    has_back: bool
     has_previous: bool
     has_next: bool
 
@@ -125,6 +147,7 @@ class View(TypedDict):
     """For this long the screen takes no click, which would have been meant for the last one."""
     labels: dict[str, str]
     """The wording of the fixed controls."""
+    interface: Interface
     text_size: int
     """In percent."""
     tools: list[Button]

@@ -5,16 +5,18 @@ A front end draws `view`, passes input to `act`, calls `tick` often, and has no 
 
 import math
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from esbi.core.errors import Withdrawn
 from esbi.core.events import Action
-from esbi.core.protocol import Protocol
+from esbi.core.protocol import Item, Protocol, ticked
 from esbi.run.actions import TARGETS, SubjectAction
 from esbi.run.messages import Messages
 from esbi.run.run import MAX_ANSWER_CHARACTERS, TEXT_SIZES, Run
-from esbi.run.screens import Screens, card_view, labels, prose
-from esbi.run.view import Button, Card, View, button, card
+from esbi.run.screens import Screens, card_view, labels
+from esbi.run.stage_cards import field_of, prose
+from esbi.run.view import Button, Card, View, button, card, warning
 from esbi.search.query import Query
 
 _DOUBLE_PRESS_SECONDS = 0.5
@@ -32,12 +34,14 @@ class Cover(NamedTuple):
 
 
 class Visit:
-    def __init__(self, protocol: Protocol, now: Callable[[], float], mac: bool = False) -> None:
+    def __init__(
+        self, protocol: Protocol, pictures: Path, now: Callable[[], float], mac: bool = False
+    ) -> None:
         """`now` gives monotonic seconds."""
         self.run: Run | None = None
         self.screens: Screens | None = None
         self.mac = mac
-        self._now = now
+        self._pictures, self._now = pictures, now
         self._use(protocol)
         self._asking = ""
         """What the visit is at, other than the run's stage: "declined", "stop" and so on."""
@@ -51,7 +55,11 @@ class Visit:
 
     def admit(self, run: Run) -> None:
         self._use(run.state.protocol)
-        self.run, self.screens, self._asking = run, Screens(run.state, self._labels), ""
+        self.run, self.screens, self._asking = (
+            run,
+            Screens(run.state, self._pictures, self._labels),
+            "",
+        )
 
     def tick(self) -> None:
         if self.run:
@@ -95,6 +103,9 @@ class Visit:
                 self._press(action.text, action.values)
         elif action.do == "key":
             self._key(action.text, shown)
+        elif action.do == "flip":
+            if self.run and shown["page"] and shown["page"]["flip"]:
+                self.run.note(Action.PLAIN_TEXT, plain=bool(shown["page"]["sheets"]))
         elif self.run and shown["question"]:
             self._work(self.run, action)
         self.view()
@@ -114,9 +125,7 @@ class Visit:
         if run is None:
             if self._asking == "declined":
                 return Cover("declined", card(say("declined"), say("declined_text")))
-            answers = [button("decline", say("decline")), button("agree", say("agree"), "primary")]
-            consent = prose(self._protocol.consent)
-            return Cover("consent", card(say("consent"), consent, buttons=answers))
+            return Cover("consent", self._consent_card())
         if isinstance(run.halt, Withdrawn):
             return Cover("withdrawn", card(say("withdrawn"), say("withdrawn_text")))
         if run.halt:
@@ -131,6 +140,23 @@ class Visit:
             return Cover("stop", asked)
         return None
 
+    def _consent_card(self) -> Card:
+        say, statements = self._say, self._protocol.consent_statements
+        ticks = Item.model_construct(
+            id="statements",
+            text=say("statements"),
+            kind="multiple",
+            options=statements,
+            required=True,
+        )
+        return card(
+            say("consent"),
+            prose(self._protocol.consent),
+            fields=[field_of(ticks, say)] if statements else [],
+            notes=warning(say("statements_missing") if self._asking == "unticked" else ""),
+            buttons=[button("decline", say("decline")), button("agree", say("agree"), "primary")],
+        )
+
     def _start(self) -> None:
         """Consent has been given: begin a run, and `admit` it."""
         raise NotImplementedError
@@ -138,10 +164,14 @@ class Visit:
     def _press(self, name: str, values: Mapping[str, str]) -> None:
         run, screens = self.run, self.screens
         if run is None or screens is None:
-            if name == "agree":
+            if name != "agree":
+                self._asking = "declined"
+            elif set(self._protocol.consent_statements) <= set(
+                ticked(values.get("statements", ""))
+            ):
                 self._start()
             else:
-                self._asking = "declined"
+                self._asking = "unticked"
             return
         match name:
             case "hand_in":
@@ -190,7 +220,8 @@ class Visit:
             case "paste" if action.number > 0:
                 run.note(Action.PASTE, characters=min(action.number, MAX_ANSWER_CHARACTERS))
             case "search":
-                query = Query(action.text, action.substring, action.case_sensitive)
+                options = action.substring, action.case_sensitive
+                query = Query(action.text, *options * (run.state.block.interface == "terms"))
                 if not self._repeats(run, query):
                     run.search(query)
             case "browse" if not self._repeats(run, None):
@@ -203,6 +234,8 @@ class Visit:
                 run.show_rows(*_on_screen(action))
             case "choose" if not self._doubles(action):
                 run.click(action.number)
+            case "follow" if not self._doubles(action):
+                run.follow(action.number, action.link)
             case "see_contexts":
                 run.show_contexts(*_on_screen(action))
             case "open" if run.state.choice and run.state.choice.page is None:
@@ -216,12 +249,15 @@ class Visit:
     def _repeats(run: Run, query: Query | None) -> bool:
         """Whether this would give the very screen that is there, as a held key does."""
         results = run.state.results
-        untouched = results and not results.choice and not (results.visible or (0,))[0]
-        return bool(results and untouched and results.query == query)
+        if not results or results.query != query:
+            return False
+        if (choice := results.choice) and run.state.block.interface == "fulltext":
+            return choice.opened is None and not (choice.visible or (0,))[0]
+        return not choice and not (results.visible or (0,))[0]
 
     def _doubles(self, action: SubjectAction) -> bool:
         last, when = self._last_choice
-        self._last_choice = (action.on, action.number), self._now()
+        self._last_choice = (action.on, action.number, action.link), self._now()
         return last == self._last_choice[0] and self._now() - when < _DOUBLE_PRESS_SECONDS
 
     def _note(self, action: SubjectAction) -> None:

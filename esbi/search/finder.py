@@ -1,7 +1,7 @@
 """A build's terms as subjects can reach them."""
 
 from collections.abc import Collection
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 
 import numpy as np
@@ -12,6 +12,7 @@ from esbi.core.listing import Listing
 from esbi.core.plurals import number_key
 from esbi.search.query import Query
 from esbi.search.term_search import TermSearch
+from esbi.search.text_search import TextSearch
 
 _SUGGESTIONS = 3
 _MOST_WORDS = 5
@@ -26,6 +27,10 @@ class TermFinder:
         self.build, self.index = build, TermSearch(build)
         self.listing = Listing(build)
         self._offered: dict[frozenset[str], NDArray[np.bool_]] = {}
+
+    @cached_property
+    def text(self) -> TextSearch:
+        return TextSearch(self.build)
 
     def offered(self, sources: Collection[str]) -> NDArray[np.bool_]:
         """For each term, whether a block with these sources shows it."""

@@ -1,7 +1,7 @@
 """One simulated subject's way through a run."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 
 from esbi.core.build import Ints
 from esbi.core.events import Stage
+from esbi.core.printed import PrintedLocator
 from esbi.core.protocol import Item, Question
 from esbi.core.words import WORD, content_words, stem
 from esbi.run.clock import ManualClock
@@ -88,8 +89,8 @@ class SimulatedSubject:
         run, state = self._run, self._state
         while not run.stopped:
             match state.stage:
-                case Stage.BEFORE | Stage.AFTER:
-                    items = getattr(state.protocol, state.stage.value)
+                case Stage.BEFORE | Stage.AFTER_BLOCK | Stage.AFTER:
+                    items = state.items
                     self._wait(5 * len(items))
                     run.fill_in({item.id: self._reply(item) for item in items})
                 case Stage.TRAINING | Stage.QUESTION:
@@ -105,6 +106,12 @@ class SimulatedSubject:
         return self._looks
 
     def _reply(self, item: Item) -> str:
+        """An attentive subject, of the kind that the study admits."""
+        if item.correct:
+            return "\n".join(item.correct) if item.kind == "multiple" else item.correct[0]
+        if item.kind == "number":
+            limits = [limit for limit in (item.least, item.most) if limit is not None]
+            return f"{np.mean(limits or 1):f}"
         answers = item.admit or item.answers
         return answers[self._rng.integers(len(answers))] if answers else "A simulated reply."
 
@@ -115,8 +122,12 @@ class SimulatedSubject:
         if self._does(_GUESSES):
             self._best = False, 0, "A simulated guess."
         else:
-            for query, ranks in self._scanned_lists(question):
-                self._choose(question, query, ranks)
+            ways = {
+                "terms": self._try_terms,
+                "printed": self._try_index,
+                "fulltext": self._try_text,
+            }
+            for _ in ways[self._state.block.interface](question):
                 spent = self._state.seconds_on_question(self._run.t) / allowance
                 if not self._best[0]:
                     self._effort = spent
@@ -137,12 +148,52 @@ class SimulatedSubject:
         limit = min(state.question_left(self._run.t) or math.inf, _MOST_SECONDS_A_QUESTION)
         return min(max(share, 60), limit) * self._rng.lognormal(-0.1, 0.3)
 
-    def _scanned_lists(self, question: Question) -> Iterator[tuple[str, list[int]]]:
-        """Bring up list after list, and yield each one's query and the ranks seen."""
+    def _keywords(self, question: Question) -> tuple[list[str], list[int]]:
+        """The question's content words, and the order to try them in."""
         words = [word for word in WORD.findall(question.question) if content_words(word)]
         # Long words tend to come first, as they tend to carry the topic.
         keenness = 2 * np.log([len(word) for word in words]) + self._rng.gumbel(size=len(words))
-        for at in np.argsort(-keenness).tolist() * 2:
+        return words, np.argsort(-keenness).tolist()
+
+    def _try_terms(self, question: Question) -> Iterator[None]:
+        """Each of these three yields after every try."""
+        for query, ranks in self._scanned_lists(question):
+            self._choose(question, query, ranks)
+            yield
+
+    def _try_text(self, question: Question) -> Iterator[None]:
+        words, order = self._keywords(question)
+        for first in range(len(words)):
+            typed = [words[at] for at in order[first : first + self._rng.integers(1, 4)]]
+            self._do(2 + len(typed), self._run.search, Query(" ".join(typed).lower()))
+            if self._state.choice:
+                self._read(question)
+            yield
+
+    def _try_index(self, question: Question) -> Iterator[None]:
+        (words, order), printed = self._keywords(question), self._state.printed
+        for word in [words[at] for at in order] * 2:
+            self._do(2, self._run.jump, word[0].upper())
+            seen = self._scan(self._state.rank_of(word))
+            lines = [printed.lines[rank] for rank in seen]
+            links = [(at, n) for at, line in enumerate(lines) for n in range(len(line.links))]
+            entries = [" ".join(printed.entries[lines[at].entry][:2]) for at, _ in links]
+            shared = np.array([len(topics(entry) & topics(question.question)) for entry in entries])
+            keenest = np.argsort(-2 * shared - self._rng.gumbel(size=len(links)))[:_MOST_CLICKS]
+            for at, number in (links[each] for each in keenest if shared[each]):
+                self._scroll_back_to(seen, at)
+                self._do(1, self._run.follow, seen[at], number)
+                if isinstance(link := lines[at].links[number], PrintedLocator):
+                    self._wait(12)
+                    self._best = max(self._best, *self._judged(question, link.contexts))
+                if self._best[0] or not self._does(_CLICKS_AGAIN):
+                    break
+            yield
+
+    def _scanned_lists(self, question: Question) -> Iterator[tuple[str, list[int]]]:
+        """Bring up list after list, and yield each one's query and the ranks seen."""
+        words, order = self._keywords(question)
+        for at in order * 2:
             if self._does(_BROWSES):
                 yield "", self._browse(words[at])
                 continue
@@ -217,14 +268,7 @@ class SimulatedSubject:
         contexts = self._state.results.choice.contexts[:_CONTEXTS_SCANNED].tolist()
         self._do(0, self._run.show_contexts, 0, len(contexts) - 1)
         self._wait(1 + 0.7 * len(contexts))
-        book, asked = self._build.book, topics(question.question)
-        pages = self._answer_pages.get(question.id)
-        sentences = []
-        for offset in contexts:
-            text = book.text[slice(*self._build.sentence_at(offset))]
-            shared = len(topics(text) & asked)
-            answers = book.page_at(offset) in pages if pages else 2 * shared > len(asked)
-            sentences.append((answers, shared, text))
+        sentences = self._judged(question, contexts)
         best = max(sentences)
         if best[0] and self._does(_TRUSTS_THE_SENTENCE):
             self._best = max(self._best, best)
@@ -234,6 +278,17 @@ class SimulatedSubject:
                 self._do(10, self._run.turn_page, 1)
             self._do(7, self._run.back)
             self._best = max(self._best, best)
+
+    def _judged(self, question: Question, contexts: Sequence[int]) -> list[tuple[bool, int, str]]:
+        book, asked = self._build.book, topics(question.question)
+        pages = self._answer_pages.get(question.id)
+        sentences = []
+        for offset in contexts:
+            text = book.text[slice(*self._build.sentence_at(offset))]
+            shared = len(topics(text) & asked)
+            answers = book.page_at(offset) in pages if pages else 2 * shared > len(asked)
+            sentences.append((answers, shared, text))
+        return sentences
 
     def _does(self, chance: float) -> bool:
         return self._rng.random() < chance

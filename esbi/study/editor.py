@@ -19,6 +19,7 @@ from esbi.study.settings import Settings
 _PLACES = {
     "conditions": "Condition",
     "before": "The questionnaire before, item",
+    "after_block": "The questionnaire after each block, item",
     "after": "The questionnaire after, item",
 }
 

@@ -10,6 +10,7 @@ from esbi.study.settings import Settings
 from esbi.study.toml_file import Key, read_settings, refusal, write_settings
 
 SETTINGS_FILE = "study.toml"
+PICTURES_FOLDER = "build/pictures"
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Study:
     @property
     def pictures_folder(self) -> Path:
         """The files of every build's `Layout`, so that earlier runs still have theirs."""
-        return self.build_folder / "pictures"
+        return self.folder / PICTURES_FOLDER
 
     @property
     def logs_folder(self) -> Path:

@@ -17,6 +17,7 @@ from esbi.core.files import resource
 from esbi.web import limits
 from esbi.web.commits import GroupCommits
 from esbi.web.exchange import Message
+from esbi.web.pictures import Pictures
 from esbi.web.reception import Reception, report
 
 _TYPES = {
@@ -58,6 +59,7 @@ async def _body(request: Request) -> bytes | None:
 
 def make_app(reception: Reception) -> Starlette:
     commits = GroupCommits(reception.admission)
+    pictures = Pictures()
     paths = [*resource("web").iterdir(), resource("icons", "esbi.svg")]
     files = {
         path.name: (path.read_bytes(), _TYPES[path.suffix])
@@ -86,8 +88,15 @@ def make_app(reception: Reception) -> Starlette:
         if (run := talk.visit.run) and run.state.length > limits.EVENTS_A_RUN:
             run.end(by="limit")
         await commits.saved(talk)
+        pictures.allow(talk)
         reply = json.dumps(talk.reply(message), ensure_ascii=False, separators=(",", ":"))
         return _respond(reply, "application/json")
+
+    async def picture(request: Request) -> Response:
+        named, width = request.path_params, request.query_params.get("width", "")
+        pixels = int(width) if width.isascii() and width.isdigit() and len(width) < 6 else 0
+        found = await pictures.find(named["visit"], named["page"], named["name"], pixels)
+        return _respond(*found) if found else _unknown()
 
     async def file(request: Request) -> Response:
         name = request.path_params["name"] or "index.html"
@@ -120,6 +129,7 @@ def make_app(reception: Reception) -> Starlette:
 
     routes = [
         Route("/{key}/exchange", exchange, methods=["POST"]),
+        Route("/{key}/pictures/{visit}/{page}/{name}", picture),
         Route("/{key}/{name:path}", file),
         Route("/{key}", without_its_slash),
     ]

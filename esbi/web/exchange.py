@@ -4,6 +4,7 @@ A page sends its actions, numbered and timed, until a reply says that they are d
 the parts of the view that have changed, and any rows of the lists that the page needs.
 """
 
+import secrets
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
@@ -61,7 +62,7 @@ class _Sent(NamedTuple):
     view: dict[str, Any]
 
 
-@dataclass
+@dataclass(eq=False)
 class Exchange:
     """One visit's side of the talk."""
 
@@ -72,6 +73,8 @@ class Exchange:
 
     def __post_init__(self) -> None:
         self.allowance = limits.Allowance(*limits.WORK_OF_A_VISIT)
+        self.picture_key = secrets.token_hex(16)
+        """In the addresses of its pictures, which a browser asks for without a message."""
         self._sent = _Sent(0, {})
         self._screen_is_new = False
 
@@ -112,6 +115,7 @@ class Exchange:
                 "wait_ms": None,
             }
         view: dict[str, Any] = dict(self.visit.view())
+        view["pictures"] = f"pictures/{self.picture_key}/"
         had = self._sent.view if message.have == self._sent.number else {}
         if self._sent.view and view["screen"] != self._sent.view["screen"]:
             self._screen_is_new = True

@@ -16,7 +16,11 @@ ID_CHARACTERS = 200
 
 # How many at once, and how many more each second.
 WORK_OF_A_VISIT = 1000, 100
-"""A message counts 1, as does each action in it, each 1,000 bytes and each 20 rows asked for."""
+"""A message counts 1, as does each action in it, each 1,000 bytes and each 20 rows asked for.
+
+A picture counts 1, and a PDF's page 50.
+"""
+WORK_OF_A_SHEET = 50
 NEW_VISITS = 2000, 50
 NEW_RUNS = 600, 1
 

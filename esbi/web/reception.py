@@ -117,7 +117,7 @@ class Reception:
     def _visit(self, platform_id: str, browser: str) -> BrowserVisit:
         return BrowserVisit(
             self.admission.version.protocol,
-            self._settings.endings,
+            self.admission.study,
             platform_id,
             lambda: self._obstacle(platform_id, browser),
             lambda visit: self._start(visit, platform_id, browser),
@@ -271,6 +271,7 @@ def _place(run: Run | None) -> str:
         return {
             Stage.TRAINING: "practice",
             Stage.BEFORE: "questionnaire",
+            Stage.AFTER_BLOCK: "questionnaire after a part",
             Stage.AFTER: "last questionnaire",
         }.get(state.stage, state.stage.value)
     part = f"part {state.block_number + 1}, " * (len(state.record.blocks) > 1)

@@ -12,7 +12,7 @@ from esbi.core.errors import EsbiError, explain
 from esbi.core.protocol import Question
 from esbi.coverage import term_coverage
 from esbi.run.plan import plan_blocks
-from esbi.run.readiness import REQUIREMENTS
+from esbi.run.readiness import REQUIREMENTS, require_pictures, require_printed_indexes
 from esbi.run.version import make_version
 from esbi.search.finder import TermFinder
 from esbi.study.builds import BuildFolder, load_build
@@ -55,12 +55,14 @@ def _inspect(study: Study) -> Iterator[Finding]:
     built, protocol, questions = load_build(study), study.settings.protocol, study.questions()
     finder = TermFinder(built.build)
     build = finder.build
+    require_pictures(study, build)
+    require_printed_indexes(study, build)
     plan_blocks(protocol, [question.id for question in questions], build.sources, "1")
     for source in build.sources:
         if not finder.offered([source]).any():
             yield Finding(False, f"The source {source} has no terms.")
     for condition in protocol.conditions:
-        if not finder.offered(condition.sources).any():
+        if condition.sources and not finder.offered(condition.sources).any():
             yield Finding(True, f"The condition “{condition.name}” has no terms to show.")
     if shutil.disk_usage(study.folder).free < _LEAST_FREE_BYTES:
         yield Finding(False, f"The disk has under {_LEAST_FREE_BYTES // 10**6} MB free.")

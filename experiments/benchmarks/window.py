@@ -68,7 +68,7 @@ def latencies(study: Study) -> dict[str, list[float]]:
         click("Choose one of the five largest head rows", rng.choice(largest))
         text.contexts.move_to(rng.randrange(min(text.contexts.count, 5)))
         timed("Open a context", QTest.keyClick, text.contexts, key.Key_Return)
-        timed("Turn a page", QTest.keyClick, text.page, key.Key_Right)
+        timed("Turn a page", QTest.keyClick, text.page.currentWidget(), key.Key_Right)
         timed("Type a letter of the answer", QTest.keyClick, work.bar.answer, "a")
     window.close()
     return times

@@ -18,11 +18,15 @@ function drawLine({ role, text = "", html, link }) {
 function drawField(field, at) {
   const name = `field${at}`;
   if (!field.options.length) {
-    const box = make("textarea", { name, maxLength: field.longest });
+    const box =
+      field.kind === "number"
+        ? make("input", { name, type: "text", inputMode: "decimal", autocomplete: "off" })
+        : make("textarea", { name, maxLength: field.longest });
     return make("label", { className: "asked" }, field.label, box);
   }
+  const type = field.kind === "multiple" ? "checkbox" : "radio";
   const options = field.options.map((value) =>
-    make("label", {}, make("input", { type: "radio", name, value }), make("span", {}, value)),
+    make("label", {}, make("input", { type, name, value }), make("span", {}, value)),
   );
   const legend = make("legend", {}, field.label);
   if (field.kind !== "scale") return make("fieldset", {}, legend, ...options);
@@ -79,7 +83,10 @@ export class CardStage {
   draw(screen, card, tools) {
     const press = (/** @type {string} */ id) => {
       const given = new FormData(this.#form);
-      const values = card.fields.map((field, at) => [field.id, given.get(`field${at}`) ?? ""]);
+      const values = card.fields.map((field, at) => [
+        field.id,
+        given.getAll(`field${at}`).join("\n"),
+      ]);
       this.send({ do: "press", on: screen, text: id, values: Object.fromEntries(values) });
     };
     const isNew = screen !== this.#screen;

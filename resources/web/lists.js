@@ -16,6 +16,9 @@ class ChoiceList {
   /** @type {number | null} */
   chosen = null;
   current = 0;
+  /** In a printed index, links are chosen and not rows. */
+  hasLinks = false;
+  currentLink = 0;
   /** @type {Map<number, Row>} */
   rows = new Map();
   #reported = "";
@@ -34,7 +37,11 @@ class ChoiceList {
     new ResizeObserver(() => this.paint()).observe(box);
     box.addEventListener("click", (event) => {
       const option = /** @type {HTMLElement} */ (event.target).closest("[role=option]");
-      if (option) this.#choose(Number(option.getAttribute("aria-posinset")) - 1);
+      if (!option) return;
+      this.currentLink = [...option.querySelectorAll(".link")].findIndex(
+        (each) => each === event.target,
+      );
+      this.#choose(Number(option.getAttribute("aria-posinset")) - 1);
     });
     box.addEventListener("keydown", (event) => {
       const page = this.rowsAPage();
@@ -63,6 +70,7 @@ class ChoiceList {
 
   /** @param {number} rank */
   moveTo(rank) {
+    this.currentLink = 0;
     this.current = Math.max(Math.min(rank, this.count - 1), 0);
   }
 
@@ -133,6 +141,9 @@ class ChoiceList {
       option.setAttribute("aria-selected", String(option === chosen));
       option.classList.toggle("current", option === current);
     }
+    const link = current?.querySelectorAll(".link")[this.currentLink];
+    for (const each of this.box.querySelectorAll(".link"))
+      each.classList.toggle("current", each === link);
     if (current) this.box.setAttribute("aria-activedescendant", current.id);
     else this.box.removeAttribute("aria-activedescendant");
   }
@@ -141,7 +152,10 @@ class ChoiceList {
   #choose(rank) {
     this.current = rank;
     this.mark();
-    this.link.send({ do: this.verbs.choosing, on: this.id, number: rank });
+    const how = this.hasLinks
+      ? { do: "follow", link: this.currentLink }
+      : { do: this.verbs.choosing };
+    this.link.send({ ...how, on: this.id, number: rank });
   }
 }
 
@@ -187,6 +201,18 @@ export class TermList extends ChoiceList {
   scrollTo(rank) {
     this.#length.style.height = `${this.count * this.#height}px`;
     this.box.scrollTop = rank * this.#height;
+  }
+
+  /**
+   * To the next link in the row. Returns its text, or nothing past the last.
+   * @param {number} step
+   */
+  stepAcross(step) {
+    const links = this.rows.get(this.current)?.links ?? [];
+    if (this.currentLink + step >= links.length) return "";
+    this.currentLink = Math.max(this.currentLink + step, 0);
+    this.mark();
+    return links[this.currentLink];
   }
 
   /** @override */
@@ -240,9 +266,16 @@ export class TermList extends ChoiceList {
 
   /** @param {number} rank */
   #row(rank) {
-    const { text, head, note } = /** @type {TermRow} */ (this.rows.get(rank));
+    const { text, head, indent, note, links } = /** @type {TermRow} */ (this.rows.get(rank));
     const option = this.makeOption(rank, text, ...(note ? [" ", make("small", {}, note)] : []));
     option.classList.toggle("head", head);
+    option.style.paddingLeft = `${10 + 24 * indent}px`;
+    links.forEach((link, at) => {
+      option.append(
+        make("span", {}, at || text ? ", " : ""),
+        make("span", { className: "link" }, link),
+      );
+    });
     option.onmouseenter = () => {
       option.title = option.scrollWidth > option.clientWidth ? text : "";
     };
@@ -289,7 +322,13 @@ export class ContextList extends ChoiceList {
     for (let row; (row = this.rows.get(box.children.length));) {
       const parts = row.parts.map((part, at) => (at % 2 ? make("mark", {}, part) : part));
       const label = make("span", { className: "label" }, row.label);
-      box.append(this.makeOption(box.children.length, label, make("p", {}, ...parts)));
+      box.append(
+        this.makeOption(
+          box.children.length,
+          label,
+          make("p", {}, ...(row.header ? [make("small", {}, row.header)] : []), ...parts),
+        ),
+      );
     }
     const options = /** @type {HTMLElement[]} */ ([...box.children]);
     if (!options.length || !box.clientHeight) return;

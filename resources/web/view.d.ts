@@ -15,18 +15,23 @@ interface Terms {
   search: { text: string; substring: boolean; case_sensitive: boolean } | null;
   top: number; jump: number[]; chosen: number | null;
 }
-interface TermRow { text: string; head: boolean; note: string }
-interface ContextRow { label: string; parts: string[] }
+interface TermRow { text: string; head: boolean; indent: number; note: string; links: string[] }
+interface ContextRow { label: string; header: string; parts: string[] }
+interface Sheet { name: string; shape: number; context: number[][]; terms: number[][] }
+interface Page {
+  id: string; label: string; html: string; sheets: Sheet[]; flip: string;
+  has_back: boolean; has_previous: boolean; has_next: boolean;
+}
 interface View {
-  screen: string; asleep_ms: number; labels: Record<string, string>; text_size: number;
+  screen: string; asleep_ms: number; labels: Record<string, string>; text_size: number; interface: string;
   tools: Button[]; card: Card | null; question: Question | null; terms: Terms | null;
   countdowns: { name: string; seconds: number | null; urgent: boolean }[];
   contexts: { id: string; count: number; title: string; summary: string; opened: number | null } | null;
-  page: { id: string; label: string; html: string; has_previous: boolean; has_next: boolean } | null;
+  page: Page | null; pictures: string;
 }
 
 interface Action {
-  do: string; on?: string; text?: string; number?: number; top?: number; bottom?: number;
+  do: string; on?: string; text?: string; number?: number; link?: number; top?: number; bottom?: number;
   substring?: boolean; case_sensitive?: boolean; values?: Record<string, string>;
 }
 interface Wanted { on: string; first: number; end: number }

@@ -2,6 +2,7 @@
 
 import { byId, drawButtons, inputById, make, setText } from "./dom.js";
 import { ContextList, TermList } from "./lists.js";
+import { drawPage } from "./reader.js";
 
 /** @param {number} seconds */
 function clockText(seconds) {
@@ -35,6 +36,7 @@ export class Workspace {
     byId("letters").onclick = (event) =>
       this.#jump(/** @type {HTMLElement} */ (event.target).textContent ?? "");
     byId("back").onclick = () => this.#onPage("back");
+    byId("flip").onclick = () => this.#onPage("flip");
     byId("previous").onclick = () => this.#onPage("turn", -1);
     byId("next").onclick = () => this.#onPage("turn", 1);
     addEventListener("keydown", (event) => {
@@ -49,17 +51,21 @@ export class Workspace {
     const from = /** @type {HTMLElement} */ (target).id;
     /** @type {Record<string, () => void>} */
     const keys = {
-      "control f": () => (this.#query.focus(), this.#query.select()),
+      "control f": () => this.#focusSearch(),
       "control b": () => this.#browse(),
       "control r": () => this.#answer.focus(),
       "control enter": () => this.#send({ do: "press", text: "submit" }),
       "query enter": () => this.#search(),
       "query arrowdown": () => this.#intoList(),
-      "terms arrowright": () => byId(this.#view?.page ? "page" : "contexts").focus(),
+      "terms arrowright": () =>
+        this.#stepAcross(1) || byId(this.#view?.page ? "page" : "contexts").focus(),
+      "terms arrowleft": () => this.#stepAcross(-1),
       "contexts arrowleft": () => byId("terms").focus(),
+      "page t": () => this.#onPage("flip"),
       "page arrowleft": () => this.#onPage("turn", -1),
       "page arrowright": () => this.#onPage("turn", 1),
-      [`${from} escape`]: () => this.#onPage("back"),
+      [`${from} escape`]: () =>
+        this.#view?.page?.has_back ? this.#onPage("back") : byId("terms").focus(),
     };
     const control = (ctrlKey || metaKey) && !altKey;
     const action = keys[`${control ? "control" : from} ${key?.toLowerCase()}`];
@@ -67,6 +73,18 @@ export class Workspace {
     else if (from === "terms" && !control && /^\p{L}$/u.test(key)) this.#jump(key);
     else return Boolean(action);
     return true;
+  }
+
+  /** @param {number} step */
+  #stepAcross(step) {
+    const link = this.terms.stepAcross(step);
+    setText(byId("spoken"), link);
+    return link;
+  }
+
+  #focusSearch() {
+    (this.terms.hasLinks ? this.terms.box : this.#query).focus();
+    if (!this.terms.hasLinks) this.#query.select();
   }
 
   /** @param {Action} action */
@@ -99,6 +117,7 @@ export class Workspace {
   }
 
   #browse() {
+    if (this.#view?.interface !== "terms") return;
     this.#replaceList({ do: "browse" });
     this.#intoList();
   }
@@ -106,7 +125,8 @@ export class Workspace {
   #intoList() {
     this.#entersList = this.#awaited > 0;
     if (this.#entersList) return;
-    (this.terms.count ? this.terms.box : byId("spellings").querySelector("button"))?.focus();
+    const lists = [this.terms, this.contexts].filter((list) => list.count);
+    (lists[0]?.box ?? byId("spellings").querySelector("button"))?.focus();
   }
 
   /** @param {string} letter */
@@ -172,6 +192,8 @@ export class Workspace {
       document.documentElement.style.setProperty("--scale", String(view.text_size / 100));
       this.terms.scale(view.text_size / 100);
     }
+    byId("workspace").className = view.interface;
+    this.terms.hasLinks = view.interface === "printed";
     setText(byId("caption"), question.caption);
     setText(byId("question"), question.text);
     byId("coach").hidden = !question.lesson.length;
@@ -181,7 +203,8 @@ export class Workspace {
     this.#drawTime();
     this.#drawTerms(terms, last?.terms, reply);
     this.#drawText(view, last, reply);
-    if (isNew || document.activeElement === document.body) this.#query.focus();
+    if (this.#entersList) this.#intoList();
+    if (isNew || document.activeElement === document.body) this.#focusSearch();
   }
 
   #drawTime() {
@@ -221,17 +244,17 @@ export class Workspace {
         this.#intoList();
       });
       list.box.hidden = !terms.count;
-      byId("no-terms").hidden = terms.count > 0;
+      byId("no-terms").hidden = !terms.advice;
       list.fill(terms.id, terms.count);
       list.scrollTo((list.current = terms.top));
     } else if (terms.jump.length && terms.jump[0] !== last?.jump[0]) {
       list.scrollTo((list.current = terms.jump[1]));
+      list.currentLink = 0;
       list.box.focus();
     }
     list.chosen = terms.chosen;
     list.take(reply.rows);
     list.paint();
-    if (this.#entersList) this.#intoList();
   }
 
   /**
@@ -239,10 +262,11 @@ export class Workspace {
    * @param {View | null} last
    * @param {Reply} reply
    */
-  #drawText({ contexts, page }, last, reply) {
+  #drawText(view, last, reply) {
+    const { contexts, page } = view;
     const list = this.contexts;
     const isNew = (contexts?.id ?? "") !== list.id;
-    byId("no-choice").hidden = Boolean(contexts);
+    byId("no-choice").hidden = Boolean(contexts || page);
     byId("listed").hidden = !contexts || Boolean(page);
     byId("reader").hidden = !page;
     if (isNew) list.fill(contexts?.id ?? "", contexts?.count ?? 0);
@@ -253,18 +277,23 @@ export class Workspace {
       list.take(reply.contexts);
       list.paint();
     }
-    if (page?.id === last?.page?.id) return;
-    const sheet = byId("page");
-    // The server makes `html`, and escapes the book's text in it.
-    sheet.innerHTML = page?.html ?? "";
-    if (page) {
+    const isSame = page?.id === last?.page?.id;
+    if (
+      page &&
+      !(isSame && view.text_size === last?.text_size && view.pictures === last.pictures)
+    ) {
       list.forgetReport();
       setText(byId("page-label"), page.label);
+      setText(byId("flip"), page.flip);
+      byId("back").hidden = !page.has_back;
+      byId("flip").hidden = !page.flip;
       inputById("previous").disabled = !page.has_previous;
       inputById("next").disabled = !page.has_next;
-      sheet.focus();
-      const sentence = /** @type {HTMLElement | null} */ (sheet.querySelector(".context"));
-      sheet.scrollTop = sentence ? sentence.offsetTop - sheet.clientHeight / 4 : 0;
-    } else if (!isNew) list.box.focus();
+      drawPage(byId("page"), page, view);
+      if (!isSame) byId("page").focus();
+    } else if (!isSame) {
+      byId("page").replaceChildren();
+      if (!isNew) list.box.focus();
+    }
   }
 }

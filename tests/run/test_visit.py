@@ -189,7 +189,9 @@ def test_every_word_on_screen_can_be_translated(visitor):
             return [word for name, each in value.items() for word in words(each, name)]
         if isinstance(value, list):
             return [word for each in value for word in words(each, key)]
-        hidden = key in ("id", "screen", "role", "kind", "focus") or not isinstance(value, str)
+        hidden = key in ("id", "screen", "role", "kind", "focus", "interface") or not isinstance(
+            value, str
+        )
         return [] if hidden else re.findall("[A-Za-z]+", re.sub("<.*?>", "", value))
 
     passing = ["proceed", "give_up", "really_give_up"]
@@ -241,7 +243,8 @@ def test_no_actions_crash_a_run_or_show_what_is_hidden(tmp_path):
     conditions = [Condition(name="Hidden", sources=["HUM", "TT"])]
     questions = [Question(id=f"q{n}", question=f"Asked {n}?", answer="KEY") for n in range(4)]
     study = tiny_study(tmp_path, questions, conditions=conditions, question_seconds=40)
-    subjects, opened = iter(range(1, 10**6)), []
+    subjects = iter(range(1, 10**6))
+    to_a_page = [("search", {"text": "cell"}), ("choose", {}), ("open", {})]
 
     @settings(max_examples=20)
     @given(st.lists(st.tuples(STEPS, st.sampled_from([0, 1, 1, 9])), min_size=30, max_size=60))
@@ -249,6 +252,9 @@ def test_no_actions_crash_a_run_or_show_what_is_hidden(tmp_path):
         subject = Visitor(study, f"S{next(subjects)}").at_first_question()
         visit, state = subject.visit, subject.visit.run.state
         with closing(visit):
+            for do, details in to_a_page:
+                subject.do(do, **details)
+            assert subject.view["page"]
             for (do, details), after in steps:
                 subject.do(do, after, **details)
                 visit.act(SubjectAction(do, "stale", **details))
@@ -262,7 +268,6 @@ def test_no_actions_crash_a_run_or_show_what_is_hidden(tmp_path):
                 assert set(re.findall(r"Asked (\d)", sent)) <= {str(state.position)}
                 if not state.choice:
                     assert not [page for page in PAGES if page[:20] in sent]
-                opened.append(subject.view["page"] is not None)
             visit.run.save()
             stored = visit._loading.result().earlier_run(state.record.subject)
             replayed = RunState(state.record, stored.version(), state.listing)
@@ -271,4 +276,3 @@ def test_no_actions_crash_a_run_or_show_what_is_hidden(tmp_path):
             assert (replayed.length, replayed.draft) == (state.length, state.draft)
 
     check()
-    assert any(opened)

@@ -106,8 +106,8 @@ def site(tmp_path, monkeypatch):
         monkeypatch.setattr(module, "time", SimpleNamespace(time=read["wall"], **read))
     sites = []
 
-    def site(web=None, **protocol):
-        study = tiny_study(tmp_path, **protocol)
+    def site(web=None, make=tiny_study, **protocol):
+        study = make(tmp_path, **protocol)
         study = study.saved_with(
             study.settings.model_copy(update={"web": WebSettings(**web or {})})
         )

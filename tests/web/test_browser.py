@@ -18,6 +18,7 @@ from esbi.core.protocol import Item, Question
 from esbi.run.roster import read_roster
 from experiments.real_browser import Server, chromium
 from experiments.real_window import RealWindow, virtual_display
+from tests.illustrated import FULLTEXT, PRINTED, with_pictures, with_printed_index, with_sheets
 from tests.tiny import QUESTIONS, TERMS, tiny_study
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs Chromium")
@@ -114,20 +115,11 @@ def test_one_script_of_keys_gives_the_same_events_in_the_window_and_the_browser(
     assert len(in_the_window) == 17
 
 
-def test_every_screen_passes_an_accessibility_check_and_text_stays_text(browser, tmp_path, request):
+@pytest.fixture
+def accessible(browser, request):
     axe = request.config.rootpath / "node_modules/axe-core/axe.min.js"
     if not axe.exists():
         pytest.skip("needs `npm install`")
-    markup = "<img src=x onerror=alert(1)>"
-    items = [
-        Item(id="a", text=markup, kind="choice", options=["Yes", markup]),
-        Item(id="b", text="Skill?", options=["Low", "High"], required=True),
-        Item(id="c", text="More?", kind="text"),
-    ]
-    terms = [*TERMS, (f"{markup} cell", "cell", [], {"HS": "cell has"})]
-    study = served(
-        tmp_path, [Question(id="q", question=markup)], terms, before=items, consent=markup
-    )
 
     def check(text):
         browser.sees(text)
@@ -135,6 +127,28 @@ def test_every_screen_passes_an_accessibility_check_and_text_stays_text(browser,
         found = browser.driver.execute_async_script("axe.run().then(arguments[0])")
         assert found["passes"]
         assert [(each["id"], each["nodes"][0]["html"]) for each in found["violations"]] == []
+
+    return check
+
+
+def test_every_screen_passes_an_accessibility_check_and_text_stays_text(
+    browser, accessible, tmp_path
+):
+    markup = "<img src=x onerror=alert(1)>"
+    items = [
+        Item(id="a", text=markup, kind="choice", options=["Yes", markup]),
+        Item(id="b", text="Skill?", options=["Low", "High"], required=True),
+        Item(id="c", text="More?", kind="text"),
+        Item(id="d", text="Age?", kind="number"),
+        Item(id="e", text="Which?", kind="multiple", options=["Maps", "Lists"]),
+    ]
+    terms = [*TERMS, (f"{markup} cell", "cell", [], {"HS": "cell has"})]
+    study = served(
+        tmp_path, [Question(id="q", question=markup)], terms, before=items, consent=markup
+    )
+
+    def check(text):
+        accessible(text)
         assert not browser.driver.execute_script("return document.images.length")
 
     with Server(study.folder) as server:
@@ -158,6 +172,38 @@ def test_every_screen_passes_an_accessibility_check_and_text_stays_text(browser,
         check("How hard")
         browser.press("Continue")
         check("Thank you")
+
+
+def test_the_other_interfaces_work_by_keyboard(browser, accessible, tmp_path):
+    study = with_printed_index(tmp_path, conditions=PRINTED + FULLTEXT, design="within")
+    with Server(study.folder) as server:
+        begin(browser, server.link)
+        browser.keys(Keys.DOWN, Keys.DOWN, Keys.RIGHT, Keys.ENTER)
+        accessible("Page 2")
+        browser.find(".link", "5").click()
+        browser.sees("Page 5")
+        browser.press("Give up", "Yes, give up", "3\nModerate", "Continue")
+        browser.press("Start the practice", "Skip practice", "Yes, skip it", "Start")
+        browser.sees("PART 2")
+        browser.keys("laws", Keys.ENTER, Keys.DOWN)
+        accessible("1 passage")
+        browser.keys(Keys.ENTER)
+        browser.sees("Page 3")
+    assert [event.data["text"] for event in events(study, Action.LOCATOR)] == ["2-3", "5"]
+
+
+@pytest.mark.parametrize("make", [with_pictures, with_sheets])
+def test_pictures_and_printed_pages_are_shown(browser, accessible, tmp_path, make):
+    with Server(make(tmp_path).folder) as server:
+        begin(browser, server.link)
+        browser.keys("nerve", Keys.ENTER)
+        browser.find("#terms-1").click()
+        browser.find("#contexts-0").click()
+        browser.wait(lambda: browser.find("#page img").get_property("naturalWidth"))
+        accessible("Page 1")
+        browser.keys("t" if make is with_sheets else Keys.RIGHT)
+        browser.find("#page p" if make is with_sheets else "#page th")
+        accessible("Page")
 
 
 def test_a_run_outlasts_double_clicks_reloads_a_second_tab_and_a_killed_server(browser, tmp_path):

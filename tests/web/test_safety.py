@@ -1,3 +1,4 @@
+import io
 import re
 import socket
 from contextlib import ExitStack
@@ -5,10 +6,12 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from esbi.core.protocol import Condition, Question
 from esbi.web import limits
 from experiments.real_browser import ScriptedPage, Server
+from tests.illustrated import with_pictures, with_sheets
 from tests.tiny import PAGES, tiny_study
 
 
@@ -133,3 +136,27 @@ def test_connections_past_the_limit_are_refused_and_others_go_on(built):
         assert last.recv(1) == b""
         first.sendall(request + body)
         assert first.recv(15) == b"HTTP/1.1 200 OK"
+
+
+def test_a_browser_gets_the_pictures_of_its_open_page_and_no_others(site):
+    site = site(make=with_pictures)
+    page = site.page().at_first_question().do("search", text="nerve")
+    page.do("choose", number=1).do("open", number=0)
+    folder = f"{page.link.path}{page.view['pictures']}{page.view['page']['id']}/"
+    assert (
+        site.request(f"{folder}a1.png")[1] == (site.study.pictures_folder / "a1.png").read_bytes()
+    )
+    stranger = folder.replace(page.view["pictures"], site.page().view["pictures"])
+    assert site.request(f"{folder}b2.png")[0] == site.request(f"{stranger}a1.png")[0] == 404
+    page.do("back")
+    assert site.request(f"{folder}a1.png")[0] == 404
+
+
+def test_a_browser_gets_a_sheet_as_a_picture_and_never_the_pdf(site):
+    site = site(make=with_sheets)
+    page = site.page().at_first_question().do("search", text="nerve")
+    page.do("choose", number=1).do("open", number=0)
+    folder = f"{page.link.path}{page.view['pictures']}{page.view['page']['id']}/"
+    image = Image.open(io.BytesIO(site.request(f"{folder}sheet0", query="width=99999")[1]))
+    assert (image.format, image.width) == ("PNG", 3200)
+    assert site.request(f"{folder}c3.pdf")[0] == site.request(f"{folder}sheet1")[0] == 404

@@ -13,14 +13,15 @@ from esbi.core.book import AuditFinding
 from esbi.core.child_process import in_child
 from esbi.core.sources import BUILT_IN_SOURCES
 from esbi.gui.studio.book_mending import ask_order, bounds_card, findings_card
+from esbi.gui.studio.book_tab import BookTab
 from esbi.gui.studio.dialogs import ask_text, choose_file, tell
 from esbi.gui.studio.fields import Fields
-from esbi.gui.studio.layouts import Line, Slot, card, field, figure, scrolling
+from esbi.gui.studio.layouts import Line, Slot, card, field, figure, scrolling, tabs
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
 from esbi.gui.studio.sources import source_option
 from esbi.gui.studio.tasks import TaskBar
-from esbi.gui.widgets import STRETCH, Part, button, column, label, row
+from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
 from esbi.study.editor import bring_file
 
 _CONTEXT_RULES = {
@@ -31,12 +32,14 @@ _CONTEXT_RULES = {
 
 class BookPage(Page):
     title = "Book"
-    lead = "Choose the term sources to compare. Subjects get them merged into one list."
+    lead = "Read the book as subjects will, write questions on it, and choose the term sources."
 
     def __init__(self, open_study: OpenStudy) -> None:
         super().__init__(open_study)
         self._form, self._facts, self._bar = Slot(), Slot(), TaskBar()
-        self.lay_out((row((self._form, 1), (self._facts, 1), spacing=12), 1), self._bar)
+        settings = frame(row((self._form, 1), (self._facts, 1), spacing=12), "")
+        parts = {"Pages": BookTab(open_study), "Sources and settings": settings}
+        self.lay_out((tabs(parts), 1), self._bar)
         open_study.reloaded.connect(self._make)
         open_study.loaded.connect(self._make_facts)
         self._make()

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from esbi.gui.studio.open_study import OpenStudy
-from esbi.gui.widgets import Part, column, label
+from esbi.gui.widgets import Part, column, frame, label
 
 MARGINS = 24, 16, 24, 14
 
@@ -18,9 +18,17 @@ class Page(QWidget):
         self.open_study = open_study
 
     def lay_out(self, *parts: Part) -> None:
-        heading = column(label(self.title, "title"), label(self.lead, "muted"), spacing=2)
-        self.setLayout(layout := column(heading, *parts, spacing=12))
+        self._heading = frame(
+            column(label(self.title, "title"), label(self.lead, "muted"), spacing=2), ""
+        )
+        self.setLayout(layout := column(self._heading, *parts, spacing=12))
         layout.setContentsMargins(*MARGINS)
+
+    def set_compact(self, compact: bool) -> None:
+        """On a small screen the sidebar is heading enough."""
+        if (layout := self.layout()) and hasattr(self, "_heading"):
+            self._heading.setVisible(not compact)
+            layout.setContentsMargins(*(8,) * 4 if compact else MARGINS)
 
     def status(self) -> tuple[bool, str]:
         """Whether this step is done, and a few words for the sidebar."""

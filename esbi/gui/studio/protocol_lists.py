@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from string import ascii_uppercase
 from typing import Any
@@ -10,11 +11,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from esbi.core.protocol import Condition, Item
+from esbi.core.protocol import Condition, Interface, Item
+from esbi.gui.studio.dialogs import choose_file, telling
 from esbi.gui.studio.fields import Fields, check_box
 from esbi.gui.studio.layouts import Slot, card, empty_state, field, scrolling
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
+from esbi.study.items import read_items, standard_items, with_items
 
 Entry = dict[str, Any]
 
@@ -26,7 +29,18 @@ _DESIGNS = {
     ),
 }
 _LAYOUT_MS = 50
-_KINDS = {"scale": "Scale", "choice": "Choice", "text": "Free text"}
+_KINDS = {
+    "scale": "Scale",
+    "choice": "Choice",
+    "multiple": "Multiple choice",
+    "number": "Number",
+    "text": "Free text",
+}
+INTERFACES: dict[Interface, str] = {
+    "terms": "List of terms",
+    "printed": "Index as printed",
+    "fulltext": "Search of the text",
+}
 
 
 class _Cards(QWidget):
@@ -99,22 +113,34 @@ class Conditions(_Cards):
         def toggle(source: str, checked: bool) -> None:
             chosen = {*entry["sources"], source} - (set() if checked else {source})
             fields.set("sources", [name for name in offered if name in chosen])
+            if entry["interface"] == "printed":
+                entry["sources"] = [source]
+                self.remake()
+
+        def switch() -> None:
+            most = {"terms": None, "printed": 1, "fulltext": 0}[entry["interface"]]
+            entry["sources"] = (entry["sources"] or self._sources())[:most]
+            self.remake()
 
         fields = Fields(entry, store)
         offered = list(dict.fromkeys([*self._sources(), *entry["sources"]]))
         boxes = [check_box(s, s in entry["sources"], partial(toggle, s)) for s in offered]
-        shows = frame(row(*boxes, STRETCH, spacing=18), "")
+        parts = [label("No terms", "muted")] if entry["interface"] == "fulltext" else boxes
+        shows = frame(row(*parts, STRETCH, spacing=18), "")
         shows.setMinimumHeight(34)
         name = self.last_box = fields.line("name")
-        name.setFixedWidth(200)
+        name.setFixedWidth(150)
         return card(
             row(
                 field("Name", name),
                 field("Time", fields.number("minutes", "min", none="Equal share")),
-                (column(field("Shows", shows)), 1),
+                field("Interface", Fields(entry, switch).combo("interface", INTERFACES)),
+                STRETCH,
                 button("Remove", partial(self.remove, at), "quiet"),
                 spacing=18,
-            )
+            ),
+            field("Shows", shows),
+            spacing=6,
         )
 
     def _add(self) -> None:
@@ -127,13 +153,16 @@ class Questionnaire(_Cards):
     def __init__(self, open_study: OpenStudy, when: str) -> None:
         super().__init__(open_study, when)
         self._when = when
-        title = label(f"{when.capitalize()} the questions", "heading")
-        self.setLayout(column(row((title, 1), button("Add an item", self._add)), (self.area, 1)))
+        usual = button("Add five on ease and workload", lambda: self._take(standard_items()))
+        tools = row(
+            button("Add an item", self._add), usual, button("Import…", self._import), STRETCH
+        )
+        self.setLayout(column(tools, (self.area, 1)))
         self.make()
 
     def make(self) -> None:
         cards = list(itertools.starmap(self._card, enumerate(self.entries)))
-        text = "Add scales, choices or free text. Ask nothing that names a person."
+        text = "Add scales, choices, numbers or free text. Ask nothing that names a person."
         self.slot.put(frame(column(*cards or [empty_state("No questionnaire", text)]), ""))
 
     def _card(self, at: int, entry: Entry) -> QWidget:
@@ -144,8 +173,19 @@ class Questionnaire(_Cards):
         if entry["kind"] == "scale":
             basics.append(field("Points", fields.number("points", least=2, most=11, whole=True)))
             options = [field("Its two ends, one a line", fields.text("options", 58, "Optional"))]
-        elif entry["kind"] == "choice":
-            options = [field("Choices, one a line", fields.text("options", 84))]
+        elif entry["kind"] == "number":
+            basics += [
+                field(name.capitalize(), self._limit(entry, name)) for name in ("least", "most")
+            ]
+        elif entry["kind"] != "text":
+            options = [field("Choices, one a line", fields.text("options", 58))]
+        hint = "None. For an attention check, give the right answer."
+        options.append(field("Correct, one a line", fields.text("correct", 58, hint)))
+        if self._when == "before" and entry["kind"] not in ("text", "number"):
+            hint = "Any. To screen subjects, list the answers that let them go on."
+            options.append(field("Admits, one a line", fields.text("admit", 58, hint)))
+        else:
+            entry["admit"] = []
         earlier = button("Move up", partial(self._move_up, at), "quiet")
         earlier.setEnabled(at > 0)
         remove = button("Remove", partial(self.remove, at), "quiet")
@@ -153,10 +193,35 @@ class Questionnaire(_Cards):
         return card(
             field(f"Item {at + 1}", self.last_box),
             row(*basics),
-            *options,
+            row(*options),
             row(fields.check("required", "Required"), STRETCH, earlier, remove),
             spacing=8,
         )
+
+    def _limit(self, entry: Entry, key: str) -> QLineEdit:
+        """What is no number is kept as typed, for saving to name."""
+
+        def store(text: str) -> None:
+            entry[key] = text.strip() or None
+            with suppress(ValueError):
+                entry[key] = float(text)
+            self.open_study.edit()
+
+        box = QLineEdit(
+            "" if entry[key] is None else str(entry[key]).removesuffix(".0"), placeholderText="None"
+        )
+        box.textEdited.connect(store)
+        return box
+
+    def _import(self) -> None:
+        if file := choose_file(self, "Choose the items", (".csv", ".tsv", ".xlsx")):
+            with telling(self, "The items cannot be imported"):
+                self._take(read_items(file))
+
+    def _take(self, items: list[Item]) -> None:
+        present = [Item.model_construct(**entry) for entry in self.entries]
+        self.entries[:] = [dict(item) for item in with_items(present, items)]
+        self.remake()
 
     def _move_up(self, at: int) -> None:
         self.entries.insert(at - 1, self.entries.pop(at))

@@ -4,14 +4,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from esbi.core.protocol import Protocol
+from esbi.core.protocol import Protocol, instructions_setting
 from esbi.core.words import counted
 from esbi.gui.studio.fields import Fields
 from esbi.gui.studio.layouts import Slot, card, field, scrolling, tabs
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
-from esbi.gui.studio.protocol_lists import Conditions, Questionnaire
-from esbi.gui.widgets import STRETCH, button, column, frame, label, rich_text, row
+from esbi.gui.studio.protocol_lists import INTERFACES, Conditions, Questionnaire
+from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, rich_text, row
 from esbi.run.passages import markdown_html
 from esbi.run.version import default_text
 
@@ -20,9 +20,12 @@ _ORDERS = {
     "fixed": ("Fixed", "As on the Questions page."),
     "latin": ("Balanced Latin square", "By the number in the ID, such as S07, on any station."),
 }
+_WHEN = {"before": "Before the questions", "after_block": "After each block", "after": "At the end"}
 _TEXTS = {
     "consent": "Shown first; nothing is stored unless the subject agrees.",
-    "instructions": "Shown before the practice question.",
+    "instructions": "Shown before the practice with the list of terms.",
+    "printed_instructions": "Shown before the practice with an index as printed.",
+    "fulltext_instructions": "Shown before the practice with a search of the text.",
     "debriefing": "Shown at the end.",
 }
 
@@ -33,7 +36,14 @@ class ProtocolPage(Page):
 
     def __init__(self, open_study: OpenStudy) -> None:
         super().__init__(open_study)
-        names = ["Time and order", "Conditions", *map(str.capitalize, _TEXTS), "Questionnaires"]
+        names = [
+            "Time and order",
+            "Conditions",
+            "Consent",
+            "Instructions",
+            "Debriefing",
+            "Questionnaires",
+        ]
         self._slots = [Slot() for _ in names]
         self.lay_out((tabs(dict(zip(names, self._slots, strict=True))), 1))
         open_study.reloaded.connect(self._make)
@@ -52,12 +62,20 @@ class ProtocolPage(Page):
         return True, f"{values['minutes']:g} min, {design}"
 
     def _make(self) -> None:
-        forms = (Questionnaire(self.open_study, when) for when in ("before", "after"))
+        forms: dict[str, QWidget] = {
+            name: Questionnaire(self.open_study, when) for when, name in _WHEN.items()
+        }
+        instructions = {
+            name: self._text_editor(instructions_setting(interface))
+            for interface, name in INTERFACES.items()
+        }
         views = [
             self._time_and_order(),
             Conditions(self.open_study),
-            *map(self._text_editor, _TEXTS),
-            frame(row(*((form, 1) for form in forms), spacing=24), ""),
+            self._text_editor("consent"),
+            tabs(instructions),
+            self._text_editor("debriefing"),
+            tabs(forms),
         ]
         for slot, view in zip(self._slots, views, strict=True):
             slot.put(view)
@@ -90,6 +108,7 @@ class ProtocolPage(Page):
                 fields.number("neighbour_pages", whole=True),
                 "Few pages keep subjects from going round the index.",
             ),
+            fields.check("show_progress", "Show how many questions there are"),
             STRETCH,
         )
         practice = card(
@@ -103,9 +122,13 @@ class ProtocolPage(Page):
         pairs = (time, order), (reading, practice)
         return scrolling(*(row((left, 1), (right, 1), spacing=12) for left, right in pairs))
 
+    def _statements(self) -> list[Part]:
+        box = Fields(self._values, self.open_study.edit).text("consent_statements", 58, "None")
+        return [field("Statements to tick, one a line", box)]
+
     def _text_editor(self, name: str) -> QWidget:
         """Left as it is, ESBI's own text is not written into the study."""
-        usual, preview = default_text(name).strip(), Slot()
+        usual, preview = default_text(name, self.open_study.study.settings.protocol), Slot()
         box = QPlainTextEdit(self._values[name] or usual, tabChangesFocus=True)
 
         def replace_with_usual() -> None:
@@ -128,8 +151,9 @@ class ProtocolPage(Page):
         box.textChanged.connect(store)
         show()
         left = column(
-            field(f"{name.capitalize()}, in Markdown", box),
+            field(f"{name.replace('_', ' ').capitalize()}, in Markdown", box),
             row((label(_TEXTS[name], "small"), 1), reset),
+            *self._statements() if name == "consent" else [],
         )
         right = column(label("As subjects see it", "field"), card(scrolling(preview)), spacing=4)
         return frame(row((left, 1), (right, 1), spacing=12), "")

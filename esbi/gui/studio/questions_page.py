@@ -1,6 +1,7 @@
 """Writing, importing and ordering the questions."""
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from esbi.core.events import Mode
@@ -56,12 +57,19 @@ class QuestionsPage(Page):
         self._editor, self._reach, self._absent = Slot(), ReachPanel(), Slot()
         self._stack = QStackedWidget()
         self._stack.addWidget(self._absent)
-        right = scrolling(self._editor, self._reach)
+        # The terms would steer the wording, so they show only when asked for, and go at an edit.
+        self._reveal = button("Show which terms it favours", lambda: self._set_revealed(True))
+        right = scrolling(self._editor, row(self._reveal, STRETCH), self._reach)
         self._stack.addWidget(frame(row((self._make_list(), 4), (right, 5), spacing=12), ""))
         self.lay_out((self._stack, 1))
         open_study.reloaded.connect(lambda: self._show(self._table.current or 0))
         open_study.loaded.connect(self._forget_reaches)
         self._show(0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Questions may have been written on the Book page."""
+        if len(self._questions) != len(self._table.rows.items):
+            self._show(len(self._questions))
 
     @property
     def _questions(self) -> list[Question]:
@@ -115,8 +123,8 @@ class QuestionsPage(Page):
             self._absent.put(empty_state("The question file has a mistake", problem, mend, again))
         elif not self._questions:
             text = (
-                "Type them here, or import a CSV, TSV or XLSX file with the column “question”. "
-                "Columns for id, answer, pages and difficulty are read too."
+                "Write them on the Book page or here, or import a CSV, TSV or XLSX file with the "
+                "column “question”. Columns for id, answer, pages and difficulty are read too."
             )
             choices = (
                 button("Write a question", self._add, "primary"),
@@ -147,6 +155,8 @@ class QuestionsPage(Page):
         values = self._questions[at].model_dump()
 
         def store() -> None:
+            if values["question"] != self._questions[at].question:
+                self._set_revealed(False)
             self._questions[at] = Question(**values | {"seconds": values["seconds"] or None})
             self._edited()
 
@@ -166,11 +176,19 @@ class QuestionsPage(Page):
                 field("Question", self._wording),
                 field("Reference answer", fields.text("answer", 58)),
                 row(column(pages), trial),
+                *[field("Its place in the book", fields.text("passage", 58))]
+                if values["passage"]
+                else [],
                 details,
                 spacing=8,
             )
         )
+        self._set_revealed(False)
         self._show_reach()
+
+    def _set_revealed(self, revealed: bool) -> None:
+        self._reach.setVisible(revealed)
+        self._reveal.setVisible(not revealed)
 
     def _add(self) -> None:
         chosen = self.open_study.editor.settings["questions"]["set"]
@@ -230,10 +248,8 @@ class QuestionsPage(Page):
         if not question.question or not self.open_study.overview:
             tell(self, "Not yet", "A trial needs the question's words, and built terms.")
             return
-        # One question cannot fill several blocks, and a trial has no use for questionnaires.
-        plain = study.settings.protocol.model_copy(
-            update={"conditions": [], "before": [], "after": []}
-        )
+        # One question cannot fill several blocks.
+        plain = study.settings.protocol.model_copy(update={"conditions": []})
         study = Study(study.folder, study.settings.model_copy(update={"protocol": plain}))
         self.open_study.run_subject(SubjectWindow(study, Mode.PILOT, trial=[question]))
 

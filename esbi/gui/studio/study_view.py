@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from esbi.gui.studio.book_page import BookPage
 from esbi.gui.studio.dialogs import open_outside
@@ -22,7 +23,8 @@ from esbi.study.builds import is_built
 from esbi.study.editor import StudyEditor
 
 _PAGES: list[type[Page]] = [BookPage, TermsPage, QuestionsPage, ProtocolPage, RunPage, ResultsStep]
-_SIDEBAR_WIDTH = 216
+_SIDEBAR_WIDTH, _NARROW_SIDEBAR_WIDTH = 216, 156
+_ROOMY = QSize(1080, 600)
 _TITLE_CHARACTERS = 70
 
 
@@ -52,7 +54,11 @@ class StudyView(QWidget):
         kinds: list[type[Page]] = [RunPage] if open_study.at_station else _PAGES
         for number, kind in enumerate(kinds, 1):
             page = kind(open_study)
-            self._stack.addWidget(page)
+            # What does not fit a small screen is scrolled to, and never cut off.
+            area = QScrollArea(widgetResizable=True)
+            area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            area.setWidget(page)
+            self._stack.addWidget(area)
             self._steps.append(_Step(number, page, partial(self.go_to, page.title)))
             shortcut(self, partial(self.go_to, page.title), f"Ctrl+{number}")
         self._name = label(role="heading")
@@ -76,16 +82,26 @@ class StudyView(QWidget):
             "Show the folder", lambda: open_outside(self.open_study.study.folder), "quiet"
         )
         folder.setToolTip(tooltip(str(self.open_study.study.folder.resolve())))
+        self._titles = frame(column(kind, self._name, spacing=4, margin=10), "")
         parts = (
-            column(kind, self._name, spacing=4, margin=10),
+            self._titles,
             *(step.button for step in self._steps),
             STRETCH,
             row(folder, STRETCH),
             row(button("All studies", leave, "quiet"), STRETCH),
         )
         sidebar = frame(column(*parts, spacing=2, margin=10), "sidebar")
-        sidebar.setFixedWidth(_SIDEBAR_WIDTH)
+        self._side = sidebar
         return sidebar
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        compact = self.width() < _ROOMY.width() or self.height() < _ROOMY.height()
+        self._side.setFixedWidth(_NARROW_SIDEBAR_WIDTH if compact else _SIDEBAR_WIDTH)
+        self._titles.setVisible(not compact)
+        for step in self._steps:
+            step.detail.setVisible(not compact)
+            step.button.setFixedHeight(38 if compact else 54)
+            step.page.set_compact(compact)
 
     def _footer(self) -> QWidget:
         actions = self._discard, self._save, self._build, self._next
@@ -104,7 +120,7 @@ class StudyView(QWidget):
     def go_to(self, title: str) -> None:
         step = next(step for step in self._steps if step.page.title == title)
         step.button.setChecked(True)
-        self._stack.setCurrentWidget(step.page)
+        self._stack.setCurrentIndex(self._steps.index(step))
         if not step.button.hasFocus():
             step.page.setFocus()
         self._update()

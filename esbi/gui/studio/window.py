@@ -60,7 +60,7 @@ class StudioWindow(Slot):
     def __init__(self) -> None:
         super().__init__()
         self.setStyleSheet(style_sheet())
-        self.setMinimumSize(1080, 600)
+        self.setMinimumSize(880, 420)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(20, 50)))
         self.study_view: StudyView | None = None
         self.subject_window: SubjectWindow | None = None

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
+    QCheckBox,
     QFrame,
     QLabel,
     QLineEdit,
@@ -95,7 +96,8 @@ class CardWidget(QScrollArea):
     def _field(self, field: Field) -> Part:
         widget, _ = self._fields[field["id"]] = _MAKERS[field["kind"]](field)
         widget.setAccessibleName(field["label"])
-        if isinstance(widget, QLineEdit):
+        if field["kind"] == "line":
+            assert isinstance(widget, QLineEdit)
             on_enter(widget, lambda: self.buttons.widgets[-1].click())
             return widget
         ends = [label(end, "muted") for end in field["ends"]]
@@ -107,6 +109,8 @@ class CardWidget(QScrollArea):
 def _one_line(field: Field) -> tuple[QWidget, Callable[[], str]]:
     box = QLineEdit(field["value"], maxLength=field["longest"])
     box.selectAll()
+    if field["kind"] == "number":
+        box.setMaximumWidth(160)
     return box, box.text
 
 
@@ -136,4 +140,31 @@ def _one_of(field: Field) -> tuple[QWidget, Callable[[], str]]:
     return holder, lambda: field["options"][group.checkedId()] if group.checkedButton() else ""
 
 
-_MAKERS = {"line": _one_line, "text": _text, "scale": _one_of, "choice": _one_of}
+def _any_of(field: Field) -> tuple[QWidget, Callable[[], str]]:
+    """With labels of their own, since a check box's text does not wrap."""
+    boxes, rows = {option: QCheckBox() for option in field["options"]}, []
+    for option, box in boxes.items():
+        box.setAccessibleName(option)
+        rows.append(row(box, (_BoxLabel(option, box), 1), spacing=2))
+    holder = frame(column(*rows), "")
+    return holder, lambda: "\n".join(option for option, box in boxes.items() if box.isChecked())
+
+
+class _BoxLabel(QLabel):
+    def __init__(self, text: str, box: QCheckBox) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.setText(text)
+        self._box = box
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._box.click()
+
+
+_MAKERS = {
+    "line": _one_line,
+    "number": _one_line,
+    "multiple": _any_of,
+    "text": _text,
+    "scale": _one_of,
+    "choice": _one_of,
+}

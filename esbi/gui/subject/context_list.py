@@ -24,15 +24,17 @@ _PAGE_COLUMN, _PADDING, _LINE_HEIGHT = 76, 9, 22
 _CACHED_ROWS = 300
 
 
-def _highlights(parts: list[str]) -> list[QTextLayout.FormatRange]:
-    style = QTextCharFormat()
-    style.setBackground(QColor(theme.MARK))
+def _formats(parts: list[str]) -> list[QTextLayout.FormatRange]:
+    """The first part is a table's header, and then every second is highlighted."""
+    muted, marked = QTextCharFormat(), QTextCharFormat()
+    muted.setForeground(QColor(theme.MUTED))
+    marked.setBackground(QColor(theme.MARK))
     # Qt counts in UTF-16, where a mathematical letter takes two units.
-    edges = list(accumulate(len(part.encode("utf-16-le")) // 2 for part in parts))
+    edges = [0, *accumulate(len(part.encode("utf-16-le")) // 2 for part in parts)]
     ranges = []
     for start, end in zip(edges[::2], edges[1::2], strict=False):
-        ranges.append(marked := QTextLayout.FormatRange())
-        marked.start, marked.length, marked.format = start, end - start, style
+        ranges.append(each := QTextLayout.FormatRange())
+        each.start, each.length, each.format = start, end - start, marked if ranges[1:] else muted
     return ranges
 
 
@@ -60,7 +62,7 @@ class ContextList(ChoiceList):
 
     def spoken(self, rank: int) -> str:
         row = self._row(rank)
-        return f"{row['label']}: {''.join(row['parts'])}"
+        return ": ".join(filter(None, [row["label"], row["header"], "".join(row["parts"])]))
 
     def paint_row(self, painter: QPainter, area: QRect, rank: int) -> None:
         painter.setPen(QColor(theme.LINE))
@@ -73,10 +75,11 @@ class ContextList(ChoiceList):
         self._layout(rank).draw(painter, QPointF(_PAGE_COLUMN, area.top() + _PADDING + 1))
 
     def _lay_out(self, rank: int) -> QTextLayout:
-        parts = self._row(rank)["parts"]
-        layout = QTextLayout("".join(parts), self._font)
+        row = self._row(rank)
+        header = row["header"] and f"{row['header']}\u2028"
+        layout = QTextLayout(header + "".join(row["parts"]), self._font)
         layout.setCacheEnabled(True)
-        layout.setFormats(_highlights(parts))
+        layout.setFormats(_formats([header, *row["parts"]]))
         width = max(self.viewport().width() - _PAGE_COLUMN - 12, 50)
         layout.beginLayout()
         while (line := layout.createLine()).isValid():

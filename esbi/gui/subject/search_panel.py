@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QSizePolicy, QStackedWidget
 
+from esbi.core.protocol import Interface
 from esbi.gui.subject.controls import Buttons, Send
 from esbi.gui.subject.term_list import LetterBar, TermList
 from esbi.gui.widgets import STRETCH, button, column, frame, label, on_enter, row, shortcut
@@ -15,6 +16,8 @@ from esbi.run.view import Terms, View
 
 
 class SearchPanel(QFrame):
+    to_hits = Signal()
+
     def __init__(self, send: Send) -> None:
         super().__init__()
         self.setProperty("role", "card")
@@ -45,18 +48,14 @@ class SearchPanel(QFrame):
         self.spellings = Buttons(
             lambda id: send(SubjectAction("respell", terms.id, number=int(id))), upright=True
         )
+        self._searching = frame(row((self.box, 1), self.search, self.browse, spacing=6), "")
+        options = row(self.substring, self.case_sensitive, STRETCH, spacing=16)
+        self._options = frame(column(options, frame(role="rule")), "")
         advice = self._advice, row(STRETCH, self.spellings, STRETCH)
-        terms.setLayout(column(STRETCH, *advice, STRETCH, margin=16))
-
-        self.setLayout(
-            column(
-                row((self.box, 1), self.search, self.browse, spacing=6),
-                row(self.substring, self.case_sensitive, STRETCH, spacing=16),
-                frame(role="rule"),
-                column(self._above_list, terms, spacing=2),
-                margin=12,
-            )
-        )
+        self._instead = frame(column(STRETCH, *advice, STRETCH, margin=8), "")
+        listed = column(self._above_list, terms, (self._instead, 1), spacing=2)
+        self.setLayout(column(self._searching, self._options, listed, margin=12))
+        self._interface = "terms"
         shortcut(self, self._focus_box, "Ctrl+F")
         shortcut(self, self._browse, "Ctrl+B")
         shortcut(self.box, self._into_list, "Down", local=True)
@@ -69,6 +68,13 @@ class SearchPanel(QFrame):
         for name in ("search", "browse", "substring", "case_sensitive"):
             getattr(self, name).setText(labels[name].replace("&", "&&"))
 
+    def arrange(self, interface: Interface) -> None:
+        self._interface, self.terms.has_links = interface, interface == "printed"
+        self._searching.setVisible(interface != "printed")
+        self._above_list.setVisible(interface != "fulltext")
+        for part in (self.browse, self._options):
+            part.setVisible(interface == "terms")
+
     def scale_text(self, scale: float) -> None:
         self.terms.scale_text(scale)
 
@@ -76,9 +82,6 @@ class SearchPanel(QFrame):
         terms, last = view["terms"], self._drawn
         assert terms
         self._drawn = terms
-        if view["screen"] != self._screen:
-            self._screen = view["screen"]
-            self.box.setFocus()
         if last is None or terms["id"] != last["id"]:
             self._show_list(terms, screens)
         elif replay:
@@ -86,6 +89,9 @@ class SearchPanel(QFrame):
         elif terms["jump"] and terms["jump"] != last["jump"]:
             self.terms.jump_to(terms["jump"][1])
         self.terms.mark(terms["chosen"])
+        if view["screen"] != self._screen:
+            self._screen = view["screen"]
+            self._focus_box()
 
     def _show_list(self, terms: Terms, screens: Screens) -> None:
         """With no search, the options stay as the subject set them."""
@@ -99,14 +105,17 @@ class SearchPanel(QFrame):
         self._above_list.setCurrentIndex(bool(terms["letters"]))
         self._summary.setText(terms["summary"])
         self._advice.setText(terms["advice"])
-        self._advice.setVisible(bool(terms["advice"]))
+        self._instead.setVisible(bool(terms["advice"]))
+        self.terms.setVisible(terms["count"] > 0)
+        if layout := self.layout():
+            layout.activate()
         self.spellings.draw(terms["spellings"])
         self.spellings.setVisible(bool(terms["spellings"]))
         self.terms.show_rows(terms["id"], terms["count"], screens.term_rows)
         self.terms.scroll_to(terms["top"])
 
     def _focus_box(self) -> None:
-        self.box.setFocus()
+        (self.terms if self._interface == "printed" else self.box).setFocus()
         self.box.selectAll()
 
     def _search(self) -> None:
@@ -133,6 +142,8 @@ class SearchPanel(QFrame):
             self.terms.setFocus(Qt.FocusReason.TabFocusReason)
         elif self.spellings.isVisible():
             self.spellings.widgets[0].setFocus()
+        elif self._interface == "fulltext":
+            self.to_hits.emit()
 
     def _jump(self, letter: str) -> None:
         self._send(SubjectAction("jump", self.terms.id, letter))

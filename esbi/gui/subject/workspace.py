@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from esbi.core.protocol import Interface
 from esbi.gui.subject.controls import Send
 from esbi.gui.subject.question_bar import QuestionBar
 from esbi.gui.subject.search_panel import SearchPanel
@@ -22,9 +24,8 @@ class Workspace(QWidget):
     def __init__(self, send: Send) -> None:
         super().__init__()
         self.bar, self.index, self.text = QuestionBar(send), SearchPanel(send), TextPanel(send)
-        for panel in (self.index, self.text):
-            # What a panel holds must not move the line between them.
-            panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        # What a panel holds must not move the line between them.
+        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.index.setMinimumWidth(300)
         self._view: View | None = None
 
@@ -33,9 +34,20 @@ class Workspace(QWidget):
         self._panels = row((self.index, 35), (self.text, 65))
         self._layout = column(self.bar, self._coach, (self._panels, 1))
         self.setLayout(self._layout)
-        terms = self.index.terms
-        shortcut(terms, lambda: terms.focusNextChild(), "Right", local=True)
-        shortcut(self.text.contexts, terms.setFocus, "Left", local=True)
+        shortcut(self.text.contexts, self.index.terms.setFocus, "Left", local=True)
+        self.text.left.connect(self.index.terms.setFocus)
+        self.index.to_hits.connect(
+            lambda: self.text.contexts.setFocus(Qt.FocusReason.TabFocusReason)
+        )
+
+    def _arrange(self, interface: Interface) -> None:
+        """A search of the text has no list, so its box stands above what it finds."""
+        above, policy = interface == "fulltext", QSizePolicy.Policy
+        direction = QBoxLayout.Direction
+        self._panels.setDirection(direction.TopToBottom if above else direction.LeftToRight)
+        self._panels.setStretch(0, {"terms": 35, "printed": 48, "fulltext": 0}[interface])
+        self.index.setSizePolicy(policy.Ignored, policy.Maximum if above else policy.Ignored)
+        self.index.arrange(interface)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         compact = self.height() < _ROOMY_HEIGHT
@@ -48,7 +60,8 @@ class Workspace(QWidget):
     def draw(self, view: View, screens: Screens, replay: bool) -> None:
         assert view["question"]
         last, self._view = self._view, view
-        if last is None:
+        if last is None or last["interface"] != view["interface"]:
+            self._arrange(view["interface"])
             for panel in (self.bar, self.index, self.text):
                 panel.name_controls(view["labels"])
         if last is None or last["text_size"] != view["text_size"]:
@@ -74,7 +87,8 @@ class Workspace(QWidget):
     def _set_tab_order(self) -> None:
         index, text, bar = self.index, self.text, self.bar
         tour: list[QWidget] = [index.box, index.search, index.browse, index.substring]
-        tour += [index.case_sensitive, index.terms, text.contexts, text.page, text.back]
+        tour += [index.case_sensitive, index.terms, text.contexts, text.page.text]
+        tour += [text.page.sheets, text.back, text.flip]
         tour += [text.previous, text.next, bar.answer, *bar.buttons.widgets, *bar.tools.widgets]
         for first, second in pairwise(tour):
             QWidget.setTabOrder(first, second)

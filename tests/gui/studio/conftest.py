@@ -64,7 +64,7 @@ class User:
             self.qtbot.keyClick(box, Qt.Key.Key_Delete)
 
     def tab(self, title):
-        (tabs,) = (tabs for tabs in self.screen.findChildren(QTabWidget) if tabs.isVisible())
+        tabs = next(tabs for tabs in self.screen.findChildren(QTabWidget) if tabs.isVisible())
         titles = [tabs.tabText(at).split(" (")[0] for at in range(tabs.count())]
         tabs.setCurrentIndex(titles.index(title))
 

@@ -71,11 +71,12 @@ def test_questions_are_imported_reordered_and_put_in_sets(user, tiny, tmp_path):
     assert study.questions() == [added]
 
 
-def test_wording_that_favours_a_source_is_shown_as_it_is_typed(user, tiny):
+def test_wording_that_favours_a_source_is_shown_when_asked_for(user, tiny):
     user.open(tiny)
     user.go("Questions")
     user.type("Question", "Who was Ampere?")
     user.type("Answer pages", "2")
+    user.press("Show which terms it favours")
     user.wait(lambda: "lead to the answer only in HUM" in user.text())
     assert user.rows("Reach by source")[0] == ["HUM", "1: Ampère", "1: Ampère", "1: Ampère"]
 
@@ -105,7 +106,7 @@ def test_the_protocol_is_edited_and_its_mistakes_are_named(user, tiny):
     user.press("Add an item")
     user.will_reply("Close")
     user.press("Save")
-    assert "The questionnaire after, item 1 has no text" in user.asked[-1]
+    assert "The questionnaire before, item 1 has no text" in user.asked[-1]
     user.type("Item 1", "How was it?")
     user.press("Save")
     protocol = saved(tiny).protocol
@@ -121,6 +122,7 @@ def test_a_term_list_becomes_a_source(user, tiny, tmp_path):
     (tmp_path / "mine.txt").write_text("nerve cell\n")
     user.open(tiny)
     user.go("Book")
+    user.tab("Sources and settings")
     user.press("Head sorting (HS)")
     user.will_choose(tmp_path / "mine.txt")
     user.will_reply("Add")
@@ -138,6 +140,7 @@ def test_a_term_list_becomes_a_source(user, tiny, tmp_path):
 def test_unsaved_edits_are_asked_about(user, tiny, reply, closes, title):
     user.open(tiny)
     user.go("Book")
+    user.tab("Sources and settings")
     user.type("The study's title", "New")
     user.will_reply(reply)
     assert (user.window.close(), saved(tiny).title) == (closes, title)
@@ -237,6 +240,7 @@ def test_a_bug_in_a_slot_is_shown_and_loses_nothing(user, tiny, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", user.window.show_failure)
     user.open(tiny)
     user.go("Book")
+    user.tab("Sources and settings")
     user.type("The study's title", "Kept")
     with monkeypatch.context() as broken:
         broken.setattr(user.open_study.editor, "save", lambda: 1 / 0)

@@ -21,6 +21,7 @@ from esbi.core.protocol import Item, Question
 from esbi.gui.subject.window import SubjectWindow
 from esbi.log import database
 from esbi.run.roster import read_roster
+from tests.illustrated import FULLTEXT, PRINTED, with_pictures, with_printed_index, with_sheets
 from tests.tiny import QUESTIONS, tiny_study
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -102,7 +103,7 @@ def test_moving_over_rows_is_no_click_and_going_back_keeps_the_list(person, qtmo
     subject.keys("cell", Key.Key_Return, Key.Key_Down, Key.Key_Down, Key.Key_Down)
     assert subject.logged(Action.CLICK) == []
     subject.keys(Key.Key_Return, Key.Key_Right, Key.Key_Down, Key.Key_Return)
-    assert "long axon" in subject.work.text.page.toPlainText()
+    assert "long axon" in subject.work.text.page.text.toPlainText()
     subject.keys(Key.Key_Right, Key.Key_Escape)
     assert [click["text"] for click in subject.logged(Action.CLICK)] == ["nerve cell"]
     assert [turn["label"] for turn in subject.logged(Action.PAGE)] == ["2"]
@@ -282,10 +283,45 @@ def test_a_near_spelling_is_offered_and_taken_by_keyboard(person):
     assert subject.work.index.terms.model().index(1).data() == "electric current"
 
 
-def test_every_control_has_an_accessible_name(person):
-    subject = person().reach_first_question()
+def test_every_control_has_an_accessible_name(person, tmp_path):
+    subject = person(with_sheets(tmp_path)).reach_first_question()
+    subject.keys(
+        "nerve", Key.Key_Return, Key.Key_Down, Key.Key_Return, Key.Key_Right, Key.Key_Return
+    )
     kinds = QAbstractButton, QAbstractScrollArea, QLineEdit
     controls = [each for kind in kinds for each in subject.work.findChildren(kind)]
     reached = [each for each in controls if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
     assert len(reached) > 15
     assert [each for each in reached if not (each.accessibleName() or each.property("text"))] == []
+
+
+def test_a_printed_index_is_followed_by_keys_and_by_clicks_on_its_links(person, tmp_path):
+    subject = person(with_printed_index(tmp_path, conditions=PRINTED)).reach_first_question()
+    subject.keys(Key.Key_Return, Key.Key_Down, Key.Key_Right, Key.Key_Return)
+    assert "Red cells" in subject.work.text.page.text.toPlainText()
+    terms = subject.work.index.terms
+    (_, x, width), y = next(terms._links(3)), terms.rowViewportPosition(3) + 10
+    for point in (QPoint(20, y), QPoint(x + width // 2, y)):
+        subject.look()
+        subject.qtbot.mouseClick(terms.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    assert [each["text"] for each in subject.logged(Action.LOCATOR)] == ["2-3", "5"]
+
+
+def test_the_text_is_searched_by_keyboard(person, tmp_path):
+    subject = person(conditions=FULLTEXT).reach_first_question()
+    subject.keys("laws", Key.Key_Return, Key.Key_Down, Key.Key_Return)
+    assert "governs attention" in subject.work.text.page.text.toPlainText()
+    assert subject.logged(Action.CONTEXTS_SHOWN) == [{"first": 0, "last": 0}]
+
+
+@pytest.mark.parametrize(("make", "colour"), [(with_pictures, "#ff0000"), (with_sheets, "#ffe08a")])
+def test_a_picture_or_the_mark_on_a_printed_page_is_painted(person, tmp_path, make, colour):
+    subject = person(make(tmp_path)).reach_first_question()
+    subject.keys("nerve", Key.Key_Return, Key.Key_Down, Key.Key_Down, Key.Key_Return)
+    subject.keys(Key.Key_Right, Key.Key_Return)
+    page = subject.work.text.page
+    image = page.grab().toImage()
+    points = [(x, y) for x in range(0, image.width(), 3) for y in range(0, image.height(), 3)]
+    assert colour in {image.pixelColor(*point).name() for point in points}
+    subject.keys("t")
+    assert page.currentWidget() is page.text and page.text.hasFocus()

@@ -85,7 +85,7 @@ class ReplayWindow(QWidget):
 
     def _show(self) -> None:
         replay, focused = self.replay, self.focusWidget() or self.steps
-        screens = Screens(replay.state)
+        screens = Screens(replay.state, replay.pictures)
         self.view.draw(screens.view(replay.t), screens, replay=True)
         # The subject's screens take the focus as they come up.
         (self.steps if self.view.isAncestorOf(focused) else focused).setFocus()

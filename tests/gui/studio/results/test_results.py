@@ -75,7 +75,7 @@ def test_replay_shows_what_the_subject_saw_at_any_time(qtbot, page):
     window, work = page.opened, page.opened.view.workspace
     window._slider.setValue(21)
     assert (work.bar.answer.toPlainText(), work.bar.time.text()) == ("It ", "Time left 59:39")
-    assert "long axon" in work.text.page.toPlainText()
+    assert "long axon" in work.text.page.text.toPlainText()
     window._slider.setValue(15)
     assert (work.index.box.text(), work.index.terms.chosen_rank) == ("cell", None)
     window.forward.click()

@@ -111,7 +111,7 @@ def test_the_protocol_is_edited_and_its_mistakes_are_named(user, tiny):
     user.press("Save")
     protocol = saved(tiny).protocol
     assert (protocol.minutes, protocol.order, protocol.consent) == (45, "latin", "**Agree?**")
-    assert (protocol.conditions[0].sources, protocol.after[0].text) == (
+    assert (protocol.conditions[0].sources, protocol.before[0].text) == (
         ["HUM", "TT"],
         "How was it?",
     )

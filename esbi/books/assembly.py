@@ -83,7 +83,8 @@ def _write(paragraph: Paragraph, builder: BookBuilder, line_ends: LineEnds) -> N
         elif isinstance(piece, Fragment):
             if piece.text.strip():
                 # Without a mark between them, two cells would read as one phrase.
-                builder.add(" · " if border else "")
+                if border:
+                    builder.add(" · ")
                 begun, border = True, False
             text = piece.text if paragraph.kind is Kind.CODE else line_ends.mend(piece.text)
             builder.add(text, piece.emphasis and paragraph.kind is not Kind.HEADING, piece.literal)

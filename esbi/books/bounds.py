@@ -71,7 +71,7 @@ def _occurrences(
     while (at := text.find(wanted + " ", at + 1)) >= 0:
         first, last = (bisect_right(starts, edge) - 1 for edge in (at, at + len(wanted) - 1))
         opens, closes = starts[first] == at, starts[last + 1] == at + len(wanted)
-        rank = opens + (opens and closes) + (opens and closes and lines[first].is_heading)
+        rank = opens + (opens and closes) + 2 * (opens and lines[first].is_heading)
         found.append((rank, last if is_end else first))
     return found
 

@@ -6,7 +6,8 @@ import unicodedata
 from esbi.core.book import Book, IndexEntry, Kind, Page, Passage, Span
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬆ": "st"})
+_LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬆ": "st"}
+_LIGATURE = re.compile(f"[{''.join(_LIGATURES)}]")
 
 
 class BookBuilder:
@@ -38,9 +39,11 @@ class BookBuilder:
 
     def add(self, text: str, emphasis: bool = False, literal: bool = False) -> None:
         """Add text as it stands: two pieces with no space between them make one word."""
-        text = _INVISIBLE.sub("", text)
+        text = text if text.isprintable() else _INVISIBLE.sub("", text)
         if not text.isascii():
-            text = unicodedata.normalize("NFC", text.translate(_LIGATURES))
+            text = unicodedata.normalize(
+                "NFC", _LIGATURE.sub(lambda found: _LIGATURES[found[0]], text)
+            )
         body = text.strip()
         before, after = text[: len(text) - len(text.lstrip())], text[len(text.rstrip()) :]
         if self._kind is not Kind.CODE:
@@ -54,13 +57,14 @@ class BookBuilder:
         else:
             self._write(self._gap)
         start = self._length
-        self._settle_marks(start)
+        if self._next_pages or self._next_anchors:
+            self._settle_marks(start)
         self._write(body)
         self._gap = after
-        for wanted, spans in ((emphasis, self._emphasis), (literal, self._literals)):
-            if wanted:
-                joins = spans and start - spans[-1].end <= 1 and spans[-1].start >= self._start
-                spans.append(Span(spans.pop().start if joins else start, self._length))
+        if emphasis:
+            self._cover(self._emphasis, start)
+        if literal:
+            self._cover(self._literals, start)
 
     def page(self, label: str) -> None:
         """A printed page starts with the next text."""
@@ -88,6 +92,10 @@ class BookBuilder:
             self.index,
             self.remarks,
         )
+
+    def _cover(self, spans: list[Span], start: int) -> None:
+        joins = spans and start - spans[-1].end <= 1 and spans[-1].start >= (self._start or 0)
+        spans.append(Span(spans.pop().start if joins else start, self._length))
 
     def _write(self, text: str) -> None:
         self._pieces.append(text)

@@ -19,7 +19,7 @@ def in_book_order(
     """`parts` come in the order of their names. `listings` are files that only list the others."""
     chains = _by_next_links(parts)
     names = _by_page_numbers(parts)
-    if not names and not (chains and len(chains[0]) == len(parts)):
+    if not names and not (chains and len(chains[0]) > 0.8 * len(parts)):
         names = _by_contents(parts, listings)
     if chains and len(chains[0]) > max(len(names) * 0.9, 1) and len(names) < len(parts):
         names = chains[0]

@@ -6,6 +6,7 @@ from esbi.core.words import unaccented
 
 _TOKEN = re.compile(r"[^\W\d_]+|[^\w\s.,;:'’“”\"()·–—-]")
 _VOWEL = re.compile("[aeiouy]")
+_JOINED_WORDS = re.compile(r"[a-z]*+(?:[A-Z][a-z]{2,}+)++")
 _LONGEST_WORD = 30
 
 
@@ -29,5 +30,5 @@ def _is_word(token: str) -> bool:
     vowels = len(_VOWEL.findall(token.lower()))
     if token.isupper():
         return len(token) <= _LONGEST_WORD / 2 and 3 * vowels >= len(token)
-    plainly_cased = len(token) == 1 or token[1:].islower()
+    plainly_cased = len(token) == 1 or token[1:].islower() or bool(_JOINED_WORDS.fullmatch(token))
     return plainly_cased and len(token) <= _LONGEST_WORD and 8 * vowels >= len(token)

@@ -34,7 +34,7 @@ CONTENTS = _title(
     r"|inhalt(?:sverzeichnis|sübersicht)?|(?:abbildungs|tabellen)verzeichnis|inhoud(?:sopgave)?"
     r"|table des matières|sommaire|sommario|sumário|(?:tabla de )?contenidos?|[ií]ndice general"
     r"|(?:(?:list|table) of )?(?:(?:full-page )?illustrations|figures|tables|maps|plates)"
-    r"(?: and \w+)?|table of cases"
+    r"(?: and \w+)?|(?:table of )?cases cited|table of cases"
     r"|list of (?:exercises|listings|algorithms|examples)"
 )
 BIBLIOGRAPHY = _title(

@@ -19,7 +19,7 @@ _STEM = 4
 _PAGE_IN_WORDING = re.compile(
     r"(?:,|(?<=[^\W\d_]{2})) \W?\d{1,3}(?:[-–]\d{1,3})?(?: ?[a-z]{1,2}\.?)?(?:,|$)"
 )
-_MARKUP = re.compile(r"\w=\w*[,\]]|\\[A-Za-z]+\{|</?\w+>|&\w+;|^[―‒—_\"”„〃]+[ ,]")
+_MARKUP = re.compile(r"\w=\w*[,\]]|\\[A-Za-z]+\{|</\w+>|&\w+;|^[―‒—_\"”„〃]+[ ,]")
 
 
 def initial(heading: str) -> str:

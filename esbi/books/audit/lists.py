@@ -16,6 +16,7 @@ _NUMBERS = re.compile(
 )
 _LONGEST_WORDING = 150
 _FEWEST_ENTRIES = 12
+_MANY_ENTRIES = 100
 _FEWEST_HEADINGS = 5
 
 
@@ -79,21 +80,22 @@ def _leads_to_words(listed: list[_Listed], pages: PageWords) -> float:
 def _is_index(listed: list[_Listed], book: Book, pages: PageWords) -> bool:
     if len(listed) < _FEWEST_ENTRIES:
         return False
-    # Sub-entries stand between the headings, in an order of their own.
+    wordy = sum(len(item.wording) > 90 for item in listed) > len(listed) / 3
+    years = sum(item.number > 1200 for item in listed) > len(listed) / 4
+    if wordy or years:
+        return False
+    # Sub-entries stand between the headings. About twice the square root are in order by chance.
     keys = [initial(item.wording) + item.wording[1:3].lower() for item in listed]
-    ordered = set(longest_rise(keys))
-    # So many are in order by chance: about twice the square root.
-    if len(ordered) < max(8, min(len(listed) * 0.6, 2.4 * len(listed) ** 0.5)):
-        return False
-    if sum(len(item.wording) > 90 for item in listed) > len(listed) / 3:
-        return False
-    if sum(item.number > 1200 for item in listed) > len(listed) / 4:
-        return False  # A bibliography's years.
-    if book.printed_pages and _leads_to_words(listed, pages) > 0.6:
+    ordered = len(set(longest_rise(keys))) >= max(8, min(len(keys) * 0.6, 2.4 * len(keys) ** 0.5))
+    is_long, closes = len(listed) >= _MANY_ENTRIES, listed[-1].start > 0.9 * len(book.text)
+    if (
+        book.printed_pages
+        and (ordered or (is_long and closes))
+        and _leads_to_words(listed, pages) > 0.6
+    ):
         return True
-    commas = sum(item.comma and len(item.wording) < 80 for item in listed) > 0.7 * len(listed)
-    closes = listed[-1].start > 0.9 * len(book.text)
-    return commas and (closes or not book.printed_pages)
+    commas = sum(item.comma for item in listed) > 0.7 * len(listed)
+    return ordered and (commas and closes if book.printed_pages else commas or (is_long and closes))
 
 
 def _as_contents(listed: list[_Listed], book: Book, pages: PageWords) -> list[tuple[int, str]]:

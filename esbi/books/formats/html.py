@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
@@ -36,7 +37,8 @@ from esbi.core.shifts import Shift
 
 MAX_NESTING = 1000
 
-_SPACES = re.compile(r"[ \t\n\r\f]+")
+_PLAIN_TAGS = html_roles.EMPHASIS_TAGS | {"br", "small"}
+_SPACES = re.compile(r"[\t\n\r\f][ \t\n\r\f]*| [ \t\n\r\f]+")
 # The ellipsis stands for a long text.
 _ARROW = re.compile(r"[^\w…]{1,2}")
 _CDATA = re.compile(r"<!\[CDATA\[((?:[^\]]++|\](?!\]>))*+)(?:\]\]>)?")
@@ -83,7 +85,11 @@ def html_document(
     document = Document(walk.paragraphs_of(main[0] if len(main) == 1 else root), title)
     if any("\\(" in p.text or "\\[" in p.text or "\\begin{" in p.text for p in document.paragraphs):
         _write_formulas(document, root, path)
-    document.links = [link_target(href, name) for href in root.xpath("//a/@href")]
+    document.links = [
+        link_target(href, name)
+        for href in dict.fromkeys(root.xpath("//a/@href"))
+        if href[:1] != "#"
+    ]
     onward = (link_target(href, name).partition("#")[0] for href in html_roles.next_links(root))
     document.next_file = next((target for target in onward if target not in ("", name)), "")
     return document
@@ -100,6 +106,7 @@ def _write_formulas(document: Document, root: etree._Element, path: Path) -> Non
         tex.write_formulas(paragraph)
 
 
+@lru_cache(maxsize=10_000)
 def link_target(href: str, name: str) -> str:
     """The anchor that an address in the file `name` leads to; empty if it leaves the book."""
     if not href or _EXTERNAL.match(href):
@@ -159,6 +166,13 @@ class _Walk:
         if len(self._states) > MAX_NESTING:
             raise _too_deep(self._path)
         tag, state = element.tag, self._states[-1]
+        if tag in _PLAIN_TAGS and not element.attrib:
+            # Most elements of a book are these, and need none of the questions below.
+            emphasis = state.emphasis or tag in html_roles.EMPHASIS_TAGS
+            self._states.append(_State(*state[:4], emphasis, *state[5:-1], False))
+            if tag == "br":
+                self._append(Fragment("\n"))
+            return True
         names = html_roles.roles(element)
         style = self._styles.style(element.get("class", ""), element.get("style", ""))
         is_paragraph = tag in html_roles.BLOCK_TAGS or (
@@ -184,11 +198,7 @@ class _Walk:
             link = link_target(html_roles.address(element), self._name) or state.link
             own = Shift.named(tag) if tag in ("sup", "sub") else style.shift
             shift = state.shift if own is Shift.NONE else own
-            self._states.append(
-                state._replace(
-                    emphasis=emphasis, literal=literal, link=link, shift=shift, is_paragraph=False
-                )
-            )
+            self._states.append(_State(*state[:4], emphasis, literal, link, shift, False))
         page = self._mark(element, names)
         # A page break's own text is its number, unless it wraps the whole page.
         is_folio = html_roles.is_folio(element, names, page)
@@ -232,8 +242,8 @@ class _Walk:
         if label and label != self._page:
             self._pieces.append(PageMark(label))
             self._page = label
-        for name in {element.get("id"), element.get("name")} - {None}:
-            self._pieces.append(Anchor(f"{self._name}#{name}"))
+        for name in dict.fromkeys(filter(None, (element.get("id"), element.get("name")))):
+            self._pieces.append(Anchor(normalize("NFC", f"{self._name}#{name}")))
         return label
 
     def _space(self, element: etree._Element, names: frozenset[str], indent: float) -> None:
@@ -250,7 +260,7 @@ class _Walk:
             self._append(Fragment("  "))
         elif indent > 0 and self._last == "\n":
             self._append(Fragment(" " * min(max(round(indent * 2), 1), 40)))
-        elif lead := html_roles.index_lead(element, names):
+        elif names and (lead := html_roles.index_lead(element, names)):
             self._add("" if self._last in "-–\n" else lead)
         elif "sectitle" in names or "title" in names:
             self._add(" ")

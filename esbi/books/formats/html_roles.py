@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import PurePosixPath
 
@@ -66,8 +67,13 @@ _PAGE_TEXT = re.compile(r"(?<![^\W_])(\d{1,4}|[ivxl]{1,7})(?![^\W_])")
 
 def roles(element: _Element) -> frozenset[str]:
     """Its classes, ARIA roles and EPUB types."""
-    said = f"{element.get('class', '')} {element.get('role', '')} {element.get('epub:type', '')}"
-    return frozenset(name.removeprefix("doc-") for name in said.lower().split())
+    return _names(element.get("class"), element.get("role"), element.get("epub:type"))
+
+
+@lru_cache(maxsize=1000)
+def _names(*said: str | None) -> frozenset[str]:
+    names = " ".join(filter(None, said)).lower().split()
+    return frozenset(name.removeprefix("doc-") for name in names)
 
 
 def is_skipped(element: _Element, names: frozenset[str]) -> bool:
@@ -98,7 +104,7 @@ def address(element: _Element) -> str:
 
 def next_links(root: _Element) -> Iterator[str]:
     """The addresses that a page gives for the next one."""
-    for link in root.iter("link", "a"):
+    for link in root.xpath("(//link | //a)[@href and not(starts-with(@href, '#'))]"):
         said = " ".join(link.get(name, "") for name in ("rel", "class", "id"))
         if (
             link.get("accesskey") == "n"
@@ -152,7 +158,8 @@ def kind_of(element: _Element, names: frozenset[str]) -> tuple[Kind, int] | None
 
 def page_label(element: _Element, names: frozenset[str]) -> str:
     """The printed page that starts at the element, if one does."""
-    named = _PAGE_ID.fullmatch(element.get("id") or element.get("name") or "")
+    name = element.get("id") or element.get("name")
+    named = _PAGE_ID.fullmatch(name) if name else None
     if not names & PAGE_BREAK:
         return named[1] if named else ""
     said = [element.get("aria-label"), element.get("title"), short_text(element)]

@@ -1,6 +1,7 @@
 """TeX inside HTML and Markdown: formulas, index marks and the odd command."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from esbi.books.formats.latex import marks, new_interpreter
@@ -19,6 +20,7 @@ _FORMULA = re.compile(
 class EmbeddedTeX:
     def __init__(self, path: Path) -> None:
         self._tex = new_interpreter(path, with_files=False)
+        self._formula = cache(self.text)
 
     @property
     def entries(self) -> list[IndexEntry]:
@@ -55,7 +57,7 @@ class EmbeddedTeX:
                 pieces.append(piece)
                 continue
             for at, part in enumerate(_FORMULA.split(piece.text)):
-                text = self.text(part) if at % 2 else part
+                text = self._formula(part) if at % 2 else part
                 pieces.append(piece._replace(text=text, literal=piece.literal or bool(at % 2)))
         if _FORMULA.fullmatch(paragraph.line) and paragraph.line[1] != "(":
             paragraph.kind = Kind.FORMULA

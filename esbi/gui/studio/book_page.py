@@ -21,7 +21,7 @@ from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
 from esbi.gui.studio.sources import source_option
 from esbi.gui.studio.tasks import TaskBar
-from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
+from esbi.gui.widgets import STRETCH, Part, button, frame, label, row
 from esbi.study.editor import bring_file
 
 _CONTEXT_RULES = {
@@ -153,11 +153,12 @@ class BookPage(Page):
         )
         inputs = row(
             field("TT: occurrences", least),
-            (column(field("TT: prepositions allowed", words)), 1),
             field("AUTO: headings", length),
             spacing=12,
         )
-        return card(label("Thresholds", "heading"), inputs)
+        return card(
+            label("Thresholds", "heading"), inputs, field("TT: prepositions allowed", words)
+        )
 
     def _toggle(self, name: str, checked: bool) -> None:
         if checked and name == "VOC" and not self._terms["voc"]["vocabulary"]:

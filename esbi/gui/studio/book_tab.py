@@ -74,7 +74,7 @@ class BookTab(QWidget):
         for setting, text in _BOUNDS.items():
             menu.addAction(text, partial(self._set_bound, setting))
         self._findings = Slot()
-        side = scrolling(card(writer), self._findings, row(marks, STRETCH), spacing=8)
+        side = scrolling((card(writer), 99), self._findings, row(marks, STRETCH), spacing=8)
         side.setFixedWidth(_SIDE_WIDTH)
         self._slot.put(frame(row((column((reader, 1), writer.spread, spacing=2), 1), side), ""))
         reader.turned.connect(self._turned)

@@ -1,6 +1,6 @@
 """Writing a question beside the passage that answers it, with no term in sight."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from esbi.core.book import Span
 from esbi.core.protocol import Question
@@ -11,7 +11,7 @@ from esbi.gui.studio.dialogs import tell
 from esbi.gui.studio.layouts import field
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.spread import Spread
-from esbi.gui.widgets import button, column, label, row, shortcut
+from esbi.gui.widgets import button, column, label, shortcut
 from esbi.study.passages import drawn_passages, question_offsets
 
 _HOW = "Select the words that answer a question, or draw a passage, which favours no source."
@@ -31,7 +31,7 @@ class QuestionWriter(QWidget):
         self.question, self.answer = (QPlainTextEdit(tabChangesFocus=True) for _ in range(2))
         for box in (self.question, self.answer):
             box.setMinimumHeight(44)
-            box.setMaximumHeight(110)
+            box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             box.textChanged.connect(self._enable)
         self._add = button("Add the question", self._add_question, "primary")
         fields = field("Question", self.question), field("Reference answer", self.answer)

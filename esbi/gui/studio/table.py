@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from esbi.gui import theme
@@ -15,6 +15,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 ROW_HEIGHT = 30
+_LEAST_SHARED_WIDTH = 150
 
 _ROOT = QModelIndex()
 _TOOLTIP_CHARACTERS = 900
@@ -80,7 +81,7 @@ class TableView(QTableView):
         """`empty` is shown while there are no rows."""
         super().__init__()
         self.rows = _Model(self, columns)
-        self._empty = empty
+        self._empty, self._share = empty, 1.0
         self._unsorted: Sequence[Any] = []
         self.setModel(self.rows)
         self.setAccessibleName(name)
@@ -137,6 +138,20 @@ class TableView(QTableView):
 
     def framed(self) -> QFrame:
         return frame(column(self, margin=6))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where room is short, the fixed columns give way to those that hold the main text."""
+        columns = self.rows.columns
+        room = self.viewport().width() - _LEAST_SHARED_WIDTH * sum(
+            not each.width for each in columns
+        )
+        share = min(max(room / max(sum(each.width for each in columns), 1), 0.6), 1)
+        if share != self._share:
+            self._share = share
+            for number, each in enumerate(columns):
+                if each.width:
+                    self.horizontalHeader().resizeSection(number, round(each.width * share))
+        super().resizeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -75,6 +75,8 @@ class _Text(QTextBrowser):
             return f'<img src="{name}" width="{size.width()}" height="{size.height()}"'
 
         self.document().clear()
+        # Not the widget's font, which a style sheet further up would take back.
+        self.document().setDefaultFont(theme.book_font(round(18 * self.scale)))
         self.setHtml(_SIZED_PICTURE.sub(fitted, html))
         # Lay the whole page out now, or the scroll bar would not reach the sentence yet.
         self.document().size()
@@ -227,7 +229,6 @@ class PageWidget(QStackedWidget):
 
     def scale_text(self, scale: float) -> None:
         self.text.scale = self.sheets.scale = scale
-        self.text.setFont(theme.book_font(round(18 * scale)))
         if self._shown:
             self.show_page(*self._shown)
 

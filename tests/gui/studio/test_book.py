@@ -1,6 +1,13 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QPushButton, QScrollArea, QTableView
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QScrollArea,
+    QTableView,
+    QTabWidget,
+)
 
 from esbi.core.quotes import find_quote
 from esbi.gui.studio.book_reader import BookReader
@@ -102,5 +109,10 @@ def test_each_page_fits_a_small_screen_without_scrolling_sideways(user, sample, 
     user.press(page)
     user.settle()
     assert user.window.size().toTuple() == (910, 450)
-    areas = [each for each in user.window.findChildren(QScrollArea) if each.isVisible()]
-    assert areas and not [each for each in areas if each.horizontalScrollBar().maximum()]
+    tabs = [each for each in user.window.findChildren(QTabWidget) if each.isVisible()]
+    for tab in range(tabs[0].count() if tabs else 1):
+        if tabs:
+            tabs[0].setCurrentIndex(tab)
+        user.settle()
+        areas = [each for each in user.window.findChildren(QScrollArea) if each.isVisible()]
+        assert areas and not [each for each in areas if each.horizontalScrollBar().maximum()], tab

@@ -65,6 +65,9 @@ class VisitorFiles:
         content = {"platform_id": visitor.platform_id, "browser": visitor.browser}
         write_text(self.folder / f"{visitor.run}.json", json.dumps(content))
 
+    def forget(self, run: str) -> None:
+        (self.folder / f"{run}.json").unlink(missing_ok=True)
+
     def links(self) -> dict[str, str]:
         """Each link's key, by its name."""
         if not self.links_file.exists():

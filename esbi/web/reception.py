@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl
 from esbi.core.errors import EsbiError, Withdrawn, explain
 from esbi.core.events import Block, FrontEnd, Mode, Stage
 from esbi.log.reader import StoredRun
+from esbi.log.station import station_log
 from esbi.run.admission import Admission
 from esbi.run.balance import Cells
 from esbi.run.browser_visit import BrowserVisit
@@ -64,6 +65,8 @@ class Reception:
         self._new_runs = limits.Allowance(*limits.NEW_RUNS)
         self._waiting: OrderedDict[tuple[str, str], Exchange] = OrderedDict()
         self._posted: object = None
+        # First, since it renames the log of a study that has been moved.
+        station_log(study.logs_folder)
         roster, visitors = read_roster(study), self.files.visitors()
         # A subject whose run cannot be seen would be let in again as a newcomer.
         if roster.failures:
@@ -80,6 +83,9 @@ class Reception:
             if entry.mode is mode and entry.stored.record.id not in visitors
             if entry.stored.finished and not entry.stored.ended_by
         ]
+        # Left by a kill between a consent and its commit.
+        runs = {entry.stored.record.id for entry in roster.runs}
+        self._runless = {_who(*each[1:]): run for run, each in visitors.items() if run not in runs}
         self._subjects = {entry.stored.record.subject for entry in roster.runs}
         self._read_links()
 
@@ -148,6 +154,8 @@ class Reception:
         try:
             turn = self._cells.least_filled(self._places_taken())
             run = self.admission.start(subject, visit.time.clock(), turn)
+            if runless := self._runless.pop(_who(platform_id, browser), None):
+                self.files.forget(runless)
             # Before the run is saved: a run that nobody could return to would hold a place.
             self.files.keep(visitor := Visitor(run.state.record.id, platform_id, browser))
         except (EsbiError, OSError) as error:

@@ -51,6 +51,7 @@ def main(data: Path, other_book: Path) -> None:
             )
             section(f"The subject's window: {title}", "benchmarks.window", folder)
         section("Substring search", "benchmarks.search", studies["tenfold"])
+        section("Searching the text", "benchmarks.text_search", studies["tenfold"])
         section("Logged times", "benchmarks.timing", studies["the sample"])
 
 

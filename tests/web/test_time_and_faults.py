@@ -6,6 +6,8 @@ import pytest
 
 from esbi.core.events import Action
 from esbi.log import database
+from esbi.study.folder import Study
+from esbi.study.visitors import Visitor
 
 
 def test_durations_are_the_browsers_whatever_the_network_does(site):
@@ -135,3 +137,20 @@ def test_a_full_disk_halts_every_run_until_there_is_room(site):
     assert page.do("write", text="long " * 1000).title == "Please wait"
     assert page.exchange().view["question"]["draft"] == "long " * 1000
     assert len(site.logged(Action.DRAFT)) == 1
+
+
+def test_runs_go_on_after_the_study_is_moved(site, tmp_path_factory):
+    site = site()
+    pages = [site.page().at_first_question().do("write", text=text) for text in "ab"]
+    site.reception.admission.close()
+    site.study = Study.open(site.study.folder.rename(tmp_path_factory.mktemp("moved") / "study"))
+    site.restart()
+    assert [page.reloaded().view["question"]["draft"] for page in pages] == ["a", "b"]
+
+
+def test_a_consent_that_was_never_stored_leaves_no_second_record_of_the_id(site):
+    site = site({"id_parameter": "id"})
+    site.reception.files.keep(Visitor("r0123456789ab", "abc", "a browser"))
+    site.restart()
+    site.page("id=abc").press("agree")
+    assert list(site.reception.files.visitors()) == [site.runs()[0].record.id]

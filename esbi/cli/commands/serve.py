@@ -23,14 +23,22 @@ def serve(
     ] = False,
 ) -> None:
     """Serve the study to subjects in a browser, and print their link."""
+    from esbi.core.errors import StudyError
     from esbi.core.events import Mode
     from esbi.run.readiness import REQUIREMENTS
     from esbi.study.folder import Study
+    from esbi.study.visitors import VisitorFiles
     from esbi.web import server
 
     study = Study.open(folder)
     for require in REQUIREMENTS:
         require(study)
+    # Not once subjects have come: a server that is started again must not keep them waiting.
+    if not (pilot or VisitorFiles(study).visitors()):
+        from esbi.workflows.check import check_study
+
+        if problems := [finding.message for finding in check_study(study) if finding.blocks]:
+            raise StudyError(problems[0], "`esbi check` lists all that is in the way.")
 
     def announce(link: str) -> None:
         print(link, flush=True)

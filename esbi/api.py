@@ -29,6 +29,8 @@ from esbi.search.query import Query
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 from esbi.terms.listing import ranked, term_rows
+from esbi.workflows import share as sharing
+from esbi.workflows.plan import freeze_plan, write_plan
 
 __all__ = [
     "EsbiError",
@@ -40,10 +42,14 @@ __all__ = [
     "export",
     "figures",
     "open_study",
+    "paper",
+    "plan",
     "report",
     "search",
+    "share",
     "tables",
     "terms",
+    "typed",
 ]
 
 StudyOrFolder = Study | Path | str
@@ -107,15 +113,9 @@ def dictionary() -> pd.DataFrame:
 def choices(study: StudyOrFolder, browse: bool = False, **filters: Any) -> pd.DataFrame:
     """What the choice model is fitted to: a row for each alternative of each choice."""
     selection = select(open_study(study), Filters(**filters))
-    if len(families := selection.grouped.families) > 1:
-        numbers = " or ".join(str([met.number for met in each.members]) for each in families)
-        problem = "The runs are of versions that cannot be analysed together."
-        raise StudyError(problem, f"Choose version= {numbers}.")
-    frames = [pooled.choices(browse) for pooled in Reader(selection).pooled()]
-    if not frames:
-        raise StudyError("There are no runs to take choices from.", " ".join(selection.notices))
+    found = Reader(selection).one_family().choices(browse)
     _warn(selection.notices)
-    return frames[0]
+    return found
 
 
 def figures(study: StudyOrFolder, **filters: Any) -> dict[str, Any]:
@@ -138,6 +138,39 @@ def report(study: StudyOrFolder, out: Path | str, **filters: Any) -> Path:
     """Write the report as HTML, or for a .json name its figures."""
     _warn(write_report(open_study(study), Path(out), Filters(**filters)).notices)
     return Path(out)
+
+
+def plan(study: StudyOrFolder, out: Path | str | None = None, freeze: bool = False) -> Path:
+    """Write the plan as HTML, and with `freeze` also record it with its digest and date."""
+    write = freeze_plan if freeze else write_plan
+    written = write(open_study(study), Path(out) if out else None)
+    _warn(written.notices)
+    return written.file
+
+
+def paper(study: StudyOrFolder, out: Path | str, **filters: Any) -> list[Path]:
+    """Write the report's figures and tables, and a draft of the methods, into a new folder."""
+    from esbi.workflows.paper import write_paper
+
+    written = write_paper(open_study(study), Path(out), Filters(**filters))
+    _warn(written.notices)
+    return written.files
+
+
+def typed(study: StudyOrFolder, out: Path | str, **filters: Any) -> Path:
+    """Write all that subjects typed to a new spreadsheet, to be read before it is shared."""
+    sharing.write_typed(open_study(study), Path(out), Filters(**filters))
+    return Path(out)
+
+
+def share(
+    study: StudyOrFolder, out: Path | str, typed: Path | str | None = None, **filters: Any
+) -> list[Path]:
+    """Write a de-identified data set into a new folder. `include` may name dates and book-text."""
+    sheet = Path(typed) if typed else None
+    written = sharing.share(open_study(study), Path(out), Filters(**filters), sheet)
+    _warn(written.notices)
+    return written.files
 
 
 def _warn(notices: Iterable[str]) -> None:

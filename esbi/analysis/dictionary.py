@@ -67,10 +67,10 @@ DICTIONARY = TableSchema(
 )
 
 
-def dictionary_columns() -> Columns:
+def dictionary_columns(tables: Mapping[str, TableSchema] = TABLES) -> Columns:
     rows = [
         (name, table.about, column.name, column.type, column.meaning)
-        for name, table in TABLES.items()
+        for name, table in tables.items()
         for column in table.columns
     ]
     return dict(zip(DICTIONARY.names, map(list, zip(*rows, strict=True)), strict=True))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from esbi.analysis.run_tables import BlockTaken
+from esbi.analysis.attempts import BlockTaken
 from esbi.analysis.stats.choices import Click, choices_frame
 from esbi.analysis.version_lookup import VersionLookup
 from esbi.analysis.versions import Family
@@ -73,11 +73,13 @@ class Pooled:
         return [each for each in self.protocol.conditions if each.name in met] or [whole]
 
     def offered(self, condition: Condition) -> list[str]:
-        return [source for source in self.sources if source in condition.sources]
+        """The sources in its list of terms, if it has one."""
+        listed = condition.sources if condition.interface == "terms" else []
+        return [source for source in self.sources if source in listed]
 
     def widest(self, source: str) -> Condition | None:
         """Of the conditions that show the source, the first that shows the most others."""
-        showing = (each for each in self.conditions if source in each.sources)
+        showing = (each for each in self.conditions if source in self.offered(each))
         return max(showing, key=lambda each: len(each.sources), default=None)
 
     def under(self, condition: Condition, name: str) -> pd.DataFrame:

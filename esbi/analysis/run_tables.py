@@ -2,22 +2,22 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
 
 import numpy as np
 
+from esbi.analysis.attempts import Attempt, BlockTaken, Fields, concluded_in, ending, found_in_list
 from esbi.analysis.conduct import conduct
 from esbi.analysis.dictionary import JOIN, Columns, Repeated, as_columns
 from esbi.analysis.episodes import Episode, split
 from esbi.analysis.exposure import Band, Exposure
 from esbi.analysis.selection import Selection
 from esbi.analysis.stats.choices import Click
-from esbi.analysis.version_lookup import Asked, RowFacts, Sources, VersionLookup, list_id
+from esbi.analysis.version_lookup import RowFacts, VersionLookup, list_id
 from esbi.core.build import Ints
-from esbi.core.events import Action, Block, Event, Outcome, Stage
-from esbi.coverage.terms import term_coverage
+from esbi.core.events import Action, Block, Event, Stage
+from esbi.core.protocol import QUESTIONNAIRES
 from esbi.run.roster import RosterEntry
 from esbi.study.grades import AnswerKey, consensus
 
@@ -26,13 +26,8 @@ UNFINISHED = "unfinished"
 CHOICES = "choices"
 """Stands among the names of tables for each click with its alternatives."""
 
-Fields = dict[str, Any]
 
-FIRST_SCREEN = 8
-"""The contexts that count as shown where a log does not say which were, as 1.0.0's do not."""
-
-_DRAWN_FROM = 0.5
-"""The share of an answer's terms that a sentence must hold for the answer to have come from it."""
+_LINKS = Action.LOCATOR, Action.REFERENCE
 _TIME_DIGITS = 4
 _KINDS = {kind: kind.value for kind in Action}
 
@@ -51,69 +46,6 @@ def _repeated(rows: Sequence[Fields], counts: list[int]) -> dict[str, Repeated]:
     return {name: Repeated([row[name] for row in rows], counts) for name in rows[0]}
 
 
-class _Attempt(NamedTuple):
-    shared: Fields
-    """The columns that every table of actions begins with."""
-    asked: Asked
-    sources: Sources
-    listed_answer: str
-    """What was handed in, if none of the answer's pages was opened; otherwise empty."""
-    last_click: int
-    """Its event's seq."""
-
-
-class BlockTaken(NamedTuple):
-    """A block that a run was to have, and what came of it."""
-
-    run: str
-    condition: str
-    questions: list[str]
-    """Those that the filters take, by their ids in analyses."""
-    finished: bool
-    """Every question was concluded, or the time ran out; nobody left or ended the run."""
-
-
-def _concluded(episode: Episode, block: Block) -> Iterator[str]:
-    for event in episode.rest:
-        if event.kind is Action.ANSWER and event.data["outcome"] != Outcome.ENDED:
-            yield event.question
-        elif event.kind is Action.TIMEOUT and event.data["limit"] == "block":
-            yield from block.questions
-
-
-def _ending(episode: Episode, asked: Asked) -> tuple[str, int]:
-    """An attempt's `listed_answer` and `last_click`."""
-    answer, last_click = "", -1
-    for event in episode.rest:
-        if event.kind is Action.CLICK:
-            last_click = event.seq
-        elif event.kind in (Action.CONTEXT, Action.PAGE) and event.data["page"] in asked.pages:
-            return "", -1
-        elif event.kind is Action.ANSWER and event.data["outcome"] == Outcome.ANSWERED:
-            answer = event.data["text"]
-    return answer, last_click
-
-
-def _found_in_list(attempt: _Attempt, click: Episode, sentences: dict[int, str]) -> bool:
-    """Whether one of these contexts was on screen, and the subject answered from it.
-
-    They did if they answered with no further click, or largely in the sentence's words.
-    """
-    screens = [e.data for e in click.rest if e.kind is Action.CONTEXTS_SHOWN]
-    shown = [
-        sentence
-        for rank, sentence in sentences.items()
-        for screen in screens or [{"first": 0, "last": FIRST_SCREEN - 1}]
-        if screen["first"] <= rank <= screen["last"]
-    ]
-    return bool(shown and attempt.listed_answer) and (
-        click.first.seq == attempt.last_click
-        or any(
-            (term_coverage(attempt.listed_answer, each) or 0) >= _DRAWN_FROM for each in set(shown)
-        )
-    )
-
-
 class RunTables:
     def __init__(
         self,
@@ -130,7 +62,7 @@ class RunTables:
         self._seen_seconds = selection.study.settings.analysis.seen_ms / 1000
         self._rows: defaultdict[str, list[Fields]] = defaultdict(list)
         self._taken: list[tuple[Fields, list[Event]]] = []
-        self._shown: list[tuple[_Attempt, int, Ints, Band]] = []
+        self._shown: list[tuple[Attempt, int, Ints, Band]] = []
         self._shared = {
             "run": self._record.id,
             "subject": self._record.subject,
@@ -192,10 +124,10 @@ class RunTables:
             stage, question = episode.first.stage, episode.first.question
             block = self._record.blocks[at := episode.first.data.get("block", 0)]
             if stage in (Stage.QUESTION, Stage.RATING):
-                concluded[at].update(_concluded(episode, block))
+                concluded[at].update(concluded_in(episode, block))
             order += stage is Stage.QUESTION
-            if stage in (Stage.BEFORE, Stage.AFTER):
-                self._questionnaire(episode)
+            if stage in QUESTIONNAIRES:
+                self._questionnaire(episode, block.condition * (stage is Stage.AFTER_BLOCK))
             if not self._selection.takes(self._record, stage, question, block.condition):
                 continue
             shared = self._shared | {
@@ -205,17 +137,15 @@ class RunTables:
             }
             self._taken.append((shared, [episode.first, *episode.rest]))
             if stage in (Stage.TRAINING, Stage.QUESTION):
-                attempt = _Attempt(
+                attempt = Attempt(
                     shared,
                     asked[question],
                     tuple(block.sources),
-                    *_ending(episode, asked[question]),
+                    *ending(episode, asked[question]),
                 )
-                earlier = len(self._rows["clicks"])
-                for listed in episode.parts(Action.SEARCH, Action.BROWSE):
-                    self._list(attempt, listed)
-                in_list = any(click["found_in_list"] for click in self._rows["clicks"][earlier:])
-                self._answer(attempt, episode, order, ratings.get(question), in_list)
+                in_list = self._looking_up(attempt, episode)
+                more = {"order": order * (stage is Stage.QUESTION), "rating": ratings.get(question)}
+                self._answer(attempt, episode, more | {"interface": block.interface}, in_list)
         screened_out = self._entry.stored.ended_by == "screening"
         if CHOICES in self._wanted and not screened_out:
             self.blocks = [*filter(None, map(self._block, self._record.blocks, concluded))]
@@ -269,19 +199,34 @@ class RunTables:
             "rank": list(chain.from_iterable(ranges)),
         }
 
-    def _questionnaire(self, episode: Episode) -> None:
-        when, protocol = episode.first.stage, self._lookup.version.protocol
+    def _questionnaire(self, episode: Episode, condition: str) -> None:
+        if condition and condition not in (self._selection.conditions or [condition]):
+            return
+        when = episode.first.stage.value
         for filled in episode.parts(Action.QUESTIONNAIRE):
-            self._rows["questionnaires"] += [
-                self._shared
-                | {"when": when.value, "item": item.id, "kind": item.kind, "text": item.text}
-                | {"response": str(filled.first.data["answers"].get(item.id, ""))}
-                for item in (protocol.before if when is Stage.BEFORE else protocol.after)
-            ]
+            for item in getattr(self._lookup.version.protocol, when):
+                response = str(filled.first.data["answers"].get(item.id, ""))
+                self._rows["questionnaires"].append(
+                    self._shared
+                    | {"when": when, "item": item.id, "kind": item.kind, "text": item.text}
+                    | {
+                        "response": response,
+                        "condition": condition,
+                        "right": item.is_right(response),
+                    }
+                )
 
-    def _answer(
-        self, attempt: _Attempt, episode: Episode, order: int, rating: int | None, in_list: bool
-    ) -> None:
+    def _looking_up(self, attempt: Attempt, episode: Episode) -> bool:
+        """Returns whether the answer was found in a listed sentence."""
+        earlier = {name: len(self._rows[name]) for name in ("clicks", "text_searches")}
+        for listed in episode.parts(Action.SEARCH, Action.BROWSE):
+            self._list(attempt, listed)
+        for searched in episode.parts(Action.TEXT_SEARCH):
+            self._text_search(attempt, searched)
+        self._links(attempt, episode)
+        return any(row["found_in_list"] for n, at in earlier.items() for row in self._rows[n][at:])
+
+    def _answer(self, attempt: Attempt, episode: Episode, more: Fields, in_list: bool) -> None:
         by_kind = defaultdict(list)
         for event in episode.rest:
             by_kind[event.kind].append(event.data)
@@ -294,16 +239,15 @@ class RunTables:
         ]
         self._rows["answers"].append(
             attempt.shared
+            | more
             | {
-                "order": order,
                 "answer": last["text"],
                 "outcome": last.get("outcome", UNFINISHED),
                 "seconds": last.get("seconds", episode.seconds),
-                "rating": rating,
                 "difficulty": question.difficulty,
-                "searches": len(by_kind[Action.SEARCH]),
+                "searches": len(by_kind[Action.SEARCH] + by_kind[Action.TEXT_SEARCH]),
                 "browses": len(by_kind[Action.BROWSE]),
-                "clicks": len(by_kind[Action.CLICK]),
+                "clicks": sum(len(by_kind[kind]) for kind in (Action.CLICK, *_LINKS)),
                 "contexts": len(by_kind[Action.CONTEXT]),
                 "opened_answer": (opened := attempt.asked.on_answer_pages(*pages)),
                 "reached_answer": in_list or opened,
@@ -312,7 +256,7 @@ class RunTables:
             }
         )
 
-    def _list(self, attempt: _Attempt, episode: Episode) -> None:
+    def _list(self, attempt: Attempt, episode: Episode) -> None:
         search, data = episode.first, episode.first.data
         rows, exposure = self._lookup.rows(data["rows"]), Exposure(self._seen_seconds)
         within = {"search": search.seq, "browse": search.kind is Action.BROWSE}
@@ -347,33 +291,68 @@ class RunTables:
             }
         )
 
-    def _click(self, attempt: _Attempt, episode: Episode, within: Fields) -> None:
+    def _click(self, attempt: Attempt, episode: Episode, within: Fields) -> None:
         click, row = episode.first, episode.first.data["row"]
-        opened = episode.parts(Action.CONTEXT)
-        pages = [page for context in opened for page in self._context(attempt, context, click)]
         offered = self._lookup.contexts_on(row, attempt.sources, attempt.asked.pages)
-        read = attempt.asked.on_answer_pages(*pages)
-        in_list = bool(offered) and _found_in_list(attempt, episode, offered)
         self._rows["clicks"].append(
             attempt.shared
             | within
             | click.data
             | self._lookup.row_facts(row, attempt.sources)._asdict()
-            | {
-                "click": click.seq,
-                "t": click.t,
-                "opened": len(opened),
-                "offered_answer": None if read is None else bool(offered),
-                "opened_answer": read,
-                "found_in_list": None if read is None else in_list,
-                "reached_answer": in_list or read,
-            }
+            | {"click": click.seq, "t": click.t}
+            | self._led_to(attempt, episode, offered)
         )
 
-    def _context(self, attempt: _Attempt, episode: Episode, click: Event) -> list[int]:
+    def _text_search(self, attempt: Attempt, episode: Episode) -> None:
+        search, data = episode.first, episode.first.data
+        screens = (e.data for e in episode.rest if e.kind is Action.CONTEXTS_SHOWN)
+        offered = self._lookup.sentences_on(data["contexts"], attempt.asked.pages)
+        self._rows["text_searches"].append(
+            attempt.shared
+            | {"respelled": False}
+            | data
+            | {
+                "search": search.seq,
+                "t": search.t,
+                "spellings": "\n".join(data.get("spellings", ())),
+                "listed": len(data["contexts"]),
+                "seen": len({at for s in screens for at in range(s["first"], s["last"] + 1)}),
+                "seconds": episode.seconds,
+            }
+            | self._led_to(attempt, episode, offered)
+        )
+
+    def _links(self, attempt: Attempt, episode: Episode) -> None:
+        # A page stays open while a cross-reference is followed.
+        reading = {each.first.seq: each for each in episode.parts(Action.LOCATOR)}
+        for link in (event for event in episode.rest if event.kind in _LINKS):
+            self._rows["links"].append(
+                attempt.shared
+                | {"click": link.seq, "t": link.t, "kind": link.kind.value, "target": None}
+                | link.data
+                | self._led_to(attempt, reading.get(link.seq, Episode(link, [], link.t)), {})
+            )
+
+    def _led_to(self, attempt: Attempt, episode: Episode, offered: dict[int, str]) -> Fields:
+        """`offered` has, by rank, the listed sentences that are on the answer's pages."""
+        opened = episode.parts(Action.CONTEXT)
+        pages = [page for each in opened for page in self._context(attempt, each, episode.first)]
+        read = attempt.asked.on_answer_pages(*pages)
+        in_list = bool(offered) and found_in_list(attempt, episode, offered)
+        return {
+            "opened": len(opened),
+            "offered_answer": None if read is None else bool(offered),
+            "opened_answer": read,
+            "found_in_list": None if read is None else in_list,
+            "reached_answer": in_list or read,
+        }
+
+    def _context(self, attempt: Attempt, episode: Episode, click: Event) -> list[int]:
         """Returns the pages that were read."""
         context, data = episode.first, episode.first.data
-        sentence, sources = self._lookup.context(click.data["row"], data["place"], attempt.sources)
+        sentence, sources = self._lookup.context(
+            click.data.get("row"), data["place"], attempt.sources
+        )
         kinds = Action.CONTEXT, Action.PAGE, Action.BACK
         pages: list[Fields] = [
             attempt.shared
@@ -398,7 +377,7 @@ class RunTables:
 
     def _choice(
         self,
-        attempt: _Attempt,
+        attempt: Attempt,
         query: str,
         rows: Ints,
         seen: list[int],

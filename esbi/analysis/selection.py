@@ -2,20 +2,25 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from esbi.analysis.keys import PastKeys
+from esbi.analysis.plan import rules
+from esbi.analysis.plan.frozen import FrozenPlan, frozen_plans, in_force
 from esbi.analysis.versions import Versions
-from esbi.core.errors import StudyError
+from esbi.core.errors import LogError, StudyError
 from esbi.core.events import Mode, RunRecord, Stage
 from esbi.core.words import counted
 from esbi.run.plan import subject_key
 from esbi.run.roster import Roster, RosterEntry, read_roster
 from esbi.study.answer_keys import PARTS
 from esbi.study.changes import Change, Kind, note_settings
+from esbi.study.decisions import Verdict, read_decisions
 from esbi.study.folder import Study
 from esbi.study.grades import Asked, grade_notices
+from esbi.study.plan_settings import PlanSettings
 
 INCLUDABLE = ("training", "pilot", "simulated", "excluded")
 
@@ -50,8 +55,18 @@ class Selection:
     conditions: list[str]
     roster: Roster
     changes: list[Change]
+    plan: FrozenPlan | None
+    """The one in force."""
+    excluded: list[RosterEntry] = field(default_factory=list)
+    """The runs that would be taken but for their exclusion."""
+    other_versions: int = 0
+    """How many would be taken but for their version."""
     notices: list[str] = field(default_factory=list)
     """What was left out or is in doubt. Whoever shows results must show these too."""
+
+    @property
+    def declared(self) -> PlanSettings:
+        return self.plan.plan.declared if self.plan else self.study.settings.plan
 
     @cached_property
     def grouped(self) -> Versions:
@@ -112,32 +127,49 @@ def select(study: Study, filters: Filters) -> Selection:
         study,
         [],
         {version: number for number, version in enumerate(ids, 1)},
-        _resolve("--include", filters.include, INCLUDABLE),
-        _resolve("--subject", filters.subjects, (r.subject for r in records), subject_key),
-        _resolve("--question", filters.questions, (q for b in blocks for q in b.questions)),
-        _resolve("--condition", filters.conditions, (block.condition for block in blocks)),
+        resolve("--include", filters.include, INCLUDABLE),
+        resolve("--subject", filters.subjects, (r.subject for r in records), subject_key),
+        resolve("--question", filters.questions, (q for b in blocks for q in b.questions)),
+        resolve("--condition", filters.conditions, (block.condition for block in blocks)),
         roster,
         note_settings(study),
+        in_force(frozen_plans(study), roster.runs),
     )
     for failure in roster.failures:
         selection.notice(f"Not read: {failure}")
     selection.notices += roster.notices
     versions = _versions(filters.version, selection.versions)
     left_out: Counter[str] = Counter()
-    for entry in roster.runs:
-        if entry.stored.record.version in versions and _passes(entry, selection):
-            marks = [entry.mode.value] * (entry.mode is not Mode.REAL)
-            marks += ["excluded"] * bool(entry.exclusion)
-            if lacking := [mark for mark in marks if mark not in selection.include]:
-                left_out[",".join(lacking)] += 1
-            else:
-                selection.runs.append(entry)
+    passing = [entry for entry in roster.runs if _passes(entry, selection)]
+    _apply_rules([e for e in passing if e.mode in (Mode.REAL, *selection.include)], selection)
+    for entry in passing:
+        marks = [entry.mode.value] * (entry.mode is not Mode.REAL)
+        marks += ["excluded"] * bool(entry.exclusion)
+        lacking = [mark for mark in marks if mark not in selection.include]
+        if entry.stored.record.version not in versions:
+            selection.other_versions += not lacking
+        elif lacking:
+            left_out[",".join(lacking)] += 1
+            selection.excluded += [entry] * (lacking == ["excluded"])
+        else:
+            selection.runs.append(entry)
     selection.runs = [entry for entry in selection.runs if _has_a_question(entry, selection)]
     _explain(selection, left_out, bool(roster.runs))
     return selection
 
 
-def _resolve(
+def _apply_rules(entries: list[RosterEntry], selection: Selection) -> None:
+    """What the experimenter decided about a run outranks the rules."""
+    includes = (d for d in read_decisions(selection.study) if d.verdict is Verdict.INCLUDE)
+    included = {each.run for d in includes for each in selection.roster.by_run_id(d)}
+    for entry in entries:
+        if not entry.exclusion and entry.stored.record.id not in included:
+            # Whoever reads the run will say that its log is damaged.
+            with suppress(LogError):
+                entry.exclusion = rules.exclusion(entry.stored, selection.declared.exclude)
+
+
+def resolve(
     option: str,
     given: Sequence[str],
     known: Iterable[str],

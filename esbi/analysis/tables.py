@@ -15,7 +15,7 @@ from esbi.analysis.run_tables import CHOICES, RunTables
 from esbi.analysis.selection import Selection
 from esbi.analysis.version_lookup import VersionLookup
 from esbi.analysis.versions import Met
-from esbi.core.errors import LogError
+from esbi.core.errors import LogError, StudyError
 from esbi.core.listing import Listing
 from esbi.core.progress import Progress, silent
 from esbi.run.roster import RosterEntry
@@ -80,6 +80,16 @@ class Reader:
         # These are in no family as they cannot be read, which this says.
         known = {id for family in self.selection.grouped.families for id in family.names}
         list(self._lookups([e for e in self._entries if e.stored.record.version not in known]))
+
+    def one_family(self, names: Collection[str] = ()) -> Pooled:
+        """For a use that has no room for several."""
+        if len(families := self.selection.grouped.families) > 1:
+            numbers = (",".join(str(met.number) for met in each.members) for each in families)
+            problem = "The runs are of versions that cannot be analysed together."
+            raise StudyError(problem, f"Choose version {' or '.join(numbers)}.")
+        if not (found := list(self.pooled(names))):
+            raise StudyError("There are no runs to analyse.", " ".join(self.selection.notices))
+        return found[0]
 
     def _versions(self, entries: list[RosterEntry], names: set[str]) -> Iterator[VersionData]:
         for lookup, its_entries in self._lookups(entries):

@@ -1,7 +1,7 @@
 """One version of a study as its log has it, with the look-ups that every run of it needs."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -126,10 +126,21 @@ class VersionLookup:
         ranks = (rank for span in spans for rank in range(*offsets.searchsorted(span)))
         return {rank: book.text[slice(*self.build.sentence_at(offsets[rank]))] for rank in ranks}
 
-    def _context(self, row: int, offset: int, among: Sources) -> tuple[str, str]:
-        """Its sentence, and the sources by which the row leads to it."""
+    def sentences_on(self, offsets: Sequence[int], pages: frozenset[int]) -> dict[int, str]:
+        """As `contexts_on`, for offsets in any order."""
+        book = self.build.book
+        return {
+            rank: book.text[slice(*self.build.sentence_at(offset))]
+            for rank, offset in enumerate(offsets)
+            if book.page_at(offset) in pages
+        }
+
+    def _context(self, row: int | None, offset: int, among: Sources) -> tuple[str, str]:
+        """Its sentence, and the sources by which the row, or else the block, leads to it."""
         start, end = self.build.sentence_at(offset)
-        sources = self.build.context_sources(self.listing.terms(row), offset)
+        sources = (
+            among if row is None else self.build.context_sources(self.listing.terms(row), offset)
+        )
         return self.build.book.text[start:end], JOIN.join(s for s in sources if s in among)
 
     def term_columns(self) -> Columns:

@@ -188,6 +188,16 @@ class Versions:
         return found
 
 
+def version_changes(old: Version, new: Version) -> list[str]:
+    """Of the questions and the protocol, whether or not the two can be analysed together."""
+    family, pair = Family(), (Met(0, "old", old), Met(1, "new", new))
+    for met in pair:
+        family.add(met, [])
+    # Whether the two wordings count as one question is for the versions that had runs to say.
+    questions = [each.partition("; these count as")[0] for each in _question_changes(family, *pair)]
+    return [*questions, *_protocol_changes(old.protocol, new.protocol)]
+
+
 def _design(protocol: Protocol) -> object:
     conditions = {
         each.name: each.model_dump(exclude={"minutes"}) | {"sources": set(each.sources)}
@@ -234,25 +244,31 @@ def _question_changes(family: Family, old: Met, new: Met) -> Iterator[str]:
                 "changed only in spaces, letter case or its last mark" if alike else "changed back"
             )
             yield f"The wording of {name} {how}: “{now.question}”"
-        yield from _value_change(f"The time limit of {name}", was.seconds, now.seconds)
-        yield from _value_change(f"The set of {name}", was.set, now.set)
+        yield from value_change(f"The time limit of {name}", was.seconds, now.seconds)
+        yield from value_change(f"The set of {name}", was.set, now.set)
 
 
 def _protocol_changes(old: Protocol, new: Protocol) -> Iterator[str]:
     for name, value in new:
         if name != "conditions":
-            yield from _value_change(f"protocol.{name}", getattr(old, name), value)
+            yield from value_change(f"protocol.{name}", getattr(old, name), value)
     earlier = {condition.name: condition for condition in old.conditions}
+    if _design(old) != _design(new):
+        names = ", ".join(f"“{condition.name}”" for condition in new.conditions)
+        yield f"The conditions changed, and are now {names or 'none'}."
+        return
     for name, minutes in ((each.name, each.minutes) for each in new.conditions):
-        yield from _value_change(f"The minutes of “{name}”", earlier[name].minutes, minutes)
+        yield from value_change(f"The minutes of “{name}”", earlier[name].minutes, minutes)
     if list(earlier) != [condition.name for condition in new.conditions]:
         yield "The conditions stand in another order."
 
 
-def _value_change(name: str, old: object, new: object) -> Iterator[str]:
+def value_change(name: str, old: object, new: object) -> Iterator[str]:
     def shown(value: object) -> str:
         if value in (None, ""):
             return "nothing"
+        if isinstance(value, bool):
+            return str(value).lower()
         return f"{value:g}" if isinstance(value, int | float) else f"“{value}”"
 
     if old == new:
@@ -266,7 +282,9 @@ def _value_change(name: str, old: object, new: object) -> Iterator[str]:
         ]
         yield f"In {name}, {_some(edits) or 'only spaces changed'}."
     elif isinstance(old, list | dict) and isinstance(new, list | dict):
-        first, second = (v if isinstance(v, dict) else {i.id: i for i in v} for v in (old, new))
+        first, second = (
+            v if isinstance(v, dict) else {getattr(i, "id", i): i for i in v} for v in (old, new)
+        )
         keys = [key for key in first | second if first.get(key) != second.get(key)]
         yield f"In {name}, {_some(f'“{key}”' for key in keys) or 'the order'} changed."
     else:

@@ -25,6 +25,10 @@ class Messages:
     def __init__(self, own: Mapping[str, str]) -> None:
         self._texts = _catalogue() | dict(own)
 
+    @property
+    def all(self) -> dict[str, str]:
+        return dict(self._texts)
+
     def __call__(self, key: str, /, **values: object) -> str:
         """The message with its blanks filled in. Any other brace is only text."""
         if values.get("count") == "1" and f"{key}_one" in self._texts:

@@ -5,6 +5,7 @@ from pydantic import Field
 from esbi.core.protocol import Model, Protocol
 from esbi.study.analysis_settings import AnalysisSettings
 from esbi.study.book_settings import BookSettings
+from esbi.study.plan_settings import PlanSettings
 from esbi.study.term_settings import TermSettings
 from esbi.study.web_settings import WebSettings
 
@@ -23,3 +24,6 @@ class Settings(Model):
     protocol: Protocol = Protocol()
     web: WebSettings = WebSettings()
     analysis: AnalysisSettings = AnalysisSettings()
+    plan: PlanSettings = PlanSettings()
+    source_notes: dict[str, str] = {}
+    """How a source's terms were made. Apart from [terms], so that a note needs no new build."""

@@ -89,7 +89,7 @@ def report(study, **filters):
     figures = json.loads(json.dumps(study_figures(study, Filters(**filters)), allow_nan=False))
     page = lxml.html.fromstring(render(figures))
     assert not page.xpath("//script | //*[@src] | //link | //a[not(starts-with(@href, '#'))]")
-    assert all(f.xpath("figcaption/p")[0].text.endswith(".") for f in page.iter("figure"))
+    assert all(caption.text.endswith(".") for caption in page.xpath("//figcaption/p"))
     text = " ".join(" ".join(page.body.itertext()).split())
     assert not re.search(r"\b(nan|none|inf|null)\b|<NA>", text, re.I)
     return figures, text

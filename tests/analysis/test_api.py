@@ -44,6 +44,6 @@ def test_nothing_is_left_out_or_pooled_silently(tiny):
         api.tables(tiny, include="pilot")
     publish(tiny, replace(tiny_build(TERMS[:1]), sources=["HS"]))
     answering(tiny, "S2", "x")
-    with pytest.raises(api.EsbiError, match=r"version= \[1, 2\] or \[3\]"):
+    with pytest.raises(api.EsbiError, match="version 1,2 or 3"):
         api.choices(tiny, include="pilot")
     assert api.choices(tiny, include="pilot", version=[1, 2]).empty

@@ -45,8 +45,8 @@ def test_conditions_have_their_own_pools_and_are_compared(tmp_path, design):
     made = [test[measure] for measure in MEASURES if "p" in test[measure]]
     assert [each["p_corrected"] for each in made] == holm([each["p"] for each in made])
     summary = text[: text.index("Which terms were chosen?")]
-    assert "a clear difference in 1 of 2 measures" in summary
-    assert re.search(r"Difficulty rating .*?, no clear difference \(corrected p", summary)
+    assert re.search(r"A: a B: b .* Seconds to an answer \d+ \d+ A > B", summary)
+    assert re.search(r"Difficulty rating \(1 is very easy\) \S+ \S+ no ", summary)
     assert f"compared {design} subjects" in text
 
 
@@ -66,7 +66,7 @@ def test_drop_outs_and_runs_ended_early_are_not_compared(tmp_path):
         (2, 2, 3),
         (2, 1, 3),
     ]
-    assert "left out of the comparison: 2 in “a” and 1 in “b”" in text
+    assert re.search(r"terms of HUM \d 2 b a searchable list of the terms of HS \d 1 ", text)
 
 
 def test_a_subject_who_answers_nothing_in_time_counts_in_their_condition(tmp_path):

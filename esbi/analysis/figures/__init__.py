@@ -7,8 +7,19 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from esbi.analysis.figures import behaviour, comparisons, fairness, model, paper
+from esbi.analysis.figures import (
+    behaviour,
+    comparisons,
+    fairness,
+    flow,
+    model,
+    paper,
+    questionnaires,
+)
+from esbi.analysis.figures.outcomes import estimates, primary
+from esbi.analysis.figures.plan import plan_figures
 from esbi.analysis.figures.values import Figures, plain
+from esbi.analysis.plan.sources import stray_notes
 from esbi.analysis.pooling import Pooled
 from esbi.analysis.selection import Filters, Selection, select
 from esbi.analysis.tables import Reader
@@ -21,7 +32,7 @@ NO_CHANGE = "Nothing in the terms, questions or protocol; ESBI was upgraded."
 _TOLD = 3
 _TABLES = (
     *("runs", "answers", "searches", "clicks", "contexts", "pages"),
-    *("questionnaires", "grades", "questions", "terms"),
+    *("text_searches", "links", "questionnaires", "grades", "questions", "terms"),
 )
 
 
@@ -45,7 +56,8 @@ def study_figures(
             name: getattr(selection, name)
             for name in ("include", "subjects", "questions", "conditions")
         },
-        "notices": selection.notices,
+        "notices": [*selection.notices, *stray_notes(study)],
+        "plan": plan_figures(selection),
         **main,
         "other_versions": others,
     }
@@ -127,6 +139,9 @@ def _pooled_figures(data: Pooled, selection: Selection, progress: Progress) -> F
         "conditions": comparisons.conditions(data),
         "front_ends": comparisons.front_ends(data, choices),
         "flagged": behaviour.flagged(data),
-        "questionnaires": behaviour.questionnaires(data),
+        "questionnaires": questionnaires.questionnaires(data),
+        "flow": flow.flow(data, selection),
+        "design": flow.design(data),
     }
-    return plain(figures)
+    figures = plain(figures)
+    return figures | {"primary": primary(estimates(figures), selection.declared, data.protocol)}

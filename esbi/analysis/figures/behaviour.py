@@ -1,8 +1,6 @@
 """What subjects did, and what came of it."""
 
-from dataclasses import asdict
 from functools import cache
-from itertools import combinations
 
 import pandas as pd
 
@@ -10,7 +8,6 @@ from esbi.analysis.figures.values import (
     ANSWERED,
     ATTEMPT,
     Figures,
-    corrected,
     has_source,
     mean,
     median,
@@ -19,7 +16,6 @@ from esbi.analysis.figures.values import (
 )
 from esbi.analysis.pooling import Pooled
 from esbi.analysis.run_tables import UNFINISHED
-from esbi.analysis.stats.classical import mean_with_interval, two_sample_t
 from esbi.core.events import Outcome
 from esbi.core.protocol import Condition
 from esbi.coverage.terms import share_covered, terms
@@ -41,9 +37,9 @@ def overview(data: Pooled) -> Figures:
         "runs_ended_early": (runs["ended_by"] != "").sum(),
         "attempts": len(answers),
         "outcomes": {outcome: (answers["outcome"] == outcome).sum() for outcome in outcomes},
-        "searches": (~searches["browse"]).sum(),
+        "searches": (~searches["browse"]).sum() + len(data.tables["text_searches"]),
         "browses": searches["browse"].sum(),
-        "clicks": len(data.tables["clicks"]),
+        "clicks": len(data.tables["clicks"]) + len(data.tables["links"]),
         "contexts": len(data.tables["contexts"]),
     }
 
@@ -155,8 +151,15 @@ class _Coverage:
 
 
 def searches(data: Pooled) -> Figures:
-    typed = data.tables["searches"].query("~browse").merge(data.tables["runs"][["run", "person"]])
-    each = {c.name: _searches(typed[typed["condition"] == c.name]) for c in data.conditions}
+    of_text = data.tables["text_searches"].rename(columns={"found": "terms"})
+    columns = ["run", "condition", "question", "text", "terms"]
+    typed = pd.concat([data.tables["searches"].query("~browse")[columns], of_text[columns]])
+    typed = typed.merge(data.tables["runs"][["run", "person"]])
+    each = {
+        c.name: _searches(typed[typed["condition"] == c.name])
+        for c in data.conditions
+        if c.interface != "printed"
+    }
     return (each.get("") or _searches(typed)) | {"conditions": each}
 
 
@@ -211,55 +214,3 @@ def questions(data: Pooled) -> list[Figures]:
         for question, text in latest.items()
         if (rows := attempts.get(question)) is not None
     ]
-
-
-def _counts(responses: pd.Series) -> dict[str, int]:
-    """A scale's points in their order, 10 after 9."""
-    counts = responses.value_counts().items()
-    return dict(sorted(counts, key=lambda count: count[0].zfill(2)))
-
-
-def _points(responses: pd.Series) -> pd.Series:
-    return pd.to_numeric(responses, errors="coerce").astype(float)
-
-
-def _responses(given: pd.Series, kind: str, points: int) -> Figures:
-    return {
-        "responses": len(given),
-        "mean": mean(_points(given)) if kind == "scale" else None,
-        "interval": mean_with_interval(_points(given), 1, points) if kind == "scale" else None,
-        "counts": {} if kind == "text" else _counts(given),
-    }
-
-
-def questionnaires(data: Pooled) -> list[Figures]:
-    """Between subjects, also for each condition, with Welch's t-tests of a scale's means."""
-    protocol = data.protocol
-    table = data.tables["questionnaires"].merge(data.tables["runs"][["run", "conditions"]])
-    met = set(table["conditions"]) if protocol.design == "between" else set()
-    names = [each.name for each in protocol.conditions if each.name in met]
-    results: list[Figures] = []
-    for (when, item, kind, text), rows in table.groupby(
-        ["when", "item", "kind", "text"], sort=False
-    ):
-        given = rows[rows["response"].str.strip() != ""]
-        groups = {name: given["response"][given["conditions"] == name] for name in names}
-        items = (i for v in data.versions for i in getattr(v.lookup.version.protocol, when))
-        points = max(each.points for each in items if each.id == item)
-        pairs = combinations(names if kind == "scale" else [], 2)
-        results.append(
-            {"when": when, "item": item, "kind": kind, "text": text}
-            | _responses(given["response"], kind, points)
-            | {
-                "conditions": {
-                    name: _responses(each, kind, points) for name, each in groups.items()
-                },
-                "tests": [
-                    {"first": a, "second": b}
-                    | {"mean": asdict(two_sample_t(_points(groups[a]), _points(groups[b])))}
-                    for a, b in pairs
-                ],
-            }
-        )
-    corrected([test["mean"] for item in results for test in item["tests"]])
-    return results

@@ -1,28 +1,35 @@
 """One group of attempts against another: conditions, and early against late questions."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import combinations
 
 import pandas as pd
 
+from esbi.analysis.attempts import BlockTaken
 from esbi.analysis.figures.model import fitted
 from esbi.analysis.figures.values import ANSWERED, ATTEMPT, Figures, corrected, mean
 from esbi.analysis.pooling import Pooled
-from esbi.analysis.run_tables import BlockTaken
 from esbi.analysis.stats.means import MIN_QUESTIONS, MIN_SUBJECTS, TOO_FEW, group_means
 from esbi.analysis.stats.results import TooLittleData
 from esbi.core.events import Outcome
+from esbi.core.words import counted
+from esbi.study.plan_settings import MEASURES
 
-_OF_ATTEMPTS = ("answered", "seconds", "searches", "clicks", "reached_answer", "rating", "grade")
-MEASURES = ("answers", *_OF_ATTEMPTS)
-
+_GAVE_UP = Outcome.GAVE_UP.value
 _HALVES = ("early", "late")
-_RANGES = {"answered": (0, 1), "reached_answer": (0, 1), "rating": (1, 5), "grade": (1, 3)}
+_SHARES = "correct", "gave_up", "answered", "reached_answer"
+_RANGES = dict.fromkeys(_SHARES, (0, 1)) | {"rating": (1, 5), "grade": (1, 3)}
+_BY_GRADE = "correct", "seconds_to_correct"
+_LACKING = {"printed": "searches", "fulltext": "clicks"}
+_NOT_IN_BOTH = TooLittleData(
+    "A printed index has no searches, and a search of the text no terms to click."
+)
 _ROUNDING_SECONDS = 1e-3
 
 
-def _attempts(data: Pooled) -> pd.DataFrame:
+def _concluded(data: Pooled) -> pd.DataFrame:
     """In the order met, less any that the end of its block cut short: its measures are too low."""
     answers = data.tables["answers"].query("~training")
     limits = {
@@ -34,10 +41,30 @@ def _attempts(data: Pooled) -> pd.DataFrame:
     keys = zip(answers["version"], answers["asked_as"], strict=True)
     limit = pd.Series([limits[key] for key in keys], answers.index, float)
     had_its_time = (limit > 0) & (answers["seconds"] >= limit - _ROUNDING_SECONDS)
-    answers = answers[answers["outcome"].isin([ANSWERED, Outcome.GAVE_UP.value]) | had_its_time]
-    answered = answers["outcome"] == ANSWERED
+    return answers[answers["outcome"].isin([ANSWERED, _GAVE_UP]) | had_its_time]
+
+
+def _ungraded(answers: pd.DataFrame) -> int:
+    handed_in = (answers["outcome"] != _GAVE_UP) & (answers["answer"].str.strip() != "")
+    return int((handed_in & answers["grade"].isna()).sum())
+
+
+def _attempts(data: Pooled) -> pd.DataFrame:
+    answers = _concluded(data)
+    answered, gave_up = answers["outcome"] == ANSWERED, answers["outcome"] == _GAVE_UP
+    good = answers["grade"] <= data.latest.study.settings.analysis.correct_grade
+    # While some answers await grades, those given up would weigh too much.
+    correct = (good.fillna(False) & ~gave_up).astype(float) * (
+        math.nan if _ungraded(answers) else 1
+    )
     answers = answers.assign(
-        answers=answered, answered=answered, seconds=answers["seconds"].where(answered)
+        correct=correct,
+        seconds_to_correct=answers["seconds"].where(correct == 1),
+        gave_up=gave_up,
+        answers=answered,
+        answered=answered,
+        seconds=answers["seconds"].where(answered),
+        **{name: answers[name].where(answers["interface"] != of) for of, name in _LACKING.items()},
     )
     return answers[[*ATTEMPT, "condition"]].join(answers[list(MEASURES)].astype(float))
 
@@ -81,7 +108,33 @@ def conditions(data: Pooled) -> Figures | None:
     found = compared(finished_blocks(data), "condition", list(sources))
     for name, group in found["groups"].items():
         group["unfinished"] = sum(b.condition == name and not b.finished for b in data.blocks)
-    return found | {"design": data.protocol.design, "sources": sources}
+    interfaces = {each.name: each.interface for each in data.protocol.conditions}
+    ungraded = _ungraded(_concluded(data))
+    waiting = {
+        "reason": f"Accuracy is not known, with {counted(ungraded, 'answer')} not yet graded."
+    }
+    for test in found["tests"]:
+        pair = interfaces[test["first"]], interfaces[test["second"]]
+        test |= {_LACKING[each]: asdict(_NOT_IN_BOTH) for each in pair if each in _LACKING}
+        test |= dict.fromkeys(_BY_GRADE * bool(ungraded), waiting)
+    return found | {
+        "design": data.protocol.design,
+        "sources": sources,
+        "interfaces": {name: interfaces[name] for name in sources},
+        "ungraded": ungraded,
+        "correct_grade": data.latest.study.settings.analysis.correct_grade,
+    }
+
+
+def compared_attempts(data: Pooled) -> pd.DataFrame:
+    """What the conditions' models are fitted to."""
+    return _as_modelled(finished_blocks(data), "condition")
+
+
+def _as_modelled(attempts: pd.DataFrame, column: str) -> pd.DataFrame:
+    # As a count, so that the model of one question's answer gives figures for a whole block.
+    size = attempts.groupby(["run", column]).size().mean()
+    return attempts.assign(answers=attempts["answers"] * size)
 
 
 def front_ends(data: Pooled, choices: pd.DataFrame) -> Figures | None:
@@ -108,10 +161,8 @@ def compared(attempts: pd.DataFrame, column: str, groups: Sequence[str]) -> Figu
     `attempts` has the columns run, person, question and MEASURES, and `column` names their groups.
     Subjects may be in one group or in several.
     """
-    by_run = attempts.groupby(["run", column])["answers"]
-    # As a count, so that the model of one question's answer gives figures for a whole block.
-    counts = attempts.assign(answers=attempts["answers"] * by_run.size().mean())
-    plain = attempts.assign(answers=by_run.transform("sum"))
+    counts = _as_modelled(attempts, column)
+    plain = attempts.assign(answers=attempts.groupby(["run", column])["answers"].transform("sum"))
     found: Figures = {}
     for group in groups:
         means = plain[plain[column] == group].groupby("person")[list(MEASURES)].mean()

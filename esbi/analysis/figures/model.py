@@ -22,7 +22,8 @@ def choice_figures(data: Pooled, choices: pd.DataFrame, progress: Progress) -> F
     sources, clicks = data.sources, data.tables["clicks"]
     headline = fitted(choices, sources)
     alone = [each.name for each in data.protocol.conditions if len(data.offered(each)) < 2]
-    if len(sources) > 1 and alone and len(alone) == len(data.protocol.conditions):
+    has_rivals = not alone or len(alone) < len(data.protocol.conditions)
+    if len(sources) > 1 and not has_rivals:
         headline |= asdict(_NO_RIVALS)
     rivalled = clicks[~clicks["condition"].isin(alone)]
     variants = {
@@ -38,6 +39,7 @@ def choice_figures(data: Pooled, choices: pd.DataFrame, progress: Progress) -> F
     searches = data.tables["searches"].query("~browse")
     searches = searches[~searches["condition"].isin(alone)]
     return {
+        "has_rivals": has_rivals,
         "preference": headline.pop("preference") | _never_together(data),
         "model": headline
         | {

@@ -1,7 +1,7 @@
 """The report: one self-contained page, or its figures as JSON."""
 
 import json
-from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
 from esbi.analysis.destination import check_destination
@@ -9,18 +9,18 @@ from esbi.analysis.export import Written
 from esbi.analysis.figures import NO_CHANGE, study_figures
 from esbi.analysis.figures.values import Figures
 from esbi.analysis.report import behaviour, comparisons, paper, preference
-from esbi.analysis.report.exhibits import Exhibit, Finding, Section, TableExhibit
+from esbi.analysis.report.exhibits import Exhibit, Section, TableExhibit
+from esbi.analysis.report.opening import opening, plan_and_subjects
+from esbi.analysis.report.pages import render_page
 from esbi.analysis.report.words import number
 from esbi.analysis.selection import Filters
 from esbi.core.errors import DataError
-from esbi.core.files import resource, write_text
+from esbi.core.files import write_text
 from esbi.core.progress import Progress, silent
-from esbi.core.sources import BUILT_IN_SOURCES
-from esbi.core.words import counted
 from esbi.study.folder import Study
+from esbi.study.plan_settings import PREFERENCE
 
 _SUFFIXES = (".html", ".htm", ".json")
-_BUILT_IN = {name: source.title for name, source in BUILT_IN_SOURCES.items()}
 
 
 def write_report(
@@ -39,27 +39,12 @@ def write_report(
 
 
 def render(figures: Figures) -> str:
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    environment = Environment(
-        loader=FileSystemLoader(resource("report")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(number=number, counted=counted)
     versions = [figures, *figures["other_versions"]] if figures["version"] else []
-    return environment.get_template("report.html").render(
+    return render_page(
+        "report.html",
         study=figures,
-        parts=[(each, _findings(each), _sections(each)) for each in versions],
-        built_in=_BUILT_IN,
-        today=datetime.now(UTC).date().isoformat(),
+        parts=[(each, opening(figures, each), sections(figures, each)) for each in versions],
     )
-
-
-def _findings(figures: Figures) -> list[Finding]:
-    return [*preference.findings(figures), *comparisons.findings(figures["conditions"])]
 
 
 def _versions(versions: list[Figures]) -> Section:
@@ -82,11 +67,16 @@ def _versions(versions: list[Figures]) -> Section:
     return Section("The versions", [exhibit] * (len(versions) > 1))
 
 
-def _sections(figures: Figures) -> list[Section]:
-    sections = [
-        preference.headline(figures),
-        preference.checks(figures),
-        comparisons.conditions(figures["conditions"]),
+def sections(study: Figures, figures: Figures) -> list[Section]:
+    """Of one family of versions, with their exhibits numbered."""
+    preferred = [preference.headline(figures), preference.checks(figures)]
+    compared = [comparisons.conditions(figures)]
+    declared = (figures["primary"] or {}).get("outcome")
+    conditions_first = declared != PREFERENCE if declared else not figures["has_rivals"]
+    made = [
+        plan_and_subjects(study, figures),
+        *(compared + preferred if conditions_first else preferred + compared),
+        comparisons.questionnaires(figures["questionnaires"]),
         paper.selection(figures),
         paper.form(figures),
         behaviour.usefulness(figures),
@@ -95,7 +85,10 @@ def _sections(figures: Figures) -> list[Section]:
         behaviour.searching(figures),
         comparisons.front_ends(figures["front_ends"]),
         behaviour.flagged(figures["flagged"]),
-        comparisons.questionnaires(figures["questionnaires"]),
         _versions(figures["versions"]),
     ]
-    return [section for section in sections if section.exhibits]
+    numbers = {"Table": count(1), "Figure": count(1)}
+    for exhibit in (each for section in made for each in section.exhibits if each.body):
+        kind = "Table" if isinstance(exhibit.body, TableExhibit) else "Figure"
+        exhibit.number = f"{kind} {next(numbers[kind])}"
+    return [section for section in made if section.exhibits]

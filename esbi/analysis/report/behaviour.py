@@ -1,7 +1,5 @@
 """The page's account of what subjects did, and what came of it."""
 
-from collections.abc import Callable
-
 from esbi.analysis.figures.behaviour import LONG_ABSENCE_SECONDS, SMALL_PAGE
 from esbi.analysis.figures.values import Figures
 from esbi.analysis.report import comparisons
@@ -41,15 +39,14 @@ def usefulness(figures: Figures) -> Section:
     return Section("Did the terms lead to the answer?", exhibits)
 
 
-def _ranked(sources: Figures, key: str, show: Callable[[float], str]) -> str:
-    known = sorted((-of[key], name) for name, of in sources.items() if of[key] is not None)
-    return listed(f"{show(-value)} for {name}" for value, name in known) if known else ""
+def _any(sources: Figures, key: str) -> bool:
+    return any(of[key] is not None for of in sources.values())
 
 
 def _leads(useful: Figures, colours: list[str]) -> Exhibit:
     title = "Clicks that led to the answer"
     kinds = useful["sources"] | {"head rows": useful["head_rows"]}
-    if not (ranked := _ranked(kinds, "reached_answer", percent)):
+    if not _any(kinds, "reached_answer"):
         return Exhibit(title, None, "No row was clicked for a question that names its pages.")
     groups = {
         label: {name: of[key] for name, of in kinds.items()}
@@ -63,7 +60,7 @@ def _leads(useful: Figures, colours: list[str]) -> Exhibit:
     return Exhibit(
         title,
         share_bars(groups, colours, "Share of the clicks"),
-        f"The share of clicks that took the subject to the answer is {ranked}.",
+        "",
         "A listed sentence counts if it is on the answer's pages and was on screen, and the subject"
         " answered without opening those pages, with no further click or largely in its words."
         " These shares describe this study, and are not tested. Clicks for questions that name"
@@ -73,7 +70,7 @@ def _leads(useful: Figures, colours: list[str]) -> Exhibit:
 
 def _time(useful: Figures, colours: list[str]) -> Exhibit:
     title, sources = "Time to answer", useful["sources"]
-    if not (ranked := _ranked(sources, "median_seconds", lambda value: f"{number(value)} s")):
+    if not _any(sources, "median_seconds"):
         return Exhibit(title, None, "No answer was handed in after opening a context.")
     rows = [
         (name, number(of["answers"]), number(of["median_seconds"])) for name, of in sources.items()
@@ -81,7 +78,7 @@ def _time(useful: Figures, colours: list[str]) -> Exhibit:
     return Exhibit(
         title,
         TableExhibit(("Source", "Answers", "Median seconds"), rows),
-        f"The median time to an answer is {ranked}.",
+        "",
         "An answer belongs to the sources of the last context that was opened, or that gave it from"
         " the list. Subjects chose their own terms, so a difference may come from the questions"
         " rather than the source.",
@@ -91,7 +88,7 @@ def _time(useful: Figures, colours: list[str]) -> Exhibit:
 def _coverage(useful: Figures, colours: list[str]) -> Exhibit:
     title = "How much of the reference answer was in what subjects opened"
     sources = useful["sources"]
-    if not (ranked := _ranked(sources, "context_coverage", percent)):
+    if not _any(sources, "context_coverage"):
         return Exhibit(title, None, "No context was opened for a question with a reference answer.")
     groups = {
         label: {name: of[key] for name, of in sources.items()}
@@ -105,7 +102,7 @@ def _coverage(useful: Figures, colours: list[str]) -> Exhibit:
     return Exhibit(
         title,
         share_bars(groups, colours, "Mean share of the reference answer's terms"),
-        f"The share of the reference answer in an opened context is {ranked}.",
+        "",
         "Term coverage (Sarker, Mollá and Paris 2012) is the share of the reference answer's"
         " stemmed content words that a text holds. A source gains in the lower groups when more"
         f" of its contexts are opened. Contexts opened: {counts}.",
@@ -149,14 +146,10 @@ def _each(figures: Figures) -> Exhibit:
     table = TableExhibit(
         (*header, "Set difficulty", "Mean rating", "Mean grade"), rows, text_columns=2
     )
-    least = min(figures["questions"], key=lambda of: of["answered"])
     return Exhibit(
         "Question by question",
         table.without_empty_columns(),
-        "Every attempt ended in an answer."
-        if least["answered"] == 1
-        else f"The lowest share of attempts answered is {percent(least['answered'])},"
-        f" for {question_name(least['id'])}.",
+        "",
         "In the shares and means, each condition weighs the same." * (len(conditions) > 1),
     )
 
@@ -198,7 +191,7 @@ def _cut(length: int) -> str:
 def _not_found(searches: Figures, condition: str) -> Exhibit:
     title, unfound = titled("Searched for and not found", condition), searches["not_found"]
     if not unfound:
-        none = "Every search found a term." if searches["searches"] else "Nobody searched."
+        none = "Every search found something." if searches["searches"] else "Nobody searched."
         return Exhibit(title, None, none)
     rows = [
         (
@@ -214,7 +207,7 @@ def _not_found(searches: Figures, condition: str) -> Exhibit:
         TableExhibit(("Search", "For questions", "Subjects", "Searches"), rows, text_columns=2),
         f"Of {counted(searches['searches'], 'search', 'searches')},"
         f" {number(searches['found_nothing'])} ({percent(searches['share_found_nothing'])}) found"
-        " no term.",
+        " nothing.",
         _cut(len(unfound)),
     )
 

@@ -5,49 +5,51 @@ from functools import partial
 from typing import NamedTuple
 
 from esbi.analysis.figures.values import Figures
-from esbi.analysis.report.exhibits import Exhibit, Finding, Section, TableExhibit
+from esbi.analysis.report.design import condition_in_words
+from esbi.analysis.report.exhibits import Exhibit, Section, TableExhibit, means_plot
 from esbi.analysis.report.words import (
     MISSING,
     clear,
     corrected_p,
     interval,
-    listed,
     number,
-    p_clause,
     p_value,
     percent,
     reasons,
     sentences,
     titled,
 )
+from esbi.core.protocol import Protocol
 from esbi.core.words import counted
+from esbi.study.plan_settings import MEASURES
 
 _Show = Callable[[float | None], str]
 
 
-class _Measure(NamedTuple):
+class Measure(NamedTuple):
     label: str
     show: _Show
     show_difference: _Show
+    unit: str = ""
+    """Of a difference."""
 
 
-def _plain(label: str, digits: int) -> _Measure:
-    return _Measure(label, partial(number, digits=digits), partial(number, digits=digits))
+def measure(name: str) -> Measure:
+    """One of MEASURES, or else a questionnaire's item."""
+    label = MEASURES.get(name, name)
+    if label.startswith("Share"):
+        share = partial(percent, digits=1)
+        return Measure(label, share, lambda v: number(v and 100 * v, 1), " percentage points")
+    if label.startswith("Seconds"):
+        return Measure(label, number, partial(number, digits=1), " seconds")
+    show = partial(number, digits=1 if name == "answers" else 2)
+    return Measure(label, show, show)
 
 
-def _share(label: str) -> _Measure:
-    return _Measure(label, partial(percent, digits=1), lambda v: number(v and 100 * v, 1))
-
-
-_MEASURES = {
-    "answers": _plain("Questions answered", 1),
-    "answered": _share("Share of attempts answered"),
-    "seconds": _plain("Seconds to an answer", 0),
-    "searches": _plain("Searches per question", 2),
-    "clicks": _plain("Clicks per question", 2),
-    "reached_answer": _share("Share that reached the answer"),
-    "rating": _plain("Difficulty rating (1 is very easy)", 2),
-    "grade": _plain("Grade (1 is very accurate)", 2),
+_WHEN = {
+    "before": "Before the questions",
+    "after_block": "After each block",
+    "after": "After the questions",
 }
 _DIFFERENCE_COLUMNS = "Difference (95% interval)", "d", "p", "Corrected p"
 _MODEL = (
@@ -57,10 +59,10 @@ _MODEL = (
 )
 
 
-def _measured(compared: Figures, without: str = "") -> dict[str, _Measure]:
+def _measured(compared: Figures, without: str = "") -> dict[str, Measure]:
     return {
-        key: measure
-        for key, measure in _MEASURES.items()
+        key: measure(key)
+        for key in MEASURES
         if key != without and any(of[key] is not None for of in compared["groups"].values())
     }
 
@@ -81,32 +83,91 @@ def _tally(tests: list[Figures]) -> str:
     return f"a clear difference in {found} of {measures}"
 
 
-def findings(compared: Figures | None) -> Iterator[Finding]:
-    if not compared:
-        return
-    groups, measures = compared["groups"], _measured(compared)
-    for test in compared["tests"]:
-        details = []
-        for key, (label, show, _) in measures.items():
-            pair = (groups[test[side]]["estimates"][key]["mean"] for side in ("first", "second"))
-            verdict = "not tested"
-            if "p" in test[key]:
-                verdict = "a clear difference" if clear(test[key]) else "no clear difference"
-                verdict += f" (corrected {p_clause(corrected_p(test[key]))})"
-            details.append(f"{label}: {' against '.join(map(show, pair))}, {verdict}.")
-        tally = _tally([test[key] for key in measures])
-        yield Finding(f"The condition {_pair(test)}: {tally}.", details)
+def _key_measures(figures: Figures) -> list[str]:
+    """The declared one, then success and speed as far as they are known, whatever they show."""
+    ungraded = figures["conditions"]["ungraded"]
+    usual = ("reached_answer", "seconds") if ungraded else ("correct", "seconds_to_correct")
+    declared = (figures["primary"] or {}).get("outcome", "")
+    return [key for key in dict.fromkeys([declared, *usual]) if key in MEASURES]
 
 
-def conditions(compared: Figures | None) -> Section:
+def _clear_differences(tests: list[Figures], key: str, letters: dict[str, str]) -> str:
+    found = [
+        " > ".join(
+            [letters[test["first"]], letters[test["second"]]][
+                :: 1 if test[key]["estimate"] > 0 else -1
+            ]
+        )
+        for test in tests
+        if clear(test[key])
+    ]
+    return ", ".join(sorted(found)) or ("no" if any("p" in t[key] for t in tests) else "not tested")
+
+
+def at_a_glance(figures: Figures) -> Exhibit | None:
+    if not (compared := figures["conditions"]) or not compared["tests"]:
+        return None
+    groups, measured = compared["groups"], _measured(compared)
+    letters = {name: chr(ord("A") + at) for at, name in enumerate(groups)}
+    rows = [
+        (
+            measured[key].label,
+            *(measured[key].show(of["estimates"][key]["mean"]) for of in groups.values()),
+            _clear_differences(compared["tests"], key, letters),
+        )
+        for key in dict.fromkeys([*_key_measures(figures), "gave_up", "rating"])
+        if key in measured
+    ]
+    rows += [
+        (
+            item["text"],
+            *(number(item["conditions"].get(name, {}).get("mean"), 2) for name in groups),
+            _clear_differences(item["tests"], "mean", letters),
+        )
+        for item in figures["questionnaires"]
+        if item["tests"] and item["when"] != "before"
+    ]
+    header = "Mean", *(f"{letter}: {name}" for name, letter in letters.items()), "Clear difference"
+    return Exhibit(
+        "The conditions at a glance",
+        TableExhibit(header, rows) if rows else None,
+        _waiting(compared),
+        "A difference is clear if p < 0.05 after correction for all measures, or all items. “No”"
+        " does not show that conditions are equal. Further measures follow under “The conditions”.",
+    )
+
+
+def _waiting(compared: Figures) -> str:
+    if not compared["ungraded"]:
+        return ""
+    return f"Accuracy is not known, with {counted(compared['ungraded'], 'answer')} not yet graded."
+
+
+def conditions(figures: Figures) -> Section:
     section = Section("The conditions")
-    if compared:
-        method = f"They are compared {compared['design']} subjects. {_MODEL.format('condition')}"
+    if compared := figures["conditions"]:
+        method = sentences(
+            f"They are compared {compared['design']} subjects. {_MODEL.format('condition')}",
+            _waiting(compared)
+            or f"An answer is correct if its grade is at most {compared['correct_grade']}. Its"
+            " time is of the questions that were solved, which in a harder condition are the easier"
+            " ones.",
+        )
         section.exhibits = [
-            _subjects(compared),
+            _subjects(compared, Protocol.model_validate(figures["design"]["protocol"])),
+            *_plots(compared, _key_measures(figures)),
             *_tables(compared, "Each condition", "Condition", _measured(compared), method),
         ]
     return section
+
+
+def _plots(compared: Figures, keys: list[str]) -> Iterator[Exhibit]:
+    for key in keys:
+        means = {name: of["estimates"][key] for name, of in compared["groups"].items()}
+        if means := {name: of for name, of in means.items() if of["high"]}:
+            label, show, *_ = measure(key)
+            note = "Two intervals can overlap although the difference is clear."
+            yield Exhibit(label, means_plot(means, show, "Means, with 95% intervals"), "", note)
 
 
 def front_ends(found: Figures | None) -> Section:
@@ -130,31 +191,30 @@ def early_late(compared: Figures) -> list[Exhibit]:
     )
 
 
-def _subjects(compared: Figures) -> Exhibit:
+def _subjects(compared: Figures, protocol: Protocol) -> Exhibit:
+    shows = {each.name: condition_in_words(each) for each in protocol.conditions}
     groups = compared["groups"]
     rows = [
         (
             name,
-            ", ".join(compared["sources"][name]),
+            shows[name],
             number(of["subjects"]),
             number(of["unfinished"]),
         )
         for name, of in groups.items()
     ]
-    lost = [f"{n} in “{name}”" for name, of in groups.items() if (n := of["unfinished"])]
     return Exhibit(
         "Who is compared",
         TableExhibit(("Condition", "Shows", "Subjects who finished it", "Left out"), rows, 2),
-        f"Not finished, and so left out of the comparison: {listed(lost)}."
-        if lost
-        else "Every subject finished their part.",
-        "A block is finished once its questions are concluded or its time is up. Many more"
-        " drop-outs in one condition than in another are a result in themselves.",
+        "",
+        "A block is finished once its questions are concluded or its time is up, and any other"
+        " is left out. Many more drop-outs in one condition than in another are a result in"
+        " themselves.",
     )
 
 
 def _tables(
-    compared: Figures, title: str, group: str, measures: dict[str, _Measure], method: str
+    compared: Figures, title: str, group: str, measures: dict[str, Measure], method: str
 ) -> list[Exhibit]:
     if not measures:
         return [Exhibit(title, None, "Too few questions were concluded to compare.", method)]
@@ -166,13 +226,13 @@ def _tables(
             number(of["attempts"]),
             interval(of["mean"], of, show),
         )
-        for key, (label, show, _) in measures.items()
+        for key, (label, show, *_) in measures.items()
         for at, name in enumerate(compared["groups"])
         for of in [compared["groups"][name]["estimates"][key]]
     ]
     header = "Measure", group, "Subjects", "Questions in all", "Mean (95% interval)"
-    sentence = "Each interval allows for other subjects and other questions."
-    means = Exhibit(title, TableExhibit(header, rows, 2), sentence, method)
+    method = f"{method} Each interval allows for other subjects and other questions."
+    means = Exhibit(title, TableExhibit(header, rows, 2), "", method)
     return [means, *(_differences(test, measures) for test in compared["tests"])]
 
 
@@ -183,7 +243,7 @@ def _difference_cells(test: Figures, show: _Show) -> tuple[str, ...]:
     return difference, number(test["d"], 2), p_value(test), p_value(corrected_p(test))
 
 
-def _differences(test: Figures, measures: dict[str, _Measure]) -> Exhibit:
+def _differences(test: Figures, measures: dict[str, Measure]) -> Exhibit:
     results = [test[key] for key in measures]
     rows = [
         (m.label, *_difference_cells(test[key], m.show_difference)) for key, m in measures.items()
@@ -205,14 +265,15 @@ def _differences(test: Figures, measures: dict[str, _Measure]) -> Exhibit:
 
 def questionnaires(items: list[Figures]) -> Section:
     section = Section("Questionnaires")
-    for when in ("before", "after"):
+    for when, title in _WHEN.items():
         if asked := [of for of in items if of["when"] == when]:
-            section.exhibits.append(_responses(f"{when.capitalize()} the questions", asked))
+            section.exhibits.append(_responses(title, asked))
     if tests := [(item, test) for item in items for test in item["tests"]]:
         show = partial(number, digits=2)
         rows = [(i["text"], _pair(t), *_difference_cells(t["mean"], show)) for i, t in tests]
         results = [test["mean"] for _, test in tests]
-        method = "Welch's t-tests with Cohen's d, and Holm's correction for all of them."
+        kind = "Paired" if tests[0][1]["model"] == "paired" else "Welch's"
+        method = f"{kind} t-tests with Cohen's d, and Holm's correction for all of them."
         section.exhibits.append(
             Exhibit(
                 "The conditions' ratings compared",
@@ -224,23 +285,27 @@ def questionnaires(items: list[Figures]) -> Section:
     return section
 
 
+def _passed(item: Figures) -> str:
+    return "" if item["right"] is None else f" (an attention check, {percent(item['right'])} right)"
+
+
 def _responses(title: str, items: list[Figures]) -> Exhibit:
     rows = [
         (
             label,
-            ", ".join(f"{count} chose “{response}”" for response, count in of["counts"].items()),
+            "; ".join(f"“{response}” {count}" for response, count in of["counts"].items()),
             number(of["responses"]),
             interval(of["mean"], of["interval"] or {}, partial(number, digits=2)),
         )
         for item in items
         for label, of in [
-            (item["text"], item),
+            (item["text"] + _passed(item), item),
             *((f"… in “{name}”", of) for name, of in item["conditions"].items()),
         ]
     ]
-    most = counted(max(item["responses"] for item in items), "response")
     return Exhibit(
         title,
         TableExhibit(("Item", "Counts", "Responses", "Mean (95% interval)"), rows, text_columns=2),
-        f"The items have up to {most} each. Free text is in the export.",
+        "",
+        "Free text is in the export.",
     )

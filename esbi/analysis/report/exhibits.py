@@ -4,7 +4,8 @@ Plots are laid out here, in percentages, and drawn by resources/report/plots.htm
 """
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -55,7 +56,7 @@ class Line:
 @dataclass
 class RowPlot:
     kind: str
-    """odds or bars."""
+    """odds, means or bars."""
     lines: list[Line]
     ticks: list[Tick]
     axis: str
@@ -72,12 +73,23 @@ class Scatter:
 
 
 @dataclass
+class Flow:
+    steps: list[tuple[str, list[str]]]
+    """Each with those who were lost after it."""
+    arms: list[list[str]]
+    kind: str = "flow"
+
+
+@dataclass
 class Exhibit:
     title: str
-    body: TableExhibit | RowPlot | Scatter | None
+    body: TableExhibit | RowPlot | Scatter | Flow | None
     """None where the data are too few, and the sentence says so."""
-    sentence: str
+    sentence: str = ""
+    """A verdict, or a figure that the body lacks; never the body's figures again."""
     method: str = ""
+    number: str = ""
+    """Such as "Table 3"."""
 
 
 @dataclass
@@ -127,6 +139,32 @@ def odds_plot(rows: Sequence[OddsRow], axis: str) -> RowPlot:
             line.dots = [Tick(at(v), f"{name}: {words.ratio(v)}") for name, v in others.items()]
         lines.append(line)
     return RowPlot("odds", lines, ticks, axis)
+
+
+def means_plot(
+    means: Mapping[str, Figures], show: Callable[[float | None], str], axis: str
+) -> RowPlot:
+    """Each group's `mean` from `low` to `high`, on a scale from 0."""
+    most = max(of["high"] for of in means.values())
+    power = 10.0 ** math.floor(math.log10(most / 5))
+    step = next(power * size for size in (1, 2, 5, 10) if 5 * power * size >= most)
+    steps = math.ceil(most / step - 1e-9)
+
+    def at(value: float) -> float:
+        return round(100 * value / (steps * step), 2)
+
+    lines = [
+        Line(
+            name,
+            words.interval(of["mean"], of, show),
+            at(of["mean"]),
+            (at(of["low"]), at(of["high"])),
+            colour=0,
+        )
+        for name, of in means.items()
+    ]
+    ticks = [Tick(at(n * step), re.sub(r"\.0+\b", "", show(n * step))) for n in range(steps + 1)]
+    return RowPlot("means", lines, ticks, axis)
 
 
 def share_bars(

@@ -4,7 +4,6 @@ from esbi.analysis.figures.values import Figures
 from esbi.analysis.report.exhibits import Exhibit, Section, TableExhibit, share_bars
 from esbi.analysis.report.words import (
     against,
-    listed,
     number,
     p_clause,
     percent,
@@ -42,15 +41,11 @@ def _counts(pool: Figures) -> Exhibit:
     ]
     whole = percent(pool["selected"] / (pool["pool"] or 1), 2)
     rows.append(("All terms", number(pool["pool"]), "", number(pool["selected"]), whole, ""))
-    shares = listed(
-        f"{percent(of['share_selected'] or 0, 2)} of the terms of {source}"
-        for source, of in pool["sources"].items()
-    )
     header = "Source", "Terms", "Share of the pool", "Selected", "Percentage selected"
     return Exhibit(
         titled("Terms offered and selected", pool["condition"]),
         TableExhibit((*header, "Share of the selected"), rows),
-        f"Subjects selected {shares}." if pool["selected"] else "No term was selected.",
+        "" if pool["selected"] else "No term was selected.",
         "A term is selected if anyone clicked it, in a search or in Browse, and counts once. A"
         " click on a head row selects no term. Shares can add up to over 100%, as sources overlap.",
     )
@@ -66,14 +61,10 @@ def _shares(pool: Figures, sources: list[str]) -> Exhibit:
         label: {source: of[key] for source, of in pool["sources"].items()}
         for key, label in labels.items()
     }
-    source, of = max(
-        pool["sources"].items(), key=lambda s: s[1]["share_of_selected"] - s[1]["share_of_pool"]
-    )
     return Exhibit(
         titled("Each source's share", pool["condition"]),
         share_bars(groups, sources, "Share of the terms"),
-        f"{source} has {percent(of['share_of_pool'], 1)} of the pool and"
-        f" {percent(of['share_of_selected'], 1)} of the selected terms.",
+        "",
         "The middle shares are averaged with equal weight over the"
         f" {counted(pool['search_words'], 'distinct search word')} that matched a term. A word"
         " that was sought as part of a word is matched that way.",
@@ -126,36 +117,21 @@ def _form_means(pool: Figures) -> Exhibit:
         (name, number(of["terms"]), *(number(of[measure], 2) for measure in _FORM))
         for name, of in groups
     ]
-    longest = max(form["sources"], key=lambda source: form["sources"][source]["words"] or 0)
-    words = number(form["sources"][longest]["words"], 2)
-    verb = "are the longest, with" if len(form["sources"]) > 1 else "have"
     return Exhibit(
         titled("Means per term", pool["condition"]),
         TableExhibit(("Terms of", "Terms", *_FORM.values()), rows),
-        sentences(
-            f"The terms of {longest} {verb} {words} words on average.",
-            f"Selected terms have {number(form['selected']['words'], 2)}." * bool(pool["selected"]),
-        ),
     )
 
 
 def _form_tests(pool: Figures) -> Exhibit:
     form = pool["form"]
     tests = {against(pair): of for pair, of in form["tests"].items()}
-    tests["Selected against others"] = selected = form["selected_against_not"]
+    tests["Selected against others"] = form["selected_against_not"]
     rows = [(name, *(t_cell(of[measure]) for measure in _FORM)) for name, of in tests.items()]
-    differences = [
-        f"{number(abs(more), 2)} {'more' if more > 0 else 'fewer'} {label.lower()}"
-        for measure, label in _FORM.items()
-        if (more := selected[measure].get("estimate")) is not None
-    ]
-    sentence = "The selected terms cannot be compared with the others."
-    if differences:
-        sentence = f"On average a selected term has {listed(differences)} than the others."
     return Exhibit(
         titled("Tests of the differences", pool["condition"]),
         TableExhibit(("Comparison", *_FORM.values()), rows),
-        sentence,
+        "",
         sentences(
             "Welch's two-sample t-tests. A term in two sources is in both samples. They ignore what"
             " was on screen, so whether length draws clicks is for the choice model to say.",
@@ -172,7 +148,8 @@ def accuracy(figures: Figures) -> Section:
         section.exhibits.append(Exhibit(title, None, "No answer has been graded yet.", how))
         return section
     for condition, under in of["conditions"].items():
-        section.exhibits.append(_grades(titled(title, condition), under))
+        heading = title if under["sources"] else "The grades"
+        section.exhibits.append(_grades(titled(heading, condition), under))
     section.exhibits.append(_agreement(of))
     return section
 
@@ -183,14 +160,6 @@ def _grades(title: str, of: Figures) -> Exhibit:
         return name, *(f"{number(n)} ({percent(n / whole)})" for n in counts.values())
 
     rows = [row(f"Terms of {source}", counts) for source, counts in of["sources"].items()]
-    shares = [
-        f"{percent(counts['1'] / whole)} for {source}"
-        for source, counts in of["sources"].items()
-        if (whole := sum(counts.values()))
-    ]
-    sentence = "No term was selected for a graded answer."
-    if shares:
-        sentence = f"The share that went with a very accurate answer is {listed(shares)}."
     test = of["test"]
     method = sentences(
         "Each answer takes its graders' median, and each term counts once for an answer. Blank and"
@@ -203,7 +172,7 @@ def _grades(title: str, of: Figures) -> Exhibit:
     )
     header = "", *(f"{grade}: {label}" for grade, label in SCALE.items())
     table = TableExhibit(header, [*rows, row("Graded answers", of["grades"])])
-    return Exhibit(title, table, sentence, method)
+    return Exhibit(title, table, "", method)
 
 
 def _agreement(of: Figures) -> Exhibit:

@@ -96,8 +96,9 @@ def headline(figures: Figures) -> Section:
         section.exhibits += [_preference(figures), _effects(figures)]
     else:
         section.exhibits.append(Exhibit("Preference", None, _verdicts(figures)))
-    section.exhibits.append(_counting(figures["model"]))
-    if len(figures["sources"]) > 1:
+    if figures["has_rivals"]:
+        section.exhibits.append(_counting(figures["model"]))
+    if figures["has_rivals"] and len(figures["sources"]) > 1:
         section.exhibits += [_overlaps(figures), _telltale_form(figures)]
     section.exhibits.append(_unreviewed(figures["unreviewed"]))
     return section
@@ -118,7 +119,7 @@ def _preference(figures: Figures) -> Exhibit:
     return Exhibit(
         "Preference between sources",
         odds_plot(rows, _AXIS),
-        _verdicts(figures),
+        "",
         "These are the median subject's odds of choosing a seen term of the first source against"
         " one of the second that stands as high in the list and matches the search as well; 1 is no"
         f" preference. A mixed logit was fitted to {counted(model['choices'], 'choice')} by"
@@ -173,8 +174,7 @@ def _counting(model: Figures) -> Exhibit:
     return Exhibit(
         "What counts as a choice",
         TableExhibit(("Kind of click", "Clicks", "Share"), rows),
-        f"Choices in search results make up {number(choices)} of {counted(clicks, 'click')}."
-        f" Head rows took {percent(model['head_share'])} of all clicks.",
+        f"Head rows took {percent(model['head_share'])} of all clicks.",
         f"The alternatives are the list's rows that had been on screen for {model['seen_ms']:g} ms"
         " by then, less those already clicked. A list with no click holds no choice, and is left"
         f" out; that was so for {counted(model['lists_without_click'], 'list')} of search results.",
@@ -200,20 +200,12 @@ def _overlaps(figures: Figures) -> Exhibit:
         )
         for source, of in overlaps.items()
     ]
-    most, inner, outer = max(
-        (count / (sizes[source] or 1), source, other)
-        for source in sources
-        for other, count in overlaps[source]["also_in"].items()
-        if other != source
-    )
     return Exhibit(
         "How the sources overlap",
         TableExhibit(
             ("Source", "Terms", *(f"Also in {name}" for name in sources), "In no other"), rows
         ),
-        f"The largest overlap: {percent(most)} of the terms of {inner} are also in {outer}."
-        if most
-        else "No term has more than one source.",
+        "",
         "A term with several sources counts for each, here and throughout. The more two sources"
         " overlap, the fewer terms can tell them apart.",
     )
@@ -221,8 +213,7 @@ def _overlaps(figures: Figures) -> Exhibit:
 
 def _telltale_form(figures: Figures) -> Exhibit:
     title, guesses = "How well a term's form gives its source away", figures["form_guesses"]
-    known = {source: of["accuracy"] for source, of in guesses.items() if of["accuracy"] is not None}
-    if not known:
+    if all(of["accuracy"] is None for of in guesses.values()):
         return Exhibit(title, None, "Too few terms are in one source alone to tell.")
     rows = [
         (
@@ -238,15 +229,13 @@ def _telltale_form(figures: Figures) -> Exhibit:
         "With a preposition or sign",
         "The same, of terms it lacks",
     )
-    easiest = max(known, key=known.__getitem__)
     return Exhibit(
         title,
         TableExhibit((*header, "Guessed right"), rows),
-        f"Form says most about {easiest}, whose terms it tells from the others"
-        f" {percent(known[easiest])} of the time; 50% is chance.",
+        "",
         "Subjects are never told a term's source, but sources word their terms differently. The"
         " guess uses only length, prepositions, signs and capitals, and is scored by balanced"
-        " accuracy with each term left out in turn.",
+        " accuracy with each term left out in turn; 50% is chance.",
     )
 
 

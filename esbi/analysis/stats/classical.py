@@ -54,6 +54,19 @@ def two_sample_t(first: ArrayLike, second: ArrayLike) -> Difference | TooLittleD
     return Difference(**vars(_significance(estimate, test)), low=low, high=high, d=d)
 
 
+def paired_t(first: ArrayLike, second: ArrayLike) -> Difference | TooLittleData:
+    """The paired t-test, with its interval. Its d is in the same units as Cohen's."""
+    a, b = _complete(first, second)
+    if len(a) < 2:
+        return TooLittleData("The test needs two or more subjects with both values.")
+    if _constant(a - b):
+        return TooLittleData("The differences do not vary.")
+    test = stats.ttest_rel(a, b)
+    estimate, (low, high) = a.mean() - b.mean(), test.confidence_interval()
+    d = estimate / math.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
+    return Difference(**vars(_significance(estimate, test)), low=low, high=high, d=d)
+
+
 def mean_with_interval(values: ArrayLike, least: float, most: float) -> Mean | TooLittleData:
     """The interval ends where the scale does."""
     (known,) = _complete(values)

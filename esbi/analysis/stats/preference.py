@@ -59,6 +59,8 @@ class ChoiceModel:
     notices: list[str]
     """A sentence for each source that lies inside another, and each predictor that varies within
     one source only."""
+    enclosed: list[tuple[str, str]]
+    """Each source that holds another, and that other. The first is then the pair's baseline."""
 
 
 def fit_choices(
@@ -76,7 +78,7 @@ def fit_choices(
     fit = _fit(design)
     if isinstance(fit, TooLittleData):
         return fit
-    state = fit.state
+    state, enclosed = fit.state, _enclosed(design, fit, sources)
     return ChoiceModel(
         _preference(design, fit, sources),
         _effects(design, fit, len(sources), controls),
@@ -86,7 +88,8 @@ def fit_choices(
         len(design.choice_starts),
         design.shape.subjects,
         design.shape.questions,
-        _enclosures(design, fit, sources) + _confined_predictors(design, sources, controls),
+        _enclosures(enclosed) + _confined_predictors(design, sources, controls),
+        enclosed,
     )
 
 
@@ -201,12 +204,16 @@ def _odds(fit: Fit, contrast: Floats) -> Odds | None:
     return Odds(odds, low, high, t_test(estimate, error, df).p)
 
 
-def _enclosures(design: Design, fit: Fit, sources: Sequence[str]) -> list[str]:
+def _enclosed(design: Design, fit: Fit, sources: Sequence[str]) -> list[tuple[str, str]]:
+    pairs = permutations(enumerate(sources), 2)
+    return [(outer, inner) for (a, outer), (b, inner) in pairs if _encloses(design, fit, a, b)]
+
+
+def _enclosures(enclosed: list[tuple[str, str]]) -> list[str]:
     return [
         f"All or nearly all the seen terms of {inner} are in {outer} too, so the odds for that"
         f" pair compare a term of both with a term of {outer} alone."
-        for (a, outer), (b, inner) in permutations(enumerate(sources), 2)
-        if _encloses(design, fit, a, b)
+        for outer, inner in enclosed
     ]
 
 

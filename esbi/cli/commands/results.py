@@ -38,13 +38,13 @@ Version = Annotated[
 Grader = Annotated[str, typer.Option(metavar="NAME", help="Whose grades these are.")]
 
 
-def _filters(*names: list[str] | None) -> "Filters":
+def filters_of(*names: list[str] | None) -> "Filters":
     from esbi.analysis.selection import Filters
 
     return Filters(*(given or [] for given in names))
 
 
-def _tell(notices: list[str], outcome: str) -> None:
+def tell(notices: list[str], outcome: str) -> None:
     for sentence in (*notices, outcome):
         say(sentence)
 
@@ -67,13 +67,13 @@ def export(
     from esbi.core.words import counted
     from esbi.study.folder import Study
 
-    filters = _filters(include, subject, question, condition, version)
+    filters = filters_of(include, subject, question, condition, version)
     with showing_progress() as progress:
         written = export.export(
             Study.open(folder), out, format, filters, progress, two_processes=True
         )
     place = written.files[0] if len(written.files) == 1 else out
-    _tell(written.notices, f"Exported {counted(written.runs, 'run')} to {place}.")
+    tell(written.notices, f"Exported {counted(written.runs, 'run')} to {place}.")
 
 
 @app.command()
@@ -93,10 +93,10 @@ def report(
     from esbi.core.words import counted
     from esbi.study.folder import Study
 
-    filters = _filters(include, subject, question, condition, version)
+    filters = filters_of(include, subject, question, condition, version)
     with showing_progress() as progress:
         written = write_report(Study.open(folder), out, filters, progress)
-    _tell(written.notices, f"Wrote a report on {counted(written.runs, 'run')} to {out}.")
+    tell(written.notices, f"Wrote a report on {counted(written.runs, 'run')} to {out}.")
 
 
 @grades.command("export")
@@ -113,11 +113,11 @@ def export_grades(
     from esbi.study.folder import Study
     from esbi.workflows.grades import Grading
 
-    grading = Grading(Study.open(folder), grader, _filters(include, None, question, None))
+    grading = Grading(Study.open(folder), grader, filters_of(include, None, question, None))
     if not grading.answers:
         raise StudyError("There are no answers to grade.", " ".join(grading.notices), folder)
     grading.write_sheet(out)
-    _tell(
+    tell(
         grading.notices,
         f"Wrote {counted(len(grading.answers), 'answer')} to {out}. Fill in the grades, then:"
         f' esbi grades import "{folder}" "{out}" --grader "{grading.grader}"',

@@ -10,6 +10,7 @@ from esbi.gui.studio.fields import Fields
 from esbi.gui.studio.layouts import Slot, card, field, scrolling, tabs
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.page import Page
+from esbi.gui.studio.plan_tab import PlanTab
 from esbi.gui.studio.protocol_lists import INTERFACES, Conditions, Questionnaire
 from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, rich_text, row
 from esbi.run.passages import markdown_html
@@ -45,7 +46,8 @@ class ProtocolPage(Page):
             "Questionnaires",
         ]
         self._slots = [Slot() for _ in names]
-        self.lay_out((tabs(dict(zip(names, self._slots, strict=True))), 1))
+        pages: dict[str, QWidget] = dict(zip(names, self._slots, strict=True))
+        self.lay_out((tabs(pages | {"Plan": PlanTab(open_study)}), 1))
         open_study.reloaded.connect(self._make)
         self._make()
 

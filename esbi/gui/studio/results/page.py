@@ -1,7 +1,8 @@
-"""The studio's last page: report, export, grading and replay."""
+"""The studio's last page: report, export, grading, replay and publishing."""
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,12 +21,14 @@ from PySide6.QtWidgets import (
 
 from esbi.core.progress import Progress
 from esbi.core.words import counted
-from esbi.gui.studio.dialogs import telling
+from esbi.gui.studio.dialogs import choose_folder, telling
 from esbi.gui.studio.results.changes import NOTHING, ChangesDialog
 from esbi.gui.studio.results.power import PowerDialog
+from esbi.gui.studio.results.sharing import LIST, SHARE, ShareDialog
 from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
 from esbi.study.folder import Study
+from esbi.study.folder_names import free_folder
 
 if TYPE_CHECKING:
     # The analysis loads pandas, which the studio's start does not wait for.
@@ -93,6 +96,8 @@ class ResultsPage(QWidget):
             sheet_out := button("To a spreadsheet…", self._write_sheet, "quiet"),
             sheet_in := button("From one…", self._read_sheet, "quiet"),
             replay := button("Replay", self._replay),
+            paper := button("Write the folder…", self._write_paper),
+            share := button("Share the data…", self._share),
         ]
         cards = [
             _card(
@@ -117,6 +122,16 @@ class ResultsPage(QWidget):
                 "Watch a run as its subject saw it.",
                 row((self.runs, 1), replay),
                 row(button("Add 25 simulated runs", self._simulate, "quiet"), STRETCH),
+            ),
+            _card(
+                "For the paper",
+                "Figures as SVG and PDF, tables as CSV and LaTeX, and a draft of the methods.",
+                row(paper, STRETCH),
+            ),
+            _card(
+                "Sharing",
+                "A de-identified data set, with scripts that fit the models again.",
+                row(share, STRETCH),
             ),
         ]
         grid = QGridLayout()
@@ -223,6 +238,54 @@ class ResultsPage(QWidget):
 
         self._start("Exporting", write, lambda written: self._tell(folder, written))
 
+    def _write_folder(
+        self, kind: str, write: "Callable[[Study, Path, Filters, Progress], Written]"
+    ) -> None:
+        """Into a new folder inside the one that is chosen."""
+        if parent := choose_folder(self, f"Where to put the {kind} folder", self._study.folder):
+            out = free_folder(parent, self._study.title, kind)
+            self._start(
+                "Reading the logs",
+                lambda study, filters, progress: write(study, out, filters, progress),
+                lambda written: self._tell(out, written),
+            )
+
+    def _write_paper(self) -> None:
+        def write(study: Study, out: Path, filters: "Filters", progress: Progress) -> "Written":
+            from esbi.workflows.paper import write_paper
+
+            return write_paper(study, out, filters, progress)
+
+        self._write_folder("paper", write)
+
+    def _share(self) -> None:
+        choice = (dialog := ShareDialog(self)).answer()
+        extras, sheet = dialog.extras, dialog.sheet
+
+        def write(study: Study, out: Path, filters: "Filters", progress: Progress) -> "Written":
+            from esbi.workflows.share import share
+
+            filters = replace(filters, include=[*filters.include, *extras])
+            return share(study, out, filters, sheet, progress)
+
+        if choice == SHARE:
+            self._write_folder("data", write)
+        elif choice == LIST:
+            self._list_typed()
+
+    def _list_typed(self) -> None:
+        start = str(self._study.folder / "typed.xlsx")
+        name = QFileDialog.getSaveFileName(self, "Save what subjects typed", start, _SHEETS)[0]
+
+        def write(study: Study, filters: "Filters", progress: Progress) -> str:
+            from esbi.workflows.share import write_typed
+
+            texts = counted(write_typed(study, Path(name), filters), "text")
+            return f"Saved {texts} in {name}. Read them, and then choose the sheet when you share."
+
+        if name:
+            self._start("Listing what was typed", write, self.outcome.setText)
+
     def _tell(self, place: Path, written: "Written") -> None:
         notices = [_in_page_terms(notice) for notice in written.notices]
         news = [notice for notice in notices if notice not in self.summary.text()]
@@ -325,4 +388,4 @@ class ResultsPage(QWidget):
 def _in_page_terms(notice: str) -> str:
     """A notice without its advice about the command line's options."""
     notice = re.sub(r"`esbi \w+`,? or (with )?| on the studio's Results page", "", notice)
-    return notice.partition(" To count such runs")[0]
+    return re.split(" To count such runs| To share what", notice)[0]

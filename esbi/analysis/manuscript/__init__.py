@@ -1,0 +1,1 @@
+"""The report's exhibits and methods, in the forms that a manuscript takes them."""

@@ -1,0 +1,1 @@
+"""What was declared before the study: the plan, its frozen copies, and its exclusion rules."""

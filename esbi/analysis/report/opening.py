@@ -1,0 +1,128 @@
+"""The report's first page, and its account of the plan and of who took part."""
+
+from dataclasses import dataclass
+
+from esbi.analysis.figures.values import Figures
+from esbi.analysis.report import comparisons, preference
+from esbi.analysis.report.exhibits import Exhibit, Finding, Flow, Section, TableExhibit
+from esbi.analysis.report.words import (
+    MISSING,
+    clear,
+    corrected_p,
+    listed,
+    number,
+    p_clause,
+    ratio,
+    sentences,
+)
+from esbi.core.words import counted
+from esbi.study.plan_settings import PREFERENCE
+
+
+@dataclass
+class Opening:
+    primary: list[str]
+    """A sentence for each pair of the declared outcome."""
+    plan: str
+    subjects: str
+    findings: list[Finding]
+    conditions: Exhibit | None
+
+
+def opening(study: Figures, figures: Figures) -> Opening:
+    return Opening(
+        _primary(figures["primary"]),
+        _status(study["plan"]),
+        _subjects(figures),
+        preference.findings(figures) if figures["has_rivals"] else [],
+        comparisons.at_a_glance(figures),
+    )
+
+
+def _primary(primary: Figures | None) -> list[str]:
+    if not primary:
+        return []
+    several = len(primary["tests"]) > 1
+    return [_verdict(primary["outcome"], test, several) for test in primary["tests"]] or [
+        primary["reason"]
+    ]
+
+
+def _verdict(outcome: str, test: Figures, several: bool) -> str:
+    first, second = f"“{test['first']}”", f"“{test['second']}”"
+    if "reason" in test:
+        return f"{first} and {second} cannot be compared. {test['reason']}"
+    p = f"{'corrected ' * several}{p_clause(corrected_p(test))}"
+    if outcome == PREFERENCE:
+        estimate, low, high = (ratio(test[key]) for key in ("estimate", "low", "high"))
+        ahead = f"{first} was preferred to {second}"
+        behind = f"{first} was chosen less than {second}"
+        verdict = ahead if test["estimate"] > 1 else behind
+        verdict = verdict if clear(test) else f"No clear preference for {first} over {second}"
+        return f"{verdict}: odds {estimate} (95% interval {low} to {high}, {p})."
+    measure = comparisons.measure(outcome)
+    estimate, low, high = (measure.show_difference(test[k]) for k in ("estimate", "low", "high"))
+    verdict = f"{'Higher' if test['estimate'] > 0 else 'Lower'} in {first} than in {second}"
+    verdict = verdict if clear(test) else f"No clear difference between {first} and {second}"
+    return f"{verdict}: {estimate}{measure.unit} (95% interval {low} to {high}, {p})."
+
+
+def _status(plan: Figures | None) -> str:
+    if not plan:
+        return ""
+    if not (frozen := plan["frozen"]):
+        return "The plan was never frozen, so nothing shows that it came before the data."
+    runs, changes = frozen["runs_before"], len(plan["changes"])
+    return sentences(
+        f"The plan was frozen on {frozen['utc'][:10]} ({frozen['digest'][:12]}),",
+        f"after {counted(runs, 'real run')} had begun." if runs else "before any real run.",
+        f"Section 1 lists {counted(changes, 'later change')}."
+        if changes
+        else "Nothing has changed since.",
+    )
+
+
+def _subjects(figures: Figures) -> str:
+    flow = figures["flow"]
+    lost = [f"{n:,} {why[0].lower()}{why[1:]}" for step in flow["lost"] for why, n in step.items()]
+    if not lost:
+        return ""
+    began = counted(flow["began"], "run")
+    return f"Of {began} begun, {flow['analysed']:,} count here, with {listed(lost)}."
+
+
+def plan_and_subjects(study: Figures, figures: Figures) -> Section:
+    plan = study["plan"]
+    rules = plan["rules"] if plan and "excluded" not in study["filters"]["include"] else []
+    flow = Exhibit(
+        "The flow of participants",
+        _flow(figures["flow"]),
+        f"By rule, a subject is excluded who {', or who '.join(rules)}." * bool(rules),
+        "The numbers are of runs. Nothing is stored of anyone who does not consent.",
+    )
+    if not (plan and plan["frozen"]):
+        return Section("Who took part", [flow])
+    rows = [(change["day"] or MISSING, change["what"]) for change in plan["changes"]]
+    changes = Exhibit(
+        "Changes since the plan was frozen",
+        TableExhibit(("Day", "Change"), rows, 2) if rows else None,
+        "" if rows else "Nothing has changed.",
+        f"The plan's SHA-256 digest is {plan['frozen']['digest']}.",
+    )
+    return Section("The plan, and who took part", [changes, flow])
+
+
+def _flow(flow: Figures) -> Flow:
+    screened, later = ([f"{why}: {number(n)}" for why, n in lost.items()] for lost in flow["lost"])
+    steps = [(f"Consented: {number(flow['began'])}", screened or later)]
+    if screened and later:
+        passed = flow["began"] - sum(flow["lost"][0].values())
+        steps.append((f"Passed screening: {number(passed)}", later))
+    steps.append(
+        (f"Analysed: {number(flow['analysed'])}, of which {number(flow['finished'])} finished", [])
+    )
+    arms = [
+        [name, f"Assigned: {number(of['given'])}", f"Finished the block: {number(of['finished'])}"]
+        for name, of in flow["conditions"].items()
+    ]
+    return Flow(steps, arms)

@@ -1,0 +1,129 @@
+"""How often the comparison of three conditions finds a difference where there is none.
+
+    python -m experiments.false_alarms STUDY [--studies 1000] [--subjects 24] [--seed 0]
+
+STUDY is a built study with three conditions within subjects, whose questions name their pages.
+Its logs are neither read nor written.
+"""
+
+import argparse
+import math
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from esbi.analysis.figures.comparisons import compared, compared_attempts
+from esbi.analysis.selection import Filters, select
+from esbi.analysis.stats.classical import paired_t, two_sample_t
+from esbi.analysis.tables import Reader
+from esbi.study.folder import Study
+from esbi.study.plan_settings import MEASURES
+from esbi.workflows.fast_studies import Abilities
+from esbi.workflows.simulate import simulate
+from experiments.calibration import header, row
+
+SHOWN = "correct", "seconds_to_correct", "gave_up", "rating"
+CONDITIONS = ["0", "1", "2"]
+POOL = 120
+QUESTIONS = 26
+
+
+def modelled(subjects: int, within: bool, rng: np.random.Generator) -> pd.DataFrame:
+    """Subjects and questions differ, and suit one condition or another, but none on average."""
+    person, question, condition, ease = Abilities(1, 1).attempts(
+        subjects, QUESTIONS, 3, within, rng
+    )
+    correct = rng.random(len(ease)) < expit(0.5 + ease)
+    gave_up = ~correct & (rng.random(len(ease)) < 0.5)
+    seconds = np.where(gave_up, math.nan, rng.lognormal(4.5 - ease / 4, 0.4))
+    values = {
+        "correct": correct,
+        "seconds_to_correct": np.where(correct, seconds, math.nan),
+        "gave_up": gave_up,
+        "rating": np.clip(np.round(3 - ease / 2 + rng.normal(size=len(ease))), 1, 5),
+        "answers": ~gave_up,
+        "answered": ~gave_up,
+        "seconds": seconds,
+    }
+    keys = {
+        "run": person,
+        "person": person,
+        "question": question,
+        "condition": condition.astype(str),
+    }
+    return pd.DataFrame(keys).join(
+        pd.DataFrame(values).astype(float).reindex(columns=list(MEASURES))
+    )
+
+
+def whole_runs(study: Study, seed: int) -> pd.DataFrame:
+    """An answer stands as correct if the subject reached it."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Study(Path(scratch), study.settings.model_copy(deep=True))
+        shutil.copytree(
+            study.build_folder, copy.build_folder, ignore=shutil.ignore_patterns("cache")
+        )
+        questions = copy.settings.questions.model_copy(
+            update={"file": str(study.questions_file.resolve())}
+        )
+        copy = Study(copy.folder, copy.settings.model_copy(update={"questions": questions}))
+        simulate(copy, POOL, seed)
+        attempts = compared_attempts(
+            Reader(select(copy, Filters(["simulated"]))).one_family(["answers"])
+        )
+    correct = attempts["answered"] * attempts["reached_answer"]
+    # The labels will be shuffled, so a measure that one interface lacks must go for all.
+    return attempts.assign(
+        correct=correct,
+        seconds_to_correct=attempts["seconds"].where(correct == 1),
+        searches=math.nan,
+        clicks=math.nan,
+    )
+
+
+def relabelled(pool: pd.DataFrame, subjects: int, rng: np.random.Generator) -> pd.DataFrame:
+    """Each subject's three blocks get the conditions' labels at random, which makes them equal."""
+    drawn = pool[pool["person"].isin(rng.choice(pool["person"].unique(), subjects, replace=False))]
+    labels = rng.permuted(np.tile(CONDITIONS, (subjects, 1)), axis=1)
+    person, block = (pd.factorize(drawn[name])[0] for name in ("person", "condition"))
+    return drawn.assign(condition=labels[person, block])
+
+
+def alarms(attempts: pd.DataFrame, within: bool, rng: np.random.Generator) -> list[float]:
+    """Of one declared pair for each outcome; then of any pair and measure, after correction."""
+    tests = compared(attempts, "condition", CONDITIONS)["tests"]
+    # An after-block scale of seven points, which follows how hard the block felt.
+    felt = attempts.groupby(["person", "condition"])["rating"].mean().unstack()
+    scale = np.clip(np.round(10 - 2 * felt + rng.normal(size=felt.shape)), 1, 7)
+    item = vars((paired_t if within else two_sample_t)(scale["0"], scale["1"]))
+    declared = [*(tests[0][name] for name in SHOWN), item]
+    anything = any(test[name].get("p_corrected", 1) < 0.05 for test in tests for name in MEASURES)
+    return [*(each["p"] < 0.05 if "p" in each else math.nan for each in declared), anything]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("study")
+    parser.add_argument("--studies", type=int, default=1000)
+    parser.add_argument("--subjects", type=int, default=24)
+    parser.add_argument("--seed", type=int, default=0)
+    given = parser.parse_args()
+    rng, pool = np.random.default_rng(given.seed), whole_runs(Study.open(given.study), given.seed)
+    kinds: list[tuple[str, bool, Callable[[], pd.DataFrame]]] = [
+        ("whole runs, within", True, lambda: relabelled(pool, given.subjects, rng)),
+        ("modelled, within", True, lambda: modelled(given.subjects, True, rng)),
+        ("modelled, between", False, lambda: modelled(given.subjects, False, rng)),
+    ]
+    header("False alarms", "Subjects", *SHOWN, "item", "any, corrected")
+    for name, within, draw in kinds:
+        found = [alarms(draw(), within, rng) for _ in range(given.studies)]
+        row(name, *(f"{share:.1%}" for share in np.nanmean(np.array(found, float), axis=0)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+# Fits the report's models again, with other software, and sets each result beside the report's.
+#
+#     Rscript refit.R [OUTCOME ...]
+#
+# It needs glmmTMB and lme4, reads only this folder, and prints CSV. Name outcomes to fit only those.
+
+script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
+if (length(script)) setwd(dirname(gsub("~+~", " ", script, fixed = TRUE)))
+
+# Names stay text, even "NA" or "01".
+read <- function(file) {
+  read.csv(file, colClasses = "character", na.strings = character(), check.names = FALSE,
+           encoding = "UTF-8")
+}
+table_of <- function(name) read(sprintf("data/description-%s_data.csv", name))
+
+# A conditional logit is a Poisson model with a free intercept for each choice. Here those
+# intercepts are random with a fixed, very large SD, which keeps them sparse.
+preference <- function(wanted) {
+  rows <- table_of("choices")
+  head <- rows$head == "True"
+  columns <- grep("^source:", names(rows), value = TRUE)
+  sources <- setNames(paste0("source", seq_along(columns)), sub("^source:", "", columns))
+  x <- setNames(data.frame((rows[columns] == "True" & !head) + 0), sources)
+  x$head <- head + 0
+  varying <- names(x)[colSums(x) > 0]
+  for (name in c("position", "exact_match", "query_match", "question_match", "further_matches")) {
+    x[[name]] <- as.numeric(rows[[name]])
+  }
+  # A head row stands for other terms in each condition.
+  condition <- match(rows$condition, unique(rows$condition))
+  for (other in seq_len(max(condition))[-1]) x[[paste0("head", other)]] <- head * (condition == other)
+  first_of_choice <- match(rows$choice, rows$choice)
+  fixed <- names(x)[vapply(x, function(values) any(values != values[first_of_choice]), TRUE)]
+  d <- cbind(x, chosen = (rows$chosen == "True") + 0, rows[c("choice", "person", "question")],
+             row = paste(rows$question, head, rows$text))
+  formula <- sprintf(
+    "chosen ~ 0 + %s + (1 | choice) + diag(0 + %2$s | person) + diag(0 + %2$s | question) + (1 | row)",
+    paste(fixed, collapse = " + "), paste(varying, collapse = " + ")
+  )
+  free <- 2 * length(varying) + 1
+  fit <- glmmTMB::glmmTMB(
+    as.formula(formula), family = poisson, data = d, REML = TRUE,
+    start = list(theta = c(log(1000), rep(-1, free))), map = list(theta = factor(c(NA, 1:free)))
+  )
+  beta <- glmmTMB::fixef(fit)$cond
+  covariance <- as.matrix(vcov(fit)$cond)[names(beta), names(beta)]
+  t(mapply(function(first, second, enclosing) {
+    # A source that holds nearly all the terms of the other is the baseline of that pair.
+    weight <- function(source) (names(beta) == sources[[source]]) * (source != enclosing)
+    exp(contrast(weight(first) - weight(second), beta, covariance))
+  }, wanted$first, wanted$second, wanted$enclosing))
+}
+
+contrast <- function(weights, estimates, covariance) {
+  sum(weights * estimates) + c(0, -1, 1) * qnorm(0.975) * sqrt(drop(weights %*% covariance %*% weights))
+}
+
+# A linear mixed model with crossed subjects and questions, each of which may differ by condition.
+measure <- function(wanted) {
+  d <- table_of("attempts")
+  d$value <- as.numeric(d[[wanted$outcome[1]]])
+  d <- d[!is.na(d$value) & d$condition %in% c(wanted$first, wanted$second), ]
+  d <- aggregate(value ~ person + question + condition, d, mean)
+  d$condition <- factor(d$condition)
+  # A part that the design cannot tell from another is left to that other.
+  parts <- c("person", "question")
+  for (unit in parts) {
+    cells <- nrow(unique(d[c(unit, "condition")]))
+    if (cells > length(unique(d[[unit]])) && cells < nrow(d)) parts <- c(parts, paste0(unit, ":condition"))
+  }
+  formula <- paste("value ~ 0 + condition +", paste0("(1 | ", parts, ")", collapse = " + "))
+  fit <- suppressMessages(lme4::lmer(as.formula(formula), d))
+  t(mapply(function(first, second) {
+    weights <- (levels(d$condition) == first) - (levels(d$condition) == second)
+    contrast(weights, lme4::fixef(fit), as.matrix(vcov(fit)))
+  }, wanted$first, wanted$second))
+}
+
+# A questionnaire's scale: a paired t-test within subjects, and Welch's between them.
+item <- function(wanted) {
+  d <- table_of("ratings")
+  d <- d[d$item == wanted$outcome[1], ]
+  values <- tapply(as.numeric(d$value), d[c("person", "condition")], mean)
+  t(mapply(function(first, second, model) {
+    test <- t.test(values[, first], values[, second], paired = model == "paired")
+    c(mean(test$conf.int), test$conf.int)
+  }, wanted$first, wanted$second, wanted$model))
+}
+
+results <- read("results.csv")
+if (length(commandArgs(TRUE))) results <- results[results$outcome %in% commandArgs(TRUE), ]
+refitted <- matrix(NA, nrow(results), 3, dimnames = list(NULL, c("refit", "refit_low", "refit_high")))
+for (rows in split(seq_len(nrow(results)), paste(results$model, results$outcome))) {
+  fit <- switch(results$model[rows[1]], choices = preference, attempts = measure, item)
+  refitted[rows, ] <- signif(fit(results[rows, ]), 5)
+}
+shown <- c("outcome", "first", "second", "estimate", "low", "high")
+write.csv(cbind(results[shown], refitted), row.names = FALSE)

@@ -8,12 +8,16 @@ as bits, one look-up per feature does that for every tree at once.
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from esbi.core.errors import EsbiError
+
 MAX_LEAVES = 64
+_TRIAL_ROWS = 200
 _CELLS_AT_ONCE = 50_000  # Rows times trees; this many stay in the processor's cache.
 
 
@@ -32,7 +36,34 @@ class Trees:
 
     @classmethod
     def from_sklearn(cls, model: Any) -> "Trees":
-        """From a fitted HistGradientBoosting regressor or two-class classifier."""
+        """From a fitted HistGradientBoosting regressor or two-class classifier.
+
+        The trees are read from fields that scikit-learn may change, so the copy must prove
+        itself on rows that fall on either side of its thresholds.
+        """
+        try:
+            trees = cls._read(model)
+            rows = trees._trial_rows(model.n_features_in_)
+            expected = getattr(model, "decision_function", model.predict)(rows)
+            agrees = np.allclose(trees.raw(rows), expected)
+        except (AttributeError, IndexError, KeyError, TypeError):
+            agrees = False
+        if not agrees:
+            problem = f"ESBI cannot read the trees of scikit-learn {version('scikit-learn')}."
+            raise EsbiError(problem, "Upgrade ESBI, or install the version in constraints.txt.")
+        return trees
+
+    def _trial_rows(self, width: int) -> NDArray[np.float64]:
+        random = np.random.default_rng(0)
+        rows = random.normal(size=(_TRIAL_ROWS, width))
+        for feature in np.unique(self.feature).tolist():
+            cuts = self.threshold[(self.feature == feature) & np.isfinite(self.threshold)]
+            choices = np.concatenate([cuts, np.nextafter(cuts, np.inf), [np.nan]])
+            rows[:, feature] = random.choice(choices, _TRIAL_ROWS)
+        return rows
+
+    @classmethod
+    def _read(cls, model: Any) -> "Trees":
         if model.n_trees_per_iteration_ != 1 or model.is_categorical_ is not None:
             raise ValueError("Only one output and numeric features are supported")
         width = max(predictor.get_n_leaf_nodes() for (predictor,) in model._predictors)

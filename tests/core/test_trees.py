@@ -3,6 +3,7 @@ import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from threadpoolctl import threadpool_limits
 
+from esbi.core.errors import EsbiError
 from esbi.core.trees import Trees
 
 
@@ -53,3 +54,17 @@ def test_unsupported_models_are_refused():
     three = HistGradientBoostingClassifier(max_iter=1).fit(rows, np.digitize(target, [-1, 1]))
     with pytest.raises(ValueError, match="one output"):
         Trees.from_sklearn(three)
+
+
+def test_trees_whose_private_fields_have_changed_are_refused(monkeypatch):
+    rows, target = sample(0)
+    model = HistGradientBoostingClassifier(max_iter=5).fit(rows, target > 0)
+    # As if a later release scaled the leaves when it predicts, and then as if it renamed a field.
+    predict = model.decision_function
+    monkeypatch.setattr(model, "decision_function", lambda rows: predict(rows) * 0.9)
+    with pytest.raises(EsbiError, match="cannot read the trees of scikit-learn"):
+        Trees.from_sklearn(model)
+    monkeypatch.undo()
+    del model._baseline_prediction
+    with pytest.raises(EsbiError, match="cannot read the trees of scikit-learn"):
+        Trees.from_sklearn(model)

@@ -1,13 +1,12 @@
 """The shared task's files: lists of ids, and lines of an id, a tab and codes joined by "|"."""
 
-import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from esbi.core.errors import DataError
 from esbi.core.files import read_text, write_text
-from esbi.core.tables import from_spreadsheet, read_table, write_table
+from esbi.core.tables import read_table, split_cells, write_table
 
 Annotations = dict[str, list[str]]
 """Each document's codes, by its id."""
@@ -116,8 +115,8 @@ def _cells(text: str, only_ids: bool, path: Path, line: int) -> list[str]:
         return [cell.strip('"') for cell in text.split(maxsplit=1)]
     if separator and separator[0] == "|" and " " in text[: separator.start()].strip():
         return text.split(maxsplit=1)
-    try:
-        cells = next(csv.reader([text], delimiter=separator[0] if separator else "\t"), [])
-    except csv.Error as error:
-        raise DataError("The line is too long.", "Check the file.", path, line) from error
-    return [from_spreadsheet(cell.strip()) for cell in cells]
+    cells = split_cells(text, separator[0] if separator else "\t")
+    if cells is None:
+        problem = "The line has a quotation mark that is never closed, or is too long."
+        raise DataError(problem, "Check the file.", path, line)
+    return cells

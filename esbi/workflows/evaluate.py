@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from esbi.books.cache import study_book
 from esbi.books.fingerprint import book_digest
 from esbi.core.errors import StudyError
 from esbi.core.progress import Progress, silent
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 from esbi.terms.evaluation import Agreement, Evaluation, HumanIndex, evaluate_source
-from esbi.workflows.build import study_book
 
 _EXAMPLES = 8
 
@@ -17,11 +17,12 @@ _EXAMPLES = 8
 class Scores:
     headings: int
     entries: int
+    topics: int
     sources: list[Evaluation]
 
     def to_dict(self) -> dict[str, object]:
         return {
-            "index": {"headings": self.headings, "entries": self.entries},
+            "index": {"headings": self.headings, "entries": self.entries, "topics": self.topics},
             "sources": {scores.source: scores.to_dict() for scores in self.sources},
         }
 
@@ -46,6 +47,19 @@ class Scores:
             f"Heading F1: a source's best {self.headings:,} terms against the headings.",
             "All: every term of the source. Locators: the pages of the headings that it shares.",
             "Words: a term's mean length. Prep.: the terms with a preposition.",
+        ]
+        lines += [
+            "",
+            f"{'':{width + 11}}{'Entries with pages':>20}",
+            f"{'Source':{width}}  Topics F1       P     R    F1",
+            *(
+                f"{s.source:{width}} {s.topics_f1:10.3f}  {_cells(s.entries_with_pages)}"
+                for s in self.sources
+            ),
+            "",
+            f"Topics F1: a source's best {self.topics:,} terms against the headings,"
+            " each cut at its first comma.",
+            "Entries with pages: each locator of each term against those of nearly the same entry.",
         ]
         for scores in self.sources:
             for kind, missed in (
@@ -78,4 +92,4 @@ def evaluate_study(study: Study, progress: Progress = silent) -> Scores:
         remedy = "Give the index as a file, with book.index."
         raise study.mistake(["book", "file"], "has no index to score the terms against.", remedy)
     sources = [evaluate_source(build, source, index) for source in build.sources]
-    return Scores(len(index.headings), len(index.entries), sources)
+    return Scores(len(index.headings), len(index.entries), index.topics, sources)

@@ -10,11 +10,11 @@ from esbi.core.errors import BookError
 from esbi.core.progress import Progress, silent
 from esbi.nlp.pipeline import ensure_pipeline
 from esbi.nlp.tagging import tag_book
-from esbi.terms.sources.auto.entries import make_entries, suitable_length
+from esbi.terms.sources.auto.entries import make_entries
 from esbi.terms.sources.auto.entry import Entry
 from esbi.terms.sources.auto.model import shipped_model
 from esbi.terms.sources.auto.printing import as_html, as_rows, as_text
-from esbi.terms.sources.auto.ranking import Ranking, describe, rank
+from esbi.terms.sources.auto.ranking import Ranking, describe
 
 _STAGE = "Choosing the headings"
 
@@ -35,8 +35,8 @@ class MadeIndex:
 
 
 def ranked_headings(path: Path, progress: Progress = silent) -> list[str]:
-    """Every candidate heading, best first."""
-    return [heading for _, heading in _rank(path, progress)[1].distinct()]
+    """Every candidate topic, best first."""
+    return list(_rank(path, progress)[1].topics())
 
 
 def make_index(
@@ -44,9 +44,8 @@ def make_index(
 ) -> MadeIndex:
     """With `headings` 0, of a length that suits the book. If `selective`, with fewer locators."""
     book, ranking = _rank(path, progress)
-    progress(_STAGE, 0.7)
-    length = headings or suitable_length(book)
-    return MadeIndex(book, make_entries(ranking, shipped_model(), length, selective=selective))
+    progress(_STAGE, 0.3)
+    return MadeIndex(book, make_entries(ranking, headings, selective=selective))
 
 
 def _rank(path: Path, progress: Progress) -> tuple[Book, Ranking]:
@@ -60,7 +59,7 @@ def _rank(path: Path, progress: Progress) -> tuple[Book, Ranking]:
             "The text is not English prose.", "ESBI indexes English only.", path
         ) from error
     progress(_STAGE, 0)
-    ranking = rank(describe(tagged), shipped_model().headings)
-    if not len(ranking.order):
+    ranking = Ranking(describe(tagged), shipped_model())
+    if not len(ranking.described.found):
         raise BookError("The book has no words to index.", "Check that it is the right file.", path)
     return book, ranking

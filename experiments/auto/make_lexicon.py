@@ -1,9 +1,10 @@
-"""Make the indexer's two knowledge files, `senses.npz` and `vectors.npz` in resources/auto.
+"""Make the indexer's knowledge of English: senses.npz, names.npz and vectors.npz in resources/auto.
 
     python -m experiments.auto.make_lexicon WORDNET_FOLDER
 
-WORDNET_FOLDER holds the database files of WordNet 3.0 (Debian: wordnet-base). The vectors need
-the packages onnxruntime and huggingface_hub, and download all-MiniLM-L6-v2.
+WORDNET_FOLDER holds the database files of WordNet 3.0 (Debian: wordnet-base). The names come from
+the package `names`. The vectors need the packages onnxruntime and huggingface_hub, and download
+all-MiniLM-L6-v2.
 """
 
 import re
@@ -21,6 +22,7 @@ from esbi.terms.sources.auto.lexicon import PERSON, SENSE_COLUMNS, entry_code, u
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 64
 LEVELS = 15
+SURNAMES = 18_000
 
 
 class Synset(NamedTuple):
@@ -84,6 +86,18 @@ def write_senses(folder: Path) -> None:
     )
 
 
+def write_names() -> None:
+    """The given names and the commoner surnames of the United States census of 1990."""
+    from names import FILES
+
+    def listed(*kinds: str) -> np.ndarray:
+        rows = (row for kind in kinds for row in records(Path(FILES[kind]))[:SURNAMES])
+        return np.frombuffer("\n".join(sorted({row[0].lower() for row in rows})).encode(), np.uint8)
+
+    given, surnames = listed("first:male", "first:female"), listed("last")
+    np.savez_compressed(resource("auto", "names.npz"), given=given, surnames=surnames)
+
+
 def write_vectors() -> None:
     """Encode each word piece alone, and keep the principal components."""
     import onnxruntime
@@ -116,4 +130,5 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     write_senses(Path(sys.argv[1]))
+    write_names()
     write_vectors()

@@ -24,7 +24,7 @@ _BY_SUFFIX = {".tsv": Format.TSV, ".html": Format.HTML, ".htm": Format.HTML}
 def make_index(
     book: Annotated[Path, typer.Argument(metavar="BOOK", help="A book's file or folder.")],
     ranked: Annotated[
-        bool, typer.Option("--ranked", help="List every candidate heading instead, best first.")
+        bool, typer.Option("--ranked", help="List every candidate topic instead, best first.")
     ] = False,
     headings: Annotated[
         int | None,
@@ -37,7 +37,7 @@ def make_index(
         ),
     ] = None,
     selective: Annotated[
-        bool, typer.Option("--selective", help="Cite only each heading's main discussions.")
+        bool, typer.Option("--selective", help="Cite fewer pages: only the likeliest.")
     ] = False,
     form: Annotated[
         Format | None,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from esbi.core.book import IndexEntry
 from esbi.core.printed import PrintedEntry, PrintedLocator, PrintedReference
 from esbi.nlp.tagging import TaggedBook
-from esbi.terms.sources.human.references import References
+from esbi.terms.sources.references import References
 
 
 def as_printed(

@@ -2,7 +2,7 @@ import pytest
 
 from esbi.terms.sources.auto.entries import make_entries
 from esbi.terms.sources.auto.model import shipped_model
-from esbi.terms.sources.auto.ranking import describe, rank
+from esbi.terms.sources.auto.ranking import Ranking, describe
 
 FILLER = "We went on for a while, and then we stopped, because it was late and we were tired."
 PAGES = [
@@ -41,9 +41,6 @@ def sea(tag, sea_text):
 @pytest.fixture(scope="session")
 def index_of():
     def index_of(tagged, length=15, selective=False):
-        model = shipped_model()
-        return make_entries(
-            rank(describe(tagged), model.headings), model, length, selective=selective
-        )
+        return make_entries(Ranking(describe(tagged), shipped_model()), length, selective=selective)
 
     return index_of

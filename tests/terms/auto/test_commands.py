@@ -69,10 +69,12 @@ def test_evaluate_scores_each_source(book, tmp_path):
 
     (tmp_path / "study.toml").write_text(settings.format('index = "index.tsv"\n'))
     scores = json.loads(run("evaluate", tmp_path, "--json"))
-    assert scores["index"] == {"headings": 2, "entries": 2}
+    assert scores["index"] == {"headings": 2, "entries": 2, "topics": 2}
     assert list(scores["sources"]) == ["TT", "AUTO"]
     assert scores["sources"]["AUTO"]["headings"]["recall"] == 0.5
     assert scores["sources"]["AUTO"]["locators"]["f1"] == 1
+    assert scores["sources"]["AUTO"]["topics_f1"] == 0.5
+    assert scores["sources"]["AUTO"]["entries_with_pages"]["recall"] == 0.5
     assert "AUTO missed 1 of the headings:\n  Kraken" in run("evaluate", tmp_path)
 
     book.write_text("Another book altogether.")

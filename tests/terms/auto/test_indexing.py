@@ -2,21 +2,23 @@ import re
 from dataclasses import replace
 from itertools import compress
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from esbi.core.book import Book, Span
 from esbi.core.errors import StudyError
+from esbi.core.files import resource
 from esbi.nlp.tagging import TaggedBook
 from esbi.study.term_settings import TermSettings
 from esbi.terms.sources.auto import source
-from esbi.terms.sources.auto.features import heading_features
+from esbi.terms.sources.auto.entries import make_entries
 from esbi.terms.sources.auto.keys import phrase_key
 from esbi.terms.sources.auto.model import shipped_model
 from esbi.terms.sources.auto.printing import as_html, as_rows, as_text
-from esbi.terms.sources.auto.ranking import describe, rank
-from esbi.terms.sources.auto.text import key_code
+from esbi.terms.sources.auto.ranking import Ranking, describe, phrase_of
+from esbi.terms.sources.auto.text import phrase_code
 from esbi.terms.sources.auto.variants import abbreviates, solid
 from esbi.terms.sources.interface import Job
 
@@ -30,12 +32,25 @@ def people(tagged):
     return {person.inverted: int(found.counts[row]) for row, person in found.persons.items()}
 
 
-def test_the_shipped_model_has_an_input_for_each_feature(sea):
-    assert len(heading_features(describe(sea))) == len(shipped_model().headings.centre)
+def test_the_weights_are_matched_to_the_features_by_name(sea):
+    network = shipped_model().first_look
+    columns = Ranking(describe(sea), shipped_model()).first_features
+    assert (network.scores(dict(reversed(columns.items()))) == network.scores(columns)).all()
+    columns["rareness"] = columns.pop("rarity")
+    with pytest.raises(ValueError, match=r"trained again.*rareness.*rarity"):
+        network.scores(columns)
+
+
+def test_the_shipped_files_are_small_and_hold_no_pickle():
+    files = list(resource("auto", "model.npz").parent.glob("*.npz"))
+    assert 0 < sum(file.stat().st_size for file in files) < 15e6
+    for file in files:
+        with np.load(file, allow_pickle=False) as arrays:
+            assert all(array.dtype != object for array in arrays.values())
 
 
 def test_defined_terms_rank_above_passing_words(sea):
-    ranked = [text for _, text in rank(describe(sea), shipped_model().headings).distinct()]
+    ranked = list(Ranking(describe(sea), shipped_model()).topics())
     assert {"neap tide", "plankton", "fathometer"} <= set(ranked[:10])
     assert ranked.index("dinner") > 15
     assert len(set(map(phrase_key, ranked))) == len(ranked)
@@ -46,7 +61,7 @@ def test_a_candidates_code_is_that_of_its_key(sea):
     for row, code in enumerate(described.found.codes.tolist()):
         if row not in described.found.persons:
             phrase = sea.text(described.first[row], described.last[row] + 1)
-            assert code == key_code(phrase_key(phrase)), phrase
+            assert code == phrase_code(phrase), phrase
 
 
 def test_the_books_own_index_and_its_marks_are_never_read(sea, index_of):
@@ -68,7 +83,7 @@ def test_locators_are_ranges_where_a_topic_is_discussed(sea, index_of):
 
 
 def test_acronyms_and_synonyms_become_see_references(sea, index_of):
-    rows = {row.heading: row for row in as_rows(index_of(sea), sea.book)}
+    rows = {row.heading: row for row in as_rows(index_of(sea, 30), sea.book)}
     assert rows["MSL"].see == ("mean sea level",)
     assert rows["mean sea level (MSL)"].locators
     assert rows["echo sounder"].see == ("fathometer",)
@@ -100,27 +115,29 @@ def test_the_length_is_the_number_of_headings(sea, index_of, length):
     assert len(index_of(sea, length)) == length
 
 
-def test_a_heading_with_many_locators_gets_specific_subentries(tag, index_of):
-    topics = [
-        "Participation in a democracy is a duty. We study participation in a democracy.",
-        "Political participation is rare. Political participation takes time.",
-        "The cost of participation is high. Few can bear the cost of participation.",
-    ] * 3
-    quiet = "It was a long day, and we did not do much of what we had hoped to do."
+def test_a_phrase_is_filed_under_its_topic_unless_it_is_one_itself(tag):
     pages = [
-        page
-        for topic in topics
-        for page in (
-            f"This is called participation. Participation is a right. {topic}",
-            *[quiet] * 5,
-        )
+        "This is called participation. Participation is a right.",
+        "We study participation in a democracy. We like participation in a democracy.",
+        "Political participation is rare. They fear political participation.",
+        "The cost of participation is high. Few can bear the cost of participation.",
     ]
     tagged = tag("\n".join(f"{{{n}}}{page}" for n, page in enumerate(pages, 1)))
-    subentries = by_text(by_text(index_of(tagged, 1))["participation"].subentries)
-    democracy = subentries["in a democracy"]
-    assert democracy.phrase == "participation in a democracy"
-    assert [tagged.book.pages[pages.first].label for pages in democracy.ranges] == ["1", "19", "37"]
-    assert subentries["cost of"].phrase == "cost of participation"
+    ranking = Ranking(describe(tagged), shipped_model())
+    phrases = np.array([phrase_of(ranking.described, row) for row in ranking.shortlist])
+    wanted = {"participation": 3, "political participation": 2, "cost of participation": 1}
+    wanted["participation in a democracy"] = -1
+    ranking.scores = np.array([[wanted.get(phrase, -9)] * 2 for phrase in phrases], np.float32)
+    ranking.doubts = np.full(len(phrases), -9.0)
+    visits = ranking.visits
+    cited = (phrases[visits.phrases] != "participation") | (visits.pages == 0)
+    ranking.page_scores = np.where(cited, 2.0, -9.0).repeat(2).reshape(-1, 2)
+    assert as_text(make_entries(ranking, 2), tagged.book).splitlines() == [
+        "participation, 1. See also political participation",
+        "  cost of, 4",
+        "  in a democracy, 2",
+        "political participation, 3",
+    ]
 
 
 def test_a_persons_names_are_one_heading(tag):
@@ -138,9 +155,25 @@ def test_a_persons_names_are_one_heading(tag):
     }
 
 
-def test_a_book_that_uses_bare_surnames_is_indexed_by_them(tag):
-    tagged = tag("We owe it to Isaac Newton, and to Kepler, and also to Descartes and to Faraday.")
-    assert people(tagged) == {"Newton": 1}
+@pytest.mark.parametrize(
+    ("name", "filed"),
+    [
+        ("Martin Luther King Jr.", ["King, Martin Luther"]),
+        ("Guy L. Steele, Jr.,", ["Steele, Guy L."]),
+        ("Augustus De Morgan", ["De Morgan, Augustus"]),
+        ("Laura Bridgman", ["Bridgman, Laura"]),
+        ("G. Stanley Hall", ["Hall, G. Stanley"]),
+        ("John Bright", ["Bright, John"]),
+        ("Father Acosta", ["Acosta, Father"]),
+        ("San Domingo", []),
+        ("the U. S. Patent", []),
+        ("a heat of 60° C. Pasteur", []),
+    ],
+)
+def test_people_are_filed_by_surname_and_nothing_else_is(tag, index_of, name, filed):
+    tagged = tag(f"We owe it to {name} and to nobody else. It was {name} that we thanked.")
+    assert list(people(tagged)) == filed
+    assert not any("Jr" in entry.text for entry in index_of(tagged))
 
 
 @pytest.mark.parametrize(
@@ -180,6 +213,15 @@ def test_the_source_gives_placed_terms_and_no_code(make, sea_text):
     assert made.pages("MSL") == made.pages("mean sea level")
     assert made.terms["Thomas Young"].head == "Young"
     assert "read_depth" not in made.terms
+
+
+def test_the_build_keeps_the_index_as_it_is_printed(make, sea_text):
+    build = make(sea_text, "AUTO", auto={"headings": 30}).build
+    rows = build.printed["AUTO"]
+    by_heading = {row.heading: row for row in rows}
+    (locator,) = by_heading["neap tide"].locators
+    assert (locator.text, list(map(build.book.label_at, locator.contexts))) == ("2-3", ["2", "3"])
+    assert rows[by_heading["MSL"].references[0].entry].heading == "mean sea level (MSL)"
 
 
 def test_the_source_refuses_another_language(sea, tmp_path):

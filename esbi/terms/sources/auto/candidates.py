@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from esbi.core.build import Ints
 from esbi.nlp.tokens import Bools
-from esbi.terms.sources.auto.keys import phrase_key
 from esbi.terms.sources.auto.lexicon import Floats
 from esbi.terms.sources.auto.names import Person
 from esbi.terms.sources.auto.people import People, find_people
-from esbi.terms.sources.auto.text import Text, key_code, shifted
+from esbi.terms.sources.auto.text import Text, phrase_code, shifted
 
 MAX_TOKENS = 6
 _MAX_CONTENT_WORDS = 4
+_LINKS = "of and for in by on to from with 's ' de von van"
 
 
 @dataclass
@@ -100,6 +100,7 @@ def find_candidates(text: Text) -> Candidates:
     named = find_people(text)
     _claim_full_names(named, codes, firsts, lasts)
     outside = ~(named.in_name[firsts] & (named.in_name[lasts] | text.title[firsts]))
+    outside &= ~(named.in_name[firsts] & (text.initial | text.title)[firsts])
     outside &= ~named.in_name[lasts] | (named.codes[lasts] != 0)
     surnames = np.flatnonzero(named.codes)
     firsts, lasts = (np.concatenate([ends[outside], surnames]) for ends in (firsts, lasts))
@@ -113,7 +114,7 @@ def find_candidates(text: Text) -> Candidates:
 
 def _claim_full_names(named: People, codes: Ints, firsts: Ints, lasts: Ints) -> None:
     """Give people the mentions of their names in titles, where capitals show nothing."""
-    owners = {key_code(phrase_key(person.natural)): code for code, person in named.people.items()}
+    owners = {phrase_code(person.natural): code for code, person in named.people.items()}
     for at in np.flatnonzero(np.isin(codes, list(owners)) & (lasts > firsts)).tolist():
         if not named.codes[firsts[at] : lasts[at] + 1].any():
             named.codes[lasts[at]] = owners[int(codes[at])]
@@ -127,8 +128,9 @@ def _phrases(text: Text) -> tuple[Ints, Ints]:
     word = text.modifier | marked
     number = text.numeral & shifted(text.proper | text.is_any("of"), -1) & text.readable
     head = (text.noun | marked | (word & tagged.has_tag("VBG"))) & ~text.initial | number
-    link = text.is_any("of and for in by on to 's ' de von van") & shifted(text.noun, -1)
-    article = text.is_any("the a an") & shifted(link, -1)
+    doing = word & tagged.has_tag("VBG")
+    link = text.is_any(_LINKS) & shifted(text.noun | doing | marked, -1)
+    article = text.is_any("the a an") & shifted(link | doing, -1)
     inner = (word | number | link | article) & text.readable & ~tagged.opens_sentence
 
     single = text.content & ~text.initial & ~tagged.has_tag("RB", "RBR", "JJR", "CD") | marked
@@ -155,4 +157,8 @@ def _plausible(found: Candidates) -> Bools:
     whole = found.free_right & (found.free_left | (length == 2))
     set_off = marked[found.firsts] & (marked | text.numeral)[found.lasts]
     good = (length == 1) | (whole & simple) | (set_off & (found.free_right | (length == 2)))
+    # "Purification of fat" and "lime in bread", which an index may turn round.
+    linked = found.over_tokens(text.is_any("of in for 's")) > 0
+    plain = found.over_tokens(text.vague) == 0
+    good |= found.free_right & linked & plain & (found.over_tokens(text.content) <= 2 + whole)
     return (found.total(good) > 0) | (found.total(found.free_right) > 1)

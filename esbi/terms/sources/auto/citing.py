@@ -1,75 +1,82 @@
-"""Gives headings their locators, and breaks a long run of locators into sub-entries."""
+"""Turns the scores of pages into each phrase's locators."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
-from esbi.core.build import Ints
-from esbi.nlp.tokens import Bools
-from esbi.terms.sources.auto.entry import Entry, Range
-from esbi.terms.sources.auto.keys import phrase_key
-from esbi.terms.sources.auto.locators import Visits, discussed
+from esbi.terms.sources.auto.entry import Range
+from esbi.terms.sources.auto.model import COVERED, WORTH, expit
 from esbi.terms.sources.auto.ranking import Ranking
-from esbi.terms.sources.auto.subentries import Phraser
 
-MANY_LOCATORS = 7
-"""With so many, a reader would be left to try them one by one."""
-MOST_LOCATORS = 10
-"""Of those that no sub-entry explains."""
-_SHORT_RANGE = 3
+_WORTH_A_LOOK = 0.04
+_GOES_ON = 0.06
+_SHARE_OF_PEAK = 0.17
+"""A range takes in the next page if its chance is `_GOES_ON`, and this share of the best page's."""
+
+
+class Discussion(NamedTuple):
+    chance: float
+    """That an indexer would give it a locator."""
+    pages: Range
+
+
+class _Visit(NamedTuple):
+    worth: float
+    covered: float
+    position: int
 
 
 class Citing:
-    """A run is the positions of visits to consecutive pages."""
+    def __init__(self, ranking: Ranking) -> None:
+        visits, text = ranking.visits, ranking.described.found.text
+        book, chances = text.tagged.book, expit(ranking.page_scores)
+        self._numbering = [page.label.isdigit() for page in book.pages]
+        # Prefaces are not indexed, and a reader cannot turn to a page without a number.
+        if 2 * sum(self._numbering) > len(self._numbering):
+            chances[~np.array(self._numbering)[visits.pages]] /= 20
+        # "General" is no mention of "generality", though they have one stem.
+        chances[visits.total(visits.same_words) == 0] /= 3
+        self._bounds = np.searchsorted(visits.phrases, np.arange(len(visits.candidates) + 1))
+        self._pages, self._chances = visits.pages, chances
+        self._positions = text.tagged.starts[visits.best_tokens]
 
-    def __init__(
-        self, ranking: Ranking, entries: list[Entry], visits: Visits, chances: np.ndarray
-    ) -> None:
-        self._entries, self._visits, self._chances = entries, visits, chances
-        self._found = ranking.described.found
-        self._starts = self._found.text.tagged.starts
-        self._phraser = Phraser(ranking, {phrase_key(entry.text) for entry in entries})
-        self._bounds = np.append(visits.starts, len(visits.mentions))
+    def discussions(self, phrases: Sequence[int]) -> list[Discussion]:
+        """Of phrases that name one thing, the likeliest first. There is at least one."""
+        visits: defaultdict[int, _Visit] = defaultdict(lambda: _Visit(-1, 0, 0))
+        for phrase in phrases:
+            rows = slice(*self._bounds[phrase : phrase + 2])
+            columns = (
+                self._chances[rows, WORTH],
+                self._chances[rows, COVERED],
+                self._positions[rows],
+            )
+            for page, *visit in zip(
+                *(c.tolist() for c in (self._pages[rows], *columns)), strict=True
+            ):
+                visits[page] = max(visits[page], _Visit(*visit))
+        left, found = dict(visits), list[Discussion]()
+        for page in sorted(left, key=lambda page: -left[page].worth):
+            if found and visits[page].worth < _WORTH_A_LOOK:
+                break
+            if page in left:
+                found.append(self._take_range(page, left))
+        return sorted(found, reverse=True)
 
-    def cite(self, selective: bool) -> None:
-        """Fill in the entries' ranges and sub-entries."""
-        plain = discussed(self._visits, self._chances, selective)
-        for heading, runs in self._runs(plain).items():
-            if len(runs) >= MANY_LOCATORS:
-                for run in self._add_subentries(heading, runs):
-                    plain[run] = False
-        for heading, runs in self._runs(plain).items():
-            best = sorted(runs, key=lambda run: -self._chances[run].sum())[:MOST_LOCATORS]
-            self._entries[heading].ranges = sorted(map(self._range, best))
+    def _take_range(self, peak: int, left: dict[int, _Visit]) -> Discussion:
+        enough = max(_GOES_ON, _SHARE_OF_PEAK * left[peak].covered)
 
-    def _runs(self, chosen: Bools) -> dict[int, list[Ints]]:
-        rows, visits = np.flatnonzero(chosen), self._visits
-        apart = (np.diff(visits.pages[rows]) != 1) | (np.diff(visits.headings[rows]) != 0)
-        runs: defaultdict[int, list[Ints]] = defaultdict(list)
-        for run in filter(len, np.split(rows, np.flatnonzero(apart) + 1)):
-            runs[int(visits.headings[run[0]])].append(run)
-        return runs
+        def goes_on(page: int) -> bool:
+            alike = page in left and self._numbering[page] == self._numbering[peak]
+            return alike and left[page].covered >= enough
 
-    def _range(self, run: Ints, tokens: Ints | None = None) -> Range:
-        positions = self._starts[self._visits.best_tokens[run] if tokens is None else tokens]
-        pages = self._visits.pages
-        return Range(int(pages[run[0]]), int(pages[run[-1]]), tuple(positions.tolist()))
-
-    def _mentions(self, run: Ints) -> Ints:
-        return self._visits.mentions[self._bounds[run[0]] : self._bounds[run[-1] + 1]]
-
-    def _add_subentries(self, heading: int, runs: list[Ints]) -> list[Ints]:
-        """Sub-entries in the book's own words. Returns the runs that they took."""
-        subentries = self._phraser.subentries([self._mentions(run).tolist() for run in runs])
-        taken = []
-        # A lone sub-entry is no analysis.
-        for subheading, phrase, tokens in subentries if len(subentries) > 1 else ():
-            entry = Entry(subheading, phrase)
-            for at, uses in tokens.items():
-                run = runs[at]
-                used = np.searchsorted(self._visits.pages[run], self._visits.token_pages[uses])
-                taken.append(run if len(run) <= _SHORT_RANGE else run[used.min() : used.max() + 1])
-                firsts = np.array(uses)[np.unique(used, return_index=True)[1]]
-                entry.ranges.append(self._range(taken[-1], firsts))
-            self._entries[heading].subentries.append(entry)
-        return taken
+        first = last = peak
+        while goes_on(first - 1):
+            first -= 1
+        while goes_on(last + 1):
+            last += 1
+        taken = [left.pop(page) for page in range(first, last + 1)]
+        chance = 1 - prod(1 - visit.worth for visit in taken)
+        return Discussion(chance, Range(first, last, tuple(visit.position for visit in taken)))

@@ -116,6 +116,13 @@ def strong_cues(found: Candidates) -> dict[str, Bools]:
         & ~before(text.proper & ~text.title)
         & ~after(text.proper),
         "literal": text.literal[firsts],
+        "in_heading": text.in_heading[firsts] & free,
+        "opens_title": text.in_title[firsts] & lead[firsts],
+        "in_caption": text.in_caption[firsts] & free,
+        "opens_section": free
+        & ~text.in_title[firsts]
+        & (tagged.sentence_ids - tagged.sentence_ids[text.title_ends] < 2)[firsts],
+        "leads_passage": lead[firsts] & found.free_right & ~text.in_title[firsts],
     }
 
 
@@ -135,6 +142,7 @@ def weak_cues(found: Candidates) -> dict[str, np.ndarray]:
         "number": has_tag("CD"),
         "comma": is_any(", ;"),
         "stop": is_any("."),
+        "noun": text.noun,
         "and": is_any("and or"),
         "bracket": is_any("( ["),
         "verb": verb,
@@ -184,5 +192,12 @@ def weak_cues(found: Candidates) -> dict[str, np.ndarray]:
         "with_preposition": found.over_tokens(is_any("for in by on to")) > 0,
         "with_owner": found.over_tokens(has_tag("POS")) > 0,
         "with_article": found.over_tokens(is_any("the a an")) > 0,
+        "with_verb": found.over_tokens(verb) > 0,
+        "with_participle": found.over_tokens(has_tag("VBN")) > 0,
+        "with_gerund": found.over_tokens(has_tag("VBG")) > 0,
+        "with_vague": found.over_tokens(text.vague) > 0,
+        "passage_length": np.log(np.bincount(text.tagged.passage_ids))[
+            text.tagged.passage_ids[firsts]
+        ],
         "with_number": found.over_tokens(text.numeral) > 0,
     }

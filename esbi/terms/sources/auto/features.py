@@ -62,6 +62,10 @@ class Described:
         return strong_cues(self.found)
 
     @cached_property
+    def weak_cues(self) -> Columns:
+        return weak_cues(self.found)
+
+    @cached_property
     def typical(self) -> Ints:
         """For each candidate, a mention in the wording that best stands for it."""
         found, text, cues = self.found, self.found.text, self.cues
@@ -130,7 +134,7 @@ def heading_features(described: Described) -> Columns:
         columns[f"{name}_share"] = total / found.counts
     for name in _AT_FIRST_MENTION:
         columns[f"{name}_first"] = described.cues[name][found.starts]
-    columns |= {name: found.mean(values) for name, values in weak_cues(found).items()}
+    columns |= {name: found.mean(values) for name, values in described.weak_cues.items()}
     for group in (_spread, _spelling, _senses, _nesting, _meaning, _people, _debut, _aliases):
         columns |= group(described)
     columns["ever_only_emphasis"] = columns["only_emphasis"] > 0
@@ -258,15 +262,10 @@ def _meaning(described: Described) -> Columns:
     """How near the phrase is, in meaning, to the book's subject and to its own surroundings."""
     found, text, vectors = described.found, described.found.text, described.vectors
     by_word = text.meanings[0]
-    weight = text.noun * (text.rarity - 3).clip(0, 3)
-    totals = np.bincount(text.word_ids, weight, len(by_word))
+    totals = np.bincount(text.word_ids, text.topical_weight, len(by_word))
     subject = lexicon.unit(totals @ by_word)
     breadth = lexicon.unit(np.sqrt(totals) @ by_word)
-    nouns = np.flatnonzero(weight)
-    stretches = np.zeros((text.size // 300 + 1, by_word.shape[1]), np.float32)
-    used, starts = np.unique(nouns // 300, return_index=True)
-    weighted = by_word[text.word_ids[nouns]] * weight[nouns, None].astype(np.float32)
-    stretches[used] = lexicon.unit(np.add.reduceat(weighted, starts))
+    stretches = lexicon.unit(text.meaning_by(np.arange(text.size) // 300))
     nearness = np.einsum("ij,ij->i", vectors[found.owners], stretches[found.firsts // 300])
     return {
         "subject": vectors @ subject,
@@ -294,8 +293,7 @@ def _debut(described: Described) -> Columns:
     firsts = np.unique(text.stem_ids, return_index=True)[1][text.stem_ids]
     tokens, content = described.grid
     newest = np.where(content, firsts[tokens], 0).max(axis=1)
-    titles = np.maximum.accumulate(np.where(text.in_title, np.arange(text.size), 0))
-    since_title = np.log1p(found.firsts - titles[found.firsts])
+    since_title = np.log1p(found.firsts - text.title_ends[found.firsts])
     titled = np.bincount(text.stem_ids, text.in_title)[text.stem_ids] > 0
     unread = np.bincount(text.stem_ids, ~text.readable) / np.bincount(text.stem_ids)
     line = np.sort(text.stem_ids * 2 * text.size + np.arange(text.size))

@@ -1,4 +1,4 @@
-"""What the indexer knows of English before it opens a book: word senses and word vectors.
+"""What the indexer knows of English before it opens a book: word senses, names and word vectors.
 
 The files are made by `experiments/auto/make_lexicon.py`.
 """
@@ -6,6 +6,7 @@ The files are made by `experiments/auto/make_lexicon.py`.
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,6 +61,12 @@ def word_senses(folded_words: Sequence[str]) -> NDArray[np.uint8]:
         lasts = (folded_words[row].rpartition("-")[2] for row in rows)
         table[rows] = senses(last.removesuffix(ending) + singular for last in lasts)
     return table
+
+
+@cache
+def census_names(kind: Literal["given", "surnames"]) -> frozenset[str]:
+    with np.load(resource("auto", "names.npz")) as file:
+        return frozenset(file[kind].tobytes().decode().split())
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 from esbi.core.build import Ints
 from esbi.nlp.tokens import Bools
 from esbi.terms.sources.auto.names import Names, Naming, Person
-from esbi.terms.sources.auto.text import REPORTING_VERBS, Text, shifted
+from esbi.terms.sources.auto.text import Text, shifted
 
 
 class People(NamedTuple):
@@ -56,22 +56,7 @@ def find_people(text: Text) -> People:
                 code += 1
             codes[token] = code
     in_name |= codes != 0
-    if _prefers_surnames(text, names, len(people), in_name | beside_name):
-        bearers_of = Counter(person.surname for person in people.values())
-        people = {
-            code: Person(person.surname) if bearers_of[person.surname] == 1 else person
-            for code, person in people.items()
-        }
     return People(people, codes, in_name)
-
-
-def _prefers_surnames(text: Text, names: Names, named: int, taken: Bools) -> bool:
-    """Whether most people get no more than a surname, so that the index should do likewise."""
-    acts = shifted(text.is_any(REPORTING_VERBS) | text.tagged.has_tag("POS"), 1)
-    bare = (
-        text.proper & text.spelled(str.istitle) & ~taken & (names.famous | (names.unknown & acts))
-    )
-    return len(np.unique(text.word_ids[bare])) > named
 
 
 def _initials(given: tuple[str, ...]) -> str:

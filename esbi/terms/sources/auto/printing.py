@@ -1,7 +1,7 @@
 """An index in filing order, as plain text and as a web page."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from esbi.core.book import Book, IndexEntry, Locator
@@ -40,21 +40,25 @@ def _locator(book: Book, pages: Range, dash: str = "-") -> Locator:
     return Locator(f"{first}{dash}{last}" if last else first, first, last)
 
 
-def as_rows(entries: Iterable[Entry], book: Book) -> list[IndexEntry]:
-    """In the form that a book's own index is read into."""
-    rows = []
+def cited_rows(entries: Iterable[Entry], book: Book) -> Iterator[tuple[IndexEntry, list[Range]]]:
+    """Each line in the form that a book's own index is read into, with its locators' ranges."""
+
+    def locators(entry: Entry) -> tuple[Locator, ...]:
+        return tuple(_locator(book, pages) for pages in entry.ranges)
+
     for text, entry in filed(entries):
         if text != entry.text:
-            rows.append(IndexEntry(text, see=(entry.text,)))
+            yield IndexEntry(text, see=(entry.text,)), []
             continue
         also = tuple(sorted(entry.see_also, key=filing_order))
-        locators = tuple(_locator(book, pages) for pages in entry.ranges)
-        if locators or also:
-            rows.append(IndexEntry(_title(entry), locators=locators, see_also=also))
+        if entry.ranges or also:
+            yield IndexEntry(_title(entry), locators=locators(entry), see_also=also), entry.ranges
         for sub in sorted(entry.subentries, key=_sub_order):
-            locators = tuple(_locator(book, pages) for pages in sub.ranges)
-            rows.append(IndexEntry(_title(entry), sub.text, locators))
-    return rows
+            yield IndexEntry(_title(entry), sub.text, locators(sub)), sub.ranges
+
+
+def as_rows(entries: Iterable[Entry], book: Book) -> list[IndexEntry]:
+    return [row for row, _ in cited_rows(entries, book)]
 
 
 def _letter(heading: str) -> str:

@@ -1,181 +1,66 @@
-"""Says what each of a heading's many locators is about, in a phrase that the book has there."""
+"""Reads a phrase as a topic and an aspect of it: "mortar" and "strength of"."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from esbi.terms.sources.auto.keys import Key, phrase_key
-from esbi.terms.sources.auto.ranking import Ranking, spelled
-from esbi.terms.sources.auto.text import shifted
+from esbi.terms.sources.auto import lexicon
+from esbi.terms.sources.auto.features import Described
+from esbi.terms.sources.auto.ranking import phrase_of
 
-_LINKS = "of in for between among on during under with against as"
-_MOST_WORDS = 2
-
-
-class Wording(NamedTuple):
-    """Tokens round a mention of a heading."""
-
-    first: int
-    last: int
-    heading_first: int
-    heading_last: int
+_PREPOSITIONS = "of in for on by to from with"
 
 
-class Subentry(NamedTuple):
-    subheading: str
-    """As printed under the heading: "in a democracy"."""
-    phrase: str
-    """Standing alone: "participation in a democracy"."""
-    tokens: dict[int, list[int]]
-    """For each of its locators, by position, where the heading is in this phrase."""
+class Reading(NamedTuple):
+    topic: int
+    """A candidate."""
+    aspect: str
+    """As printed under the topic: "strength of", "in a democracy", "political"."""
+    turned: bool
+    """Whether the phrase opens with its aspect, and so would be filed where nobody looks."""
 
 
-class Phraser:
-    def __init__(self, ranking: Ranking, headings: Collection[Key]) -> None:
-        self._found, self._headings = ranking.described.found, headings
-        text = self._text = self._found.text
-        tagged = text.tagged
-        self._joined = (~tagged.opens_sentence & text.readable).tolist()
-        telling = ~text.vague & text.spelled(lambda word: len(word) > 2)
-        self._modifier = (text.modifier & telling & ~tagged.has_tag("JJS")).tolist()
-        self._noun = (text.noun & telling).tolist()
-        self._any_modifier, self._any_noun = text.modifier.tolist(), text.noun.tolist()
-        self._link, self._of = text.is_any(_LINKS).tolist(), text.is_any("of").tolist()
-        self._adjective = (
-            tagged.has_tag("JJ") | (text.share_by_word(tagged.has_tag("JJ")) > 0.5)
-        ).tolist()
-        self._proper = text.proper.tolist()
-        self._after_and = shifted(text.is_any("and or"), -1).tolist()
-        self._article = text.is_any("a an the").tolist()
-        self._goes_on = (shifted(text.is_any("of and or") | tagged.has_tag("POS"), 1)).tolist()
-        self._weight = (1 + 2 * text.in_title + text.emphasised).tolist()
+class Aspects:
+    def __init__(self, described: Described) -> None:
+        self._described, text = described, described.found.text
         self._running = np.concatenate([[0], text.codes.cumsum()])
-        merit = -np.log(ranking.ranks / len(ranking.order) + 0.007)
-        self._merits = dict(zip(self._found.codes.tolist(), merit.tolist(), strict=True))
-        self._repeated = set(self._found.codes[self._found.counts > 1].tolist())
+        self._preposition = text.is_any(_PREPOSITIONS)
+        self._article, self._joint = text.is_any("a an the"), text.is_any("and 's '")
+        self._gerund = text.tagged.has_tag("VBG")
 
-    def subentries(self, locators: Sequence[Sequence[int]]) -> list[Subentry]:
-        """For a heading whose locators are given as their mentions. Each gets one at most."""
-        uses: list[Counter[int]] = [Counter() for _ in locators]
-        wordings: defaultdict[int, dict[int, list[Wording]]] = defaultdict(dict)
-        for number, mentions in enumerate(locators):
-            for mention in mentions:
-                for wording in self._around(mention):
-                    code = self._code(wording.first, wording.last)
-                    uses[number][code] += self._weight[wording.first]
-                    wordings[code].setdefault(number, []).append(wording)
-        chosen: defaultdict[int, dict[int, list[Wording]]] = defaultdict(dict)
-        for number, counts in enumerate(uses):
-            merits = {
-                code: self._merit(code, wordings[code][number][0], count, len(wordings[code]))
-                for code, count in counts.items()
-            }
-            for code in sorted(merits, key=lambda code: -merits[code]):
-                wording = wordings[code][number][0]
-                key = phrase_key(self._text.tagged.text(wording.first, wording.last + 1))
-                if merits[code] >= 2 and key not in self._headings:
-                    chosen[code][number] = wordings[code][number]
-                    break
-        return [self._subentry(found) for found in chosen.values()]
-
-    def _code(self, first: int, last: int) -> int:
-        return int(self._running[last + 1] - self._running[first])
-
-    def _merit(self, code: int, wording: Wording, uses: int, locators: int) -> float:
-        """A phrase that is repeated, or is much like a term, or adds a word that is."""
-        added = [
-            self._merits.get(self._code(token, token), 0)
-            for token in range(wording.first, wording.last + 1)
-            if self._any_modifier[token]
-            and not wording.heading_first <= token <= wording.heading_last
-        ]
-        linked = any(self._link[wording.first : wording.last])
-        repeated = np.log(uses) + 0.5 * np.log(locators)
-        return 1.2 * repeated + 0.6 * self._merits.get(code, 0) + 0.4 * max(added) + 0.7 * linked
-
-    def _around(self, mention: int) -> Iterator[Wording]:
-        """Such as "direct participation", "participation in a club", "cost of participation"."""
-        found = self._found
-        first, last = int(found.firsts[mention]), int(found.lasts[mention])
-        if not self._any_noun[last]:
+    def readings(self, candidate: int) -> Iterator[Reading]:
+        """None for a name, which is not taken apart."""
+        described, text = self._described, self._described.found.text
+        first, last = int(described.first[candidate]), int(described.last[candidate])
+        if first == last or candidate in described.found.persons:
             return
-        if found.free_left[mention] and found.free_right[mention]:
-            yield from self._linked(first, last)
-        elif found.free_left[mention]:
-            compound = self._phrase_end(last + 1) == last + 1 and not self._adjective[last]
-            if compound and self._is_set(first, last + 1):
-                yield Wording(first, last + 1, first, last)
-        elif found.free_right[mention]:
-            start = self._phrase_start(first)
-            if (
-                start is not None
-                and start < first
-                and not self._after_and[start]
-                and self._is_set(start, last)
-            ):
-                yield Wording(start, last, first, last)
-
-    def _linked(self, first: int, last: int) -> Iterator[Wording]:
-        if self._at(self._link, last + 1) and self._joined[last + 1]:
-            after = last + 2 + self._at(self._article, last + 2)
-            end = self._phrase_end(after)
-            # What follows a name is mostly the sentence's business: "met Lincoln in Boston".
-            if end is not None and self._is_set(first if self._proper[last] else after, end):
-                yield Wording(first, end, first, last)
-        link = first - 1 - self._at(self._article, first - 1)
-        if not (self._at(self._of, link) and self._at(self._noun, link - 1)) or self._goes_on[last]:
+        words = phrase_of(described, candidate).split(" ")
+        if self._preposition[first:last].any() and lexicon.senses([" ".join(words)]).any():
+            return  # "Calculus of variations" is one word, in effect.
+        named = words[0][0].isupper() and words[-1][0].isupper()
+        if named or len(words) != last - first + 1 or self._joint[first:last].any():
             return
-        start = self._phrase_start(link - 1)
-        if start is None or not self._is_set(start, link - 1):
-            start = link - 1
-        # "Sherman of Connecticut" says nothing of Connecticut.
-        named = self._proper[link - 1] and not self._is_set(start, last)
-        if all(self._joined[link : first + 1]) and not named:
-            yield Wording(start, last, first, last)
 
-    def _is_set(self, first: int, last: int) -> bool:
-        """A word, or a phrase that the book has more than once."""
-        return first == last or self._code(first, last) in self._repeated
+        def reading(start: int, end: int, aspect: list[str], turned: bool) -> Iterator[Reading]:
+            code = self._running[end + 1 : end + 2] - self._running[start]
+            topic = int(described.found.find(code)[0])
+            # "Generality" is not the topic of "general rule".
+            same = text.lemma_ids[described.last[topic]] == text.lemma_ids[end]
+            if topic >= 0 and same and (text.noun[end] or self._gerund[end]):
+                yield Reading(topic, " ".join(aspect), turned)
 
-    @staticmethod
-    def _at(flags: list[bool], token: int) -> bool:
-        return 0 <= token < len(flags) and flags[token]
-
-    def _phrase_start(self, token: int) -> int | None:
-        """Where the modifiers before the token start, unless they are vague or too many."""
-        start = token
-        while self._at(self._any_modifier, start - 1) and self._joined[start]:
-            start -= 1
-            if token - start > _MOST_WORDS or not self._modifier[start]:
-                return None
-        return start
-
-    def _phrase_end(self, token: int) -> int | None:
-        """The last noun of the short, whole noun phrase that starts at the token."""
-        end = token
-        while self._at(self._any_modifier, end) and self._joined[end]:
-            if end - token >= _MOST_WORDS or not self._modifier[end]:
-                return None
-            end += 1
-        return (
-            end - 1 if end > token and self._noun[end - 1] and not self._goes_on[end - 1] else None
-        )
-
-    def _subentry(self, wordings: dict[int, list[Wording]]) -> Subentry:
-        text = self._text
-        first, last, heading_first, heading_last = max(
-            chain.from_iterable(wordings.values()),
-            key=lambda wording: bool(text.shows_case[wording.first] & ~text.capital[wording.first]),
-        )
-        phrase = spelled(text, first, last)
-        parts = phrase.split(" ")
-        size = text.tagged.text(heading_first, heading_last + 1).count(" ") + 1
-        if first < heading_first:
-            kept = parts[: -size - self._article[heading_first - 1]]
+        links = np.flatnonzero(self._preposition[first:last]).tolist()
+        if links:
+            link = first + links[0]
+            yield from reading(
+                link + 1 + self._article[link + 1], last, words[: links[0] + 1], True
+            )
+            # "Consciousness to the brain" is what is left of "relation of consciousness to…".
+            if words[links[0]] != "to":
+                yield from reading(first, link - 1, words[links[0] :], False)
+        elif self._article[first + 1]:
+            yield from reading(first + 2, last, words[:1], True)
         else:
-            kept = parts[size:] if self._link[heading_last + 1] else parts
-        tokens = {at: [use.heading_first for use in uses] for at, uses in wordings.items()}
-        return Subentry(" ".join(kept) or phrase, phrase, tokens)
+            for start in range(first + 1, last + 1):
+                yield from reading(start, last, words[: start - first], False)

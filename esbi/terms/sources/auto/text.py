@@ -3,12 +3,13 @@
 import hashlib
 import re
 from collections.abc import Callable, Collection
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from esbi.core.book import Kind
 from esbi.core.build import Ints
+from esbi.core.plurals import number_key
 from esbi.core.words import FUNCTION_WORDS, fold, words
 from esbi.nlp.tagging import TaggedBook
 from esbi.nlp.tokens import Bools
@@ -17,17 +18,18 @@ from esbi.terms.sources.auto.keys import phrase_key
 from esbi.terms.sources.auto.lexicon import Floats
 
 TITLES = frozenset(
-    """admiral archbishop baron bishop capt captain cardinal col colonel commodore count dr duke
-    earl emperor gen general gov governor herr hon judge justice king lady lieut lieutenant lord
-    madame major messrs miss mm mr mrs ms pope president prince prof professor queen rev secretary
-    senator sir""".split()
+    """abbe aunt comte father signor uncle
+    admiral archbishop baron bishop capt captain cardinal col colonel commodore count doctor dr
+    duke earl emperor gen general gov governor herr hon judge justice king lady lieut lieutenant
+    lord madame major marshal messrs miss mm mr mrs ms pope president prince prof professor queen
+    rev secretary senator sir""".split()
 )
 REPORTING_VERBS = """says said remarks remarked states stated writes wrote believes argued argues
     found showed shows shown observed observes informs describes described discovered invented
     proposed introduced suggested developed published thinks"""
 _EMPTY_WORDS = FUNCTION_WORDS | frozenset(
     """all also another any both each either etc et al every few i.e e.g ibid many more most much
-    neither one ones other others own same several some such very viz
+    neither one ones other others own same several some such very viz cf esq jr jun sr
     two three four five six seven eight nine ten""".split()
 )
 _VAGUE = """january february march april june july august september october november december
@@ -45,8 +47,15 @@ _WORDLIKE = re.compile(r"[^\W_](?:[\w.'’&/+‐‑-]*[\w.+#])?")
 _ADDRESS = re.compile(r"^www\b|\.(?:com|org|edu|net|gov|html?)\b")
 _INITIALS = re.compile(r"(?:[A-Z]\.){1,3}")
 _NUMERAL = re.compile(r"[IVX]{1,4}\.?|\d{1,4}")
+_NUMBERING = re.compile(r"[\d.§()]+|[a-z]\.?")
 _DOLLAR_MATHS = re.compile(r"\$[^$\n]{0,200}?[\\^_={][^$\n]{0,200}\$|\$\w\$|\\[A-Za-z]+")
+_NOTE_MARK = re.compile(r"(?<=[^\W\d_][a-z]{2})[.,;:]?(?:[⁰¹²³⁴-⁹*†‡]+|\[\d+\]?)(?=\s|$)")
 _LONGEST_WORD = 40
+
+
+def unmarked(phrase: str) -> str:
+    """Without the marks that send a reader to a note."""
+    return _NOTE_MARK.sub("", phrase)
 
 
 def shifted(values: np.ndarray, by: int) -> np.ndarray:
@@ -59,8 +68,14 @@ def shifted(values: np.ndarray, by: int) -> np.ndarray:
     return moved
 
 
-def key_code(stems: Collection[str]) -> int:
-    return sum(int.from_bytes(hashlib.blake2b(s.encode(), digest_size=6).digest()) for s in stems)
+@lru_cache(200_000)
+def _stem_code(stem: str) -> int:
+    return int.from_bytes(hashlib.blake2b(stem.encode(), digest_size=6).digest())
+
+
+def phrase_code(phrase: str) -> int:
+    """A number that is the same for phrases with the same stems, and is the sum of its words'."""
+    return sum(map(_stem_code, phrase_key(fold(phrase))))
 
 
 class Text:
@@ -70,16 +85,16 @@ class Text:
         self.tagged = tagged
         self.size = len(tagged.tags)
         numbers: dict[str, int] = {}
-        plain = (fold(spelling).removesuffix(".") or "." for spelling in tagged.spellings)
+        self._spellings = list(map(unmarked, tagged.spellings))
+        plain = (fold(word).removesuffix(".") or "." for word in self._spellings)
         ids = np.array([numbers.setdefault(word, len(numbers)) for word in plain], np.int64)
         self.vocabulary = list(numbers)
         """The distinct words, folded, without an abbreviation's full stop."""
         self._numbers = numbers
         self.word_ids: Ints = ids[tagged.spelling_ids]
         self.word_counts = np.bincount(self.word_ids, minlength=len(numbers))
-        keys = [phrase_key(word) for word in self.vocabulary]
-        self.codes: Ints = np.array([key_code(key) for key in keys], np.int64)[self.word_ids]
-        """Summed over a phrase, these are equal where `phrase_key` is."""
+        codes = np.array(list(map(phrase_code, self.vocabulary)), np.int64)
+        self.codes: Ints = codes[self.word_ids]
         self.stem_ids: Ints = np.unique(self.codes, return_inverse=True)[1]
 
     def is_any(self, wanted: str | Collection[str]) -> Bools:
@@ -90,7 +105,7 @@ class Text:
         return chosen[self.word_ids]
 
     def spelled(self, test: Callable[[str], object]) -> Bools:
-        return self.tagged.per_token(bool(test(word)) for word in self.tagged.spellings)
+        return self.tagged.per_token(map(bool, map(test, self._spellings)))
 
     def share_by_word(self, flags: Bools, among: Bools | None = None) -> Floats:
         """For each token, how often the same word has the flag."""
@@ -117,7 +132,8 @@ class Text:
         open_ended[passages[closes & self.spelled(lambda word: word[-1].isalpha())]] = True
         opens_well = np.zeros_like(open_ended)
         opens_well[passages[self.opens_passage & ~self.spelled(lambda w: w[0].islower())]] = True
-        return self.in_heading | (short & (open_ended & opens_well)[passages]) | self._in_run_in
+        like_one = (short & (open_ended & opens_well)[passages]) | self._in_run_in
+        return self.in_heading | (like_one & ~self.in_caption)
 
     @cached_property
     def _in_run_in(self) -> Bools:
@@ -127,11 +143,38 @@ class Text:
         closing = marked & ~shifted(marked, 1) & (stop | shifted(stop | dash, 1))
         tokens = np.arange(self.size)
         opening = np.maximum.accumulate(np.where(self.opens_passage, tokens, 0))
-        plain = np.maximum.accumulate(np.where(marked, -1, tokens))
+        wording = np.where(self.spelled(_NUMBERING.fullmatch), -1, tokens)
+        numbering = np.maximum.accumulate(wording) < opening
+        plain = np.maximum.accumulate(np.where(marked | numbering, -1, tokens))
+        closing &= ~numbering
         ends = ((closing & (plain < opening)) | (stop & shifted(dash, 1))) & (tokens - opening < 12)
         titles = np.full(len(self.tagged.book.passages), -1)
         titles[self.tagged.passage_ids[ends]] = tokens[ends]
         return tokens <= titles[self.tagged.passage_ids]
+
+    @cached_property
+    def in_caption(self) -> Bools:
+        """In the first sentences of a passage that opens "Fig. 3" or the like."""
+        label = self.opens_passage & self.is_any("fig figs figure plate table diagram map")
+        label &= (
+            shifted(self.numeral, 1)
+            | shifted(self.numeral, 2)
+            | shifted(self.tagged.has_tag("CD"), 1)
+        )
+        tokens = np.arange(self.size)
+        opening = np.maximum.accumulate(np.where(self.opens_passage, tokens, 0))
+        return label[opening] & (tokens - opening < 20)
+
+    @cached_property
+    def title_ends(self) -> Ints:
+        """The last token of the latest title, or 0."""
+        return np.maximum.accumulate(np.where(self.in_title, np.arange(self.size), 0))
+
+    @cached_property
+    def pages(self) -> Ints:
+        """Positions in `Book.pages`."""
+        starts = [page.start for page in self.tagged.book.pages]
+        return np.searchsorted(starts, self.tagged.starts, "right") - 1
 
     @cached_property
     def opens_passage(self) -> Bools:
@@ -169,6 +212,22 @@ class Text:
     @cached_property
     def usually_capital(self) -> Bools:
         return self.share_by_word(~self.capital, self.shows_case) < 0.3
+
+    @cached_property
+    def common_word(self) -> Bools:
+        """Mostly in lower case where case shows, or never there and no name to WordNet."""
+        senses = lexicon.by_column(self.senses)
+        ordinary = ((senses["listed"] > 0) & (senses["capitalised"] == 0))[self.word_ids]
+        unseen = self.share_by_word(self.shows_case) == 0
+        return np.where(unseen, ordinary, self.share_by_word(~self.capital, self.shows_case) > 0.6)
+
+    @cached_property
+    def unseen_name(self) -> Bools:
+        """Only where case does not show, as in the note "Walker, op. cit.", but like a name."""
+        senses = {name: row[self.word_ids] for name, row in lexicon.by_column(self.senses).items()}
+        like = (senses["listed"] == 0) | (senses["surname"] > 0) | (senses["capitalised"] > 0)
+        like |= self.is_any(lexicon.census_names("surnames")) & shifted(self.is_any(", 's"), 1)
+        return like & (self.share_by_word(~self.capital) == 0) & ~self.in_title
 
     @cached_property
     def vague(self) -> Bools:
@@ -248,3 +307,22 @@ class Text:
         parts, firsts = self._parts
         vectors, pieces = lexicon.word_vectors(parts)
         return lexicon.unit(np.add.reduceat(vectors, firsts)), np.add.reduceat(pieces, firsts)
+
+    @cached_property
+    def topical_weight(self) -> Floats:
+        return (self.noun * (self.rarity - 3).clip(0, 3)).astype(np.float32)
+
+    def meaning_by(self, stretches: Ints) -> Floats:
+        """The summed vectors of each stretch's nouns, given each token's stretch."""
+        by_word, nouns = self.meanings[0], np.flatnonzero(self.topical_weight)
+        sums = np.zeros((stretches[-1] + 1, by_word.shape[1]), np.float32)
+        used, starts = np.unique(stretches[nouns], return_index=True)
+        weighted = by_word[self.word_ids[nouns]] * self.topical_weight[nouns, None]
+        sums[used] = np.add.reduceat(weighted, starts)
+        return sums
+
+    @cached_property
+    def lemma_ids(self) -> Ints:
+        """The same for the two numbers of a word."""
+        keys = [number_key(word.replace("-", "")) for word in self.vocabulary]
+        return np.unique(np.array(keys, object), return_inverse=True)[1][self.word_ids]

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from esbi.core.words import WORD, content_words, fold
+from esbi.core.plurals import number_key
+from esbi.core.words import content_words, words
 from esbi.terms.sources.auto.candidates import Candidates
 from esbi.terms.sources.auto.keys import LINKING_WORDS
 from esbi.terms.sources.auto.text import shifted
@@ -38,8 +39,8 @@ def acronyms(found: Candidates) -> dict[int, int]:
 
 def acronym_spelling(found: Candidates, short: int, long_form: str) -> tuple[str, float]:
     """The acronym as the book writes it, and its share of a candidate that may also hold "Mac"."""
-    words = found.text.tagged.words
-    uses = Counter(words[at].removesuffix("s") for at in found.firsts[found.mentions(short)])
+    spelled = found.text.tagged.words
+    uses = Counter(spelled[at].removesuffix("s") for at in found.firsts[found.mentions(short)])
     spelling = max(
         uses,
         key=lambda word: (abbreviates(word, long_form), word[1:] != word[1:].lower(), uses[word]),
@@ -50,7 +51,7 @@ def acronym_spelling(found: Candidates, short: int, long_form: str) -> tuple[str
 def abbreviates(acronym: str, phrase: str) -> bool:
     """Whether each word gives its first letter, in order, and any other letters are inside them."""
     letters = "".join(filter(str.isalpha, acronym.removesuffix("s").lower()))
-    parts = WORD.findall(fold(phrase))
+    parts = words(phrase)
     spelt = {0}  # How many of the letters the words so far can account for.
     for word in parts:
         reached = {at + 1 for at in spelt if letters[at : at + 1] == word[0]}
@@ -65,6 +66,9 @@ def synonyms(found: Candidates) -> Iterator[tuple[int, int]]:
     text = found.text
     whole = np.flatnonzero(found.free_left & found.free_right & text.noun[found.lasts])
     whole = whole[found.over_tokens(~text.modifier)[whole] == 0]
+    # In "this method" and "Newton's method", the name is more than the noun.
+    partial = shifted(text.is_any("this these that those such its their of 's '"), -1)
+    whole = whole[~partial[found.firsts[whole]]]
     ending = dict(zip(found.lasts[whole].tolist(), found.owners[whole].tolist(), strict=True))
     starting = dict(zip(found.firsts[whole].tolist(), found.owners[whole].tolist(), strict=True))
     cue = text.is_any("also") & shifted(text.is_any("called known termed"), 1)
@@ -81,6 +85,9 @@ def synonyms(found: Candidates) -> Iterator[tuple[int, int]]:
 
 
 def solid(heading: str) -> str:
-    """The same for "file system" and "filesystems", or for "behaviour" and "behavior"."""
-    letters = "".join(WORD.findall(fold(heading))).removesuffix("s")
+    """The same for "file system" and "filesystems", "fungi" and "fungus", "colour" and "color"."""
+    parts = [word for word in words(heading) if word not in LINKING_WORDS] or words(heading)
+    singular = (word if word.endswith("sis") else number_key(word) for word in parts)
+    letters = re.sub("[ao]e(?=.)", "e", "".join(singular))
+    letters += re.sub(r"[^+#]", "", heading)
     return re.sub(r"(?<=...)is(?=ation|ing|ed?$)", "iz", re.sub(r"(?<=...)our", "or", letters))

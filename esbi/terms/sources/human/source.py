@@ -8,10 +8,11 @@ from esbi.core.progress import reporting
 from esbi.core.words import WORD
 from esbi.terms.account import Finding, Kind
 from esbi.terms.placing import Placer, Query
+from esbi.terms.sources.as_printed import as_printed
 from esbi.terms.sources.human.locating import Locating
-from esbi.terms.sources.human.references import References, targets
 from esbi.terms.sources.human.worded import worded
 from esbi.terms.sources.interface import Job, Phrase
+from esbi.terms.sources.references import References, targets
 
 
 def printed(entry: IndexEntry) -> str:
@@ -48,6 +49,7 @@ def phrases(job: Job) -> list[Phrase]:
                 report("locator", number, f"{locator.text or locator.anchor}: {fault}")
         if not any(located[number]) and not targets(entry):
             located[number].append(by_words(number, queries[number]))
+    job.printed[job.name] = as_printed(entries, located, tagged)
     own = [list(chain.from_iterable(lists)) for lists in located]
 
     references = References(entries, tagged.concordance.stems)

@@ -83,7 +83,7 @@ def test_locators_are_ranges_where_a_topic_is_discussed(sea, index_of):
 
 
 def test_acronyms_and_synonyms_become_see_references(sea, index_of):
-    rows = {row.heading: row for row in as_rows(index_of(sea, 30), sea.book)}
+    rows = {row.heading: row for row in as_rows(index_of(sea, 30), sea.book)[::-1]}
     assert rows["MSL"].see == ("mean sea level",)
     assert rows["mean sea level (MSL)"].locators
     assert rows["echo sounder"].see == ("fathometer",)

@@ -144,7 +144,7 @@ class _Draft:
         key, other_key = subject.key, other.key
         fewer, more = sorted(self._counts[[subject.candidate, other.candidate]])
         # "Brie" is "Brie cheese" if the book seldom has the one without the other.
-        held = (key < other_key or other_key < key) and 2 * fewer >= more
+        held = (key < other_key or other_key < key) and 4 * fewer >= 3 * more
         held &= not (subject.entry.surname or other.entry.surname)
         return held or (subject.score < _OWN_RIGHT and nearly_same(key, other_key))
 

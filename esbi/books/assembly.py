@@ -7,10 +7,12 @@ from dataclasses import replace
 from esbi.books.bounds import UNBOUNDED, Bounds, keep_body
 from esbi.books.builder import BookBuilder
 from esbi.books.contents import strip_contents
+from esbi.books.laying_out import lay_out
 from esbi.books.line_ends import LineEnds
 from esbi.books.note_marks import CITES, return_notes
 from esbi.books.notes import lift_bracketed_notes
 from esbi.books.paragraphs import CELL_BORDER, Anchor, Document, Fragment, PageMark, Paragraph
+from esbi.books.pictures import PictureStore
 from esbi.books.printed_index.entries import merge_entries
 from esbi.books.printed_index.section import take_indexes
 from esbi.books.titles import BIBLIOGRAPHY, NOTES, names_a_part
@@ -23,7 +25,9 @@ _CITATION = re.compile(
 )
 
 
-def assemble(document: Document, bounds: Bounds = UNBOUNDED) -> Book:
+def assemble(
+    document: Document, bounds: Bounds = UNBOUNDED, store: PictureStore | None = None
+) -> Book:
     paragraphs, entries, remarks = take_index(document, bounds)
     keep_body(paragraphs, bounds)
     strip_contents(paragraphs)
@@ -38,6 +42,7 @@ def assemble(document: Document, bounds: Bounds = UNBOUNDED) -> Book:
     for paragraph in _rejoined(paragraphs):
         _write(paragraph, builder, line_ends)
     book = builder.finish()
+    lay_out(book, builder.marks, store)
     _drop_false_pages(book)
     _resolve_links(book)
     _trust_links(book)
@@ -84,12 +89,14 @@ def _write(paragraph: Paragraph, builder: BookBuilder, line_ends: LineEnds) -> N
             if piece.text.strip():
                 # Without a mark between them, two cells would read as one phrase.
                 if border:
-                    builder.add(" · ")
+                    builder.separate(" · ")
                 begun, border = True, False
             text = piece.text if paragraph.kind is Kind.CODE else line_ends.mend(piece.text)
             builder.add(text, piece.emphasis and paragraph.kind is not Kind.HEADING, piece.literal)
         elif isinstance(piece, PageMark):
             builder.page(piece.label)
+        elif piece.mark:
+            builder.mark(piece.mark)
         else:
             builder.anchor(piece.name)
 
@@ -163,6 +170,12 @@ def _rejoined(paragraphs: list[Paragraph]) -> list[Paragraph]:
 
 def _append(paragraph: Paragraph, marks: list[PageMark | Anchor], rest: Paragraph) -> None:
     pieces = list(rest.pieces)
+    while isinstance(closing := paragraph.pieces[-1], Anchor) and closing.mark:
+        marks = [closing, *marks]
+        paragraph.pieces.pop()
+    while isinstance(opening := pieces[0], Anchor) and opening.mark:
+        marks = [*marks, opening]
+        pieces.pop(0)
     last, first = paragraph.pieces[-1], pieces[0]
     if isinstance(last, Fragment) and isinstance(first, Fragment) and last.text.endswith("-"):
         # The page turned inside a word, whose second half goes back to join the first.

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from esbi.books.layout_marks import LayoutMark, PlacedMark
 from esbi.core.book import Book, IndexEntry, Kind, Page, Passage, Span
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
@@ -30,6 +31,8 @@ class BookBuilder:
         self._gap = ""
         self._next_pages: list[str] = []
         self._next_anchors: list[str] = []
+        self.marks: list[PlacedMark] = []
+        self._next_marks: list[PlacedMark] = []
 
     def begin(self, kind: Kind = Kind.PROSE, level: int = 0) -> None:
         """End the passage so far. One with no text leaves no trace."""
@@ -57,7 +60,7 @@ class BookBuilder:
         else:
             self._write(self._gap)
         start = self._length
-        if self._next_pages or self._next_anchors:
+        if self._next_pages or self._next_anchors or self._next_marks:
             self._settle_marks(start)
         self._write(body)
         self._gap = after
@@ -77,9 +80,22 @@ class BookBuilder:
         else:
             self._anchors.setdefault(name, self._length - 1)
 
+    def mark(self, mark: LayoutMark) -> None:
+        self.marks.append(placed := PlacedMark(mark, self._length))
+        self._next_marks.append(placed)
+
+    def separate(self, sign: str) -> None:
+        """Add a sign that belongs to no cell, so that the marks go on waiting."""
+        waiting, self._next_marks = self._next_marks, []
+        self.add(sign)
+        self._next_marks = waiting
+
     def finish(self) -> Book:
         self.begin()
         self._next_pages.clear()
+        for placed in self._next_marks:
+            placed.after = self._length
+        self._next_marks.clear()
         self._settle_marks(max(self._length - 1, 0))
         return Book(
             self.title,
@@ -105,5 +121,8 @@ class BookBuilder:
         self._pages += [Page(label, offset) for label in self._next_pages]
         for name in self._next_anchors:
             self._anchors.setdefault(name, offset)
+        for placed in self._next_marks:
+            placed.after = offset
+        self._next_marks.clear()
         self._next_pages.clear()
         self._next_anchors.clear()

@@ -10,8 +10,9 @@ from pathlib import Path
 import esbi.books
 from esbi.books.audit.whole import audit
 from esbi.books.bounds import UNBOUNDED, Bounds, SettingError
+from esbi.books.pictures import PictureStore
 from esbi.books.printed_index.table import is_table
-from esbi.books.reading import read_book
+from esbi.books.reading import picture_files, read_book
 from esbi.core.book import AuditFinding, Book, IndexEntry, Kind, Locator, Page, Passage, Span
 from esbi.core.files import write_text
 from esbi.core.layout import Layout
@@ -25,9 +26,18 @@ def study_book(study: Study, digest: str, progress: Progress = silent) -> Book:
     index = study.path(settings.index) if settings.index else None
     progress("Reading the book", 0)
     bounds = Bounds(*(getattr(settings, name) for name in Bounds._fields))
-    read = partial(audited_book, study.path(settings.file), index, progress, bounds, settings.order)
+    path, pictures = study.path(settings.file), study.pictures_folder
+    read = partial(
+        audited_book, path, index, progress, bounds, settings.order, PictureStore(pictures)
+    )
+    # The digest leaves the pictures out, as builds that had none must stay current.
+    changes = [
+        (file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in picture_files(path)
+    ]
+    digest += hashlib.sha256(repr(changes).encode()).hexdigest()[:8]
     try:
-        return cached_book(study.cache_folder, digest, read)
+        book = cached_book(study.cache_folder, digest, read)
+        return book if all((pictures / name).is_file() for name in book.layout.files) else read()
     except SettingError as error:
         raise study.mistake(["book", error.setting], error.rest, error.remedy) from error
 
@@ -38,9 +48,10 @@ def audited_book(
     progress: Progress = silent,
     bounds: Bounds = UNBOUNDED,
     order: Sequence[str] = (),
+    store: PictureStore | None = None,
 ) -> Book:
     """As `read_book`, with the audit's findings."""
-    book = read_book(path, index_path, progress, bounds, order)
+    book = read_book(path, index_path, progress, bounds, order, store)
     book.audit = audit(book, index_path is not None and is_table(index_path))
     return book
 

@@ -170,7 +170,7 @@ def with_own_anchors(document: Document, name: str) -> Document:
 
     for paragraph in document.paragraphs:
         paragraph.pieces = [
-            Anchor(own(p.name))
+            p._replace(name=own(p.name))
             if isinstance(p, Anchor)
             else p._replace(link=own(p.link))
             if isinstance(p, Fragment) and p.link

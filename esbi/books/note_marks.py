@@ -228,7 +228,7 @@ def _rest_of_note(paragraphs: list[Paragraph], start: int, next_note: int) -> ra
 
 def _is_plain(paragraph: Paragraph) -> bool:
     return paragraph.kind is not Kind.HEADING and all(
-        isinstance(piece, Fragment) for piece in paragraph.pieces
+        isinstance(piece, Fragment) or piece[0] == "" for piece in paragraph.pieces
     )
 
 

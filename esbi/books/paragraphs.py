@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from esbi.books.layout_marks import LayoutMark
 from esbi.core.book import IndexEntry, Kind
 from esbi.core.shifts import Shift, shifted
 
@@ -28,6 +29,8 @@ class PageMark(NamedTuple):
 
 class Anchor(NamedTuple):
     name: str
+    mark: LayoutMark | None = None
+    """One that has a mark has no name."""
 
 
 Piece = Fragment | PageMark | Anchor

@@ -1,9 +1,11 @@
 """The way into this package: a file or a folder in, a Book or its index out."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
+from urllib.parse import unquote
 
 from esbi.books import folder
 from esbi.books.assembly import assemble, take_index
@@ -14,6 +16,7 @@ from esbi.books.formats.archives import MAX_TEXT_BYTES, read_source
 from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.styles import style_sheet_files
 from esbi.books.paragraphs import Document
+from esbi.books.pictures import PICTURE_SUFFIXES, PictureStore
 from esbi.books.printed_index.section import whole_file_index
 from esbi.books.printed_index.table import TABLE_SUFFIXES, is_table, read_index_table, with_pages
 from esbi.core.book import Book, IndexEntry
@@ -38,6 +41,10 @@ BOOK_SUFFIXES = tuple(_READERS)
 INDEX_SUFFIXES = (*TABLE_SUFFIXES, *BOOK_SUFFIXES)
 
 _FORMATS = "PDF, EPUB, HTML, LaTeX, DOCX, Markdown or plain text (.txt)"
+_PICTURE_ADDRESS = re.compile(
+    rb"""(?:(?:src|data|xlink:href)=["']?|\]\(<?|\]: )([^"'<>:?\n]{1,200}?(?i:%s))\b"""
+    % "|".join(map(re.escape, PICTURE_SUFFIXES)).encode()
+)
 _STAGE = "Reading the book"
 
 
@@ -47,12 +54,13 @@ def read_book(
     progress: Progress = silent,
     bounds: Bounds = UNBOUNDED,
     order: Sequence[str] = (),
+    store: PictureStore | None = None,
 ) -> Book:
     """The book, with the index in `index_path` if that is given, else with its own if any.
 
-    `order` names the files of a folder that are to be read.
+    `order` names the files of a folder that are to be read. Pictures are kept in `store`.
     """
-    book = assemble(_whole_document(path, progress, bounds, order), bounds)
+    book = assemble(_whole_document(path, progress, bounds, order), bounds, store)
     book.title = book.title or folder.title_from_name(path)
     if not any(character.isalpha() for character in book.text):
         problem = (
@@ -105,6 +113,35 @@ def book_files(path: Path) -> list[Path]:
     if path.is_file() and path.suffix.lower() in _HTML_SUFFIXES:
         return [path, *style_sheet_files(path, path.parent)]
     return [path]
+
+
+def picture_files(path: Path) -> list[Path]:
+    """The pictures that the book's files name, so far as they are inside its folder."""
+    root = path if path.is_dir() else path.parent
+    found: dict[Path, None] = {}
+    sources = [file for file in book_files(path) if file.suffix.lower() == ".tex"]
+    if sources:
+        # Macros may put a figure's name together, so any file that the source mentions is taken.
+        named = set(
+            re.findall(
+                r"[\w.+-]+",
+                " ".join(read_source(file).decode("utf-8", "replace") for file in sources),
+            )
+        )
+        figures = folder.folder_files(root, (*PICTURE_SUFFIXES, ".pdf"))
+        found |= {f: None for f in figures if named & {f.stem, f.name} and f.stem != path.stem}
+    for page in folder.folder_files(path, _LINKABLE_SUFFIXES) if path.is_dir() else [path]:
+        if page.suffix.lower() in _LINKABLE_SUFFIXES and page.is_file():
+            addresses = dict.fromkeys(_PICTURE_ADDRESS.findall(read_source(page)))
+            names = (unquote(address.decode("utf-8", "replace")) for address in addresses)
+            found |= {
+                Path(os.path.normpath(page.parent / name)): None
+                for name in names
+                if "\0" not in name
+            }
+    return [
+        file for file in found if file.is_file() and file.resolve().is_relative_to(root.resolve())
+    ]
 
 
 def file_order(path: Path, order: Sequence[str], progress: Progress = silent) -> dict[str, bool]:

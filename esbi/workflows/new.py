@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from esbi.books.reading import book_files, read_book
+from esbi.books.reading import book_files, picture_files, read_book
 from esbi.core.book import Book
 from esbi.core.errors import StudyError
 from esbi.core.files import replacing
@@ -41,7 +41,12 @@ def new_study(
     settings = Settings(
         title=book.title,
         book=BookSettings(
-            file=_bring(book_file, book_files(book_file), folder / "book", folder),
+            file=_bring(
+                book_file,
+                [*book_files(book_file), *picture_files(book_file)],
+                folder / "book",
+                folder,
+            ),
             index=_bring(index_file, [index_file], folder / "index", folder) if index_file else "",
         ),
         terms=TermSettings(sources=list(sources)),

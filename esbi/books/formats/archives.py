@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from esbi.books.pictures import MAX_PICTURE_BYTES
 from esbi.core.errors import BookError
-from esbi.core.files import read_bytes
+from esbi.core.files import MAX_FILE_BYTES, read_bytes
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
 MAX_TEXT_BYTES = 50_000_000
-"""Of text and markup in one book, once unpacked. Pictures are never unpacked."""
+"""Of text and markup in one book, once unpacked."""
 MAX_LINES_AND_TAGS = 2_000_000
 
 _NAME_IS_UTF8 = 1 << 11
@@ -55,7 +56,7 @@ class Archive:
 
     def __init__(self, path: Path, form: str) -> None:
         self.path, self._form = path, form
-        self._unpacked = self._lines_and_tags = 0
+        self._unpacked = self._picture_bytes = self._lines_and_tags = 0
         data = read_bytes(path)
         if data.startswith(b"\xd0\xcf\x11\xe0"):
             problem = "The file has a password, or is in Word's old format."
@@ -92,6 +93,23 @@ class Archive:
         self._lines_and_tags += _lines_and_tags(data)
         _refuse_too_many(self._lines_and_tags, self.path)
         return data
+
+    def picture(self, name: str) -> bytes:
+        """Nothing if it is missing, damaged or too large."""
+        member = self._members.get(_plain(name))
+        packings = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        if (
+            not member
+            or member.file_size > MAX_PICTURE_BYTES
+            or member.compress_type not in packings
+        ):
+            return b""
+        self._picture_bytes += member.file_size
+        try:
+            with self._zip.open(member) as file:
+                return file.read(member.file_size) if self._picture_bytes < MAX_FILE_BYTES else b""
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+            return b""
 
     def xml(self, name: str) -> "_Element":
         from lxml import etree

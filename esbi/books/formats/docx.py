@@ -9,6 +9,7 @@ from lxml import etree
 from esbi.books.formats.archives import Archive
 from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.docx_fields import bookmark_end, index_mark
+from esbi.books.formats.docx_layout import DocxLayout, own_elements
 from esbi.books.formats.docx_styles import Style, attribute, is_on, number_in, read_styles, styled
 from esbi.books.formats.page_marks import roman, split_printed_marks
 from esbi.books.formats.symbol_fonts import from_symbol_font
@@ -57,16 +58,6 @@ def read_docx(file: BookFile) -> Document:
     return document
 
 
-def _own(parent: etree._Element, tag: str) -> list[etree._Element]:
-    """Its cells or paragraphs, also those inside content controls and other wrappers."""
-    walk = etree.iterwalk(parent, events=("start",), tag=f"{{*}}{tag}")
-    found = []
-    for _, element in walk:
-        walk.skip_subtree()
-        found.append(element)
-    return found
-
-
 def _break_before(section: etree._Element | None) -> str:
     return "" if section is None else attribute(section.find("{*}type"))
 
@@ -84,6 +75,7 @@ class _Reader:
         sections = [s for s in root.iter("{*}sectPr") if not s.getparent().tag.endswith("Change")]
         self._following = dict(pairwise(sections))
         self.sets_page_numbers = any(attribute(s.find("{*}pgNumType"), "start") for s in sections)
+        self._layout = DocxLayout(archive, root)
         self.contents: list[str] = []
         self.entries: list[IndexEntry] = []
         self._paragraphs: list[Paragraph] = []
@@ -107,8 +99,8 @@ class _Reader:
         walk = etree.iterwalk(root, events=("start",), tag=("{*}p", "{*}tr", "{*}sectPr"))
         for _, element in walk:
             tag = etree.QName(element).localname
-            cells = _own(element, "tc") if tag == "tr" else []
-            paragraphs = [_own(cell, "p") for cell in cells] or [[element]]
+            cells = own_elements(element, "tc") if tag == "tr" else []
+            paragraphs = [own_elements(cell, "p") for cell in cells] or [[element]]
             if tag == "sectPr":
                 walk.skip_subtree()
                 self._end_section(element)
@@ -156,7 +148,10 @@ class _Reader:
             list(self._page_break()) if is_on(first.find("{*}pPr/{*}pageBreakBefore")) else []
         )
         for paragraph in paragraphs:
-            pieces += [*([] if paragraph is first else [CELL_BORDER]), *self._pieces(paragraph)]
+            pieces += [] if paragraph is first else [CELL_BORDER]
+            pieces += [Anchor("", mark) for mark in self._layout.before(paragraph)]
+            pieces += self._pieces(paragraph)
+            pieces += [Anchor("", mark) for mark in self._layout.after(paragraph)]
         paragraph = Paragraph(
             pieces, kind, indent=style.indent, in_index=style.name.startswith("index")
         )
@@ -196,6 +191,8 @@ class _Reader:
             if tag in _SKIPPED:
                 walk.skip_subtree()
                 self._asides += [element] if tag == "txbxContent" else []
+            elif tag in ("blip", "imagedata"):
+                yield Anchor("", self._layout.picture(element))
             elif tag == "den":
                 yield Fragment("/", literal=True)
             elif tag == "r":

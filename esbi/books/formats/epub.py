@@ -42,7 +42,7 @@ def read_epub(book: BookFile) -> Document:
     document = Document([], " ".join((package.findtext(".//{*}title") or "").split()))
     for chapter in dict.fromkeys(chapters):
         markup = decode_markup(archive.read(chapter), path)
-        paragraphs = html_document(markup, chapter, path, style_sheet).paragraphs
+        paragraphs = html_document(markup, chapter, path, style_sheet, archive.picture).paragraphs
         for paragraph in paragraphs if guide.get(chapter) == "index" else ():
             paragraph.in_index = True
         document.paragraphs += paragraphs

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
@@ -15,11 +15,14 @@ from lxml import etree
 from esbi.books.formats import html_roles
 from esbi.books.formats.archives import read_source
 from esbi.books.formats.book_file import BookFile
+from esbi.books.formats.html_layout import TAGS as LAYOUT_TAGS
+from esbi.books.formats.html_layout import HtmlLayout
 from esbi.books.formats.html_roles import short_text
 from esbi.books.formats.mathml import formula_text
 from esbi.books.formats.page_marks import split_printed_marks
 from esbi.books.formats.plain_text import looks_like_code, text_paragraphs
 from esbi.books.formats.styles import StyleSheet, style_sheet_files, style_sheet_of
+from esbi.books.layout_marks import LayoutMark
 from esbi.books.note_marks import CITES
 from esbi.books.paragraphs import (
     CELL_BORDER,
@@ -30,6 +33,7 @@ from esbi.books.paragraphs import (
     Paragraph,
     Piece,
 )
+from esbi.books.pictures import picture_bytes
 from esbi.core.book import Kind
 from esbi.core.errors import BookError
 from esbi.core.files import decode_markup
@@ -51,10 +55,19 @@ def read_html(file: BookFile) -> Document:
     sheets = {sheet.name: read_source(sheet).decode("latin-1") for sheet in files}
     markup = decode_markup(read_source(path), path)
     document = html_document(
-        markup, name, path, lambda sheet: sheets.get(posixpath.basename(sheet), "")
+        markup,
+        name,
+        path,
+        lambda sheet: sheets.get(posixpath.basename(sheet), ""),
+        partial(picture_beside, file),
     )
     split_printed_marks(document.paragraphs)
     return document
+
+
+def picture_beside(file: BookFile, name: str) -> bytes:
+    root = file.path.parents[file.name.count("/")]
+    return picture_bytes(root / name, root)
 
 
 def parse_html(markup: str, path: Path) -> etree._Element:
@@ -72,15 +85,24 @@ def parse_html(markup: str, path: Path) -> etree._Element:
 
 
 def html_document(
-    markup: str, name: str, path: Path, style_sheet: Callable[[str], str] = lambda file: ""
+    markup: str,
+    name: str,
+    path: Path,
+    style_sheet: Callable[[str], str] = lambda file: "",
+    picture: Callable[[str], bytes] = lambda file: b"",
 ) -> Document:
-    """`name` is what links call this file; `style_sheet` gives the CSS in a file that it names."""
+    """`name` is what links call this file; `style_sheet` and `picture` read those it names."""
     root = parse_html(markup, path)
     hrefs = (href.partition("?")[0] for href in root.xpath("//link[@rel='stylesheet']/@href"))
     css = [style_sheet(file) for file in dict.fromkeys(link_target(href, name) for href in hrefs)]
     css += [style.text or "" for style in root.iter("style")]
     main = root.xpath("//main | //*[@role='main']")
-    walk = _Walk(name, path, style_sheet_of("\n".join(css)))
+    walk = _Walk(
+        name,
+        path,
+        style_sheet_of("\n".join(css)),
+        HtmlLayout(lambda address: picture(link_target(address.partition("?")[0], name))),
+    )
     title = " ".join((root.findtext("head/title") or "").split())
     document = Document(walk.paragraphs_of(main[0] if len(main) == 1 else root), title)
     if any("\\(" in p.text or "\\[" in p.text or "\\begin{" in p.text for p in document.paragraphs):
@@ -136,7 +158,8 @@ class _State(NamedTuple):
 
 
 class _Walk:
-    def __init__(self, name: str, path: Path, styles: StyleSheet) -> None:
+    def __init__(self, name: str, path: Path, styles: StyleSheet, layout: HtmlLayout) -> None:
+        self._layout = layout
         self._name, self._path, self._styles = name, path, styles
         self._paragraphs: list[Paragraph] = []
         self._pieces: list[Piece] = [Anchor(name)]
@@ -202,6 +225,8 @@ class _Walk:
         page = self._mark(element, names)
         # A page break's own text is its number, unless it wraps the whole page.
         is_folio = html_roles.is_folio(element, names, page)
+        if tag in LAYOUT_TAGS and not (is_folio or style.hidden):
+            self._note(self._layout.opening(element))
         if (
             is_folio
             or style.hidden
@@ -230,6 +255,8 @@ class _Walk:
         return True
 
     def _close(self, element: etree._Element) -> None:
+        if element.tag in ("td", "th"):
+            self._note(self._layout.closing(element))
         if self._states[-1].is_paragraph:
             self._end_paragraph()
         self._states.pop()
@@ -245,6 +272,10 @@ class _Walk:
         for name in dict.fromkeys(filter(None, (element.get("id"), element.get("name")))):
             self._pieces.append(Anchor(normalize("NFC", f"{self._name}#{name}")))
         return label
+
+    def _note(self, mark: LayoutMark | None) -> None:
+        if mark is not None:
+            self._pieces.append(Anchor("", mark))
 
     def _space(self, element: etree._Element, names: frozenset[str], indent: float) -> None:
         """The breaks and indents that an inline element stands for."""

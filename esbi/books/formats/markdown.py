@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from string import punctuation
@@ -12,7 +13,7 @@ from markdown_it.token import Token
 
 from esbi.books.formats.archives import read_source
 from esbi.books.formats.book_file import BookFile
-from esbi.books.formats.html import html_document
+from esbi.books.formats.html import html_document, picture_beside
 from esbi.books.formats.page_marks import split_printed_marks
 from esbi.books.formats.plain_text import FORMULA
 from esbi.books.note_marks import CITES
@@ -72,7 +73,12 @@ def read_markdown(file: BookFile) -> Document:
             token.attrSet("id", _heading_id(inline.content))
         elif token.type == "paragraph_open":
             _keep_lines(inline)
-    document = html_document(parser.renderer.render(tokens, parser.options, {}), name, path)
+    document = html_document(
+        parser.renderer.render(tokens, parser.options, {}),
+        name,
+        path,
+        picture=partial(picture_beside, file),
+    )
     document.title = title[1] if title else ""
     document.paragraphs = [_extended(paragraph, name) for paragraph in document.paragraphs]
     document.entries = [

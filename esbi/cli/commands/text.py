@@ -1,5 +1,7 @@
 """`esbi text`."""
 
+from collections import Counter
+
 import typer
 
 from esbi.cli.console import AsJson, StudyFolder, print_json, say
@@ -23,13 +25,18 @@ def text(folder: StudyFolder, as_json: AsJson = False) -> None:
         book = study_book(study, book_digest(study))
         say("This is the text that the next `esbi build` will give subjects.")
     pages = [
-        (page.label, book.text[slice(*book.page_span(number))].strip())
-        for number, page in enumerate(book.pages)
+        {"page": page.label, "text": book.text[slice(*book.page_span(n))].strip()}
+        for n, page in enumerate(book.pages)
     ]
+    figures = Counter(book.page_at(picture.at) for picture in book.layout.pictures if picture.file)
+    tables = Counter(
+        page
+        for grid in book.layout.grids
+        for page in range(book.page_at(grid.start), book.page_at(grid.end - 1) + 1)
+    )
     if as_json:
-        # Pictures are left out, and a table is shown as rows of text.
         print_json(
-            [{"page": page, "text": text, "figures": 0, "tables": 0} for page, text in pages]
+            [page | {"figures": figures[n], "tables": tables[n]} for n, page in enumerate(pages)]
         )
     else:
-        print("\n\n".join(f"--- Page {page} ---\n{text}" for page, text in pages))
+        print("\n\n".join(f"--- Page {page['page']} ---\n{page['text']}" for page in pages))

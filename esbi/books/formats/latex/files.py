@@ -2,10 +2,13 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from esbi.books.formats.latex.input import MAX_CHARACTERS
 from esbi.books.formats.latex.interpreter import Command, Interpreter
+from esbi.books.layout_marks import PictureMark
+from esbi.books.pictures import picture_bytes
 from esbi.core.errors import BookError
 from esbi.core.files import read_text
 
@@ -76,6 +79,20 @@ def _package(tex: Interpreter, command: str) -> None:
                 tex.plain(read_text(path, MAX_CHARACTERS), file=path)
 
 
+def _picture(tex: Interpreter, _: str) -> None:
+    tex.input.skip("*[[")
+    name = _file_name(tex)
+    endings = ("", ".png", ".jpg", ".jpeg", ".pdf", ".svg")
+    path = _find(
+        tex, *(f"{folder}{name}{end}" for folder in tex.picture_folders for end in endings)
+    )
+    tex.output.mark(PictureMark(partial(picture_bytes, path, tex.root.parent) if path else bytes))
+
+
+def _picture_folders(tex: Interpreter, _: str) -> None:
+    tex.picture_folders = ["", *re.findall(r"\{([^{}]*)\}", tex.input.argument())[:20]]
+
+
 def _bibliography(tex: Interpreter, _: str) -> None:
     tex.input.argument()
     if path := _find(tex, f"{tex.root.stem}.bbl"):
@@ -97,6 +114,8 @@ COMMANDS: dict[str, Command] = {
         RequirePackage""".split(),
         _package,
     ),
+    "includegraphics": _picture,
+    "graphicspath": _picture_folders,
     "bibliography": _bibliography,
     "IfFileExists": _if_exists,
     "InputIfFileExists": _if_exists,

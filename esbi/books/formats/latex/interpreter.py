@@ -10,6 +10,7 @@ from pathlib import Path
 from esbi.books.formats.latex.input import MAX_NESTING, Input
 from esbi.books.formats.latex.output import Output, Style
 from esbi.books.formats.latex.symbols import LAYOUT_COMMANDS, symbols
+from esbi.books.layout_marks import CellEnd, CellStart, TableMark
 from esbi.core.book import IndexEntry, Kind
 from esbi.core.errors import BookError
 from esbi.core.progress import Progress
@@ -40,6 +41,8 @@ class Group:
     on_close: Callable[[], None] | None = None
     by_macro: bool = False
     items: int = 0
+    table: TableMark | None = None
+    """If it is one; `items` then counts its rows."""
 
 
 class Interpreter:
@@ -82,6 +85,7 @@ class Interpreter:
         self.not_conditionals: set[str] = set()
         self.begun: list[Path | None] = []
         """The file of each document environment that is open."""
+        self.picture_folders = [""]
         self.division = "main"
         self.short_verbs = ""
         self.opened: set[Path] = set()
@@ -255,6 +259,16 @@ class Interpreter:
 
         return resume
 
+    def next_cell(self, between: Callable[[], None], rows: int = 0, columns: int = 1) -> None:
+        """If a table is the innermost environment, its next cell starts after `between`."""
+        group = next((group for group in reversed(self.groups) if group.opener != "{"), None)
+        if group and group.table and columns == 1:
+            self.output.mark(CellEnd())
+        between()
+        if group and group.table:
+            group.items += rows
+            self.output.mark(CellStart(group.table, group.items, columns))
+
     def mathematics(self, displayed: bool) -> Style:
         kind = Kind.FORMULA if displayed else self.style.kind
         return self.style._replace(kind=kind, math=True, literal=True, emphasis=False, case="")
@@ -295,6 +309,6 @@ class Interpreter:
         elif text in "^_" and self.style.math:
             self.write_shifted(Shift(text))
         elif text == "&":
-            self.write(" " if self.style.math else " | ")
+            self.next_cell(lambda: self.write(" " if self.style.math else " | "))
         else:
             self.write(" " if text == "~" else text)

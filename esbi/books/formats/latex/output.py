@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from esbi.books.layout_marks import LayoutMark
 from esbi.books.paragraphs import Anchor, Fragment, Paragraph, Piece
 from esbi.core.book import Kind
 
@@ -90,6 +91,12 @@ class Output:
 
     def anchor(self, name: str) -> None:
         self._anchors.append(Anchor(name))
+
+    def mark(self, mark: LayoutMark) -> None:
+        if self._open:
+            self._open.items.append(Anchor("", mark))
+        else:
+            self.passages.append(OpenParagraph(Kind.PROSE, 0, [Anchor("", mark)]))
 
     def settle_anchors(self) -> None:
         if self._open and self._anchors:

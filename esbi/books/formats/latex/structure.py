@@ -6,6 +6,7 @@ from string import ascii_lowercase, ascii_uppercase
 from esbi.books.formats.latex.interpreter import Command, Group, Interpreter
 from esbi.books.formats.latex.output import Style
 from esbi.books.formats.latex.pictures import DRAWING
+from esbi.books.layout_marks import CellEnd, CellStart, PictureMark, TableMark
 from esbi.core.book import Kind
 
 _SECTIONS = ("part", "chapter", "section", "subsection", "subsubsection")
@@ -120,7 +121,7 @@ def _line_break(tex: Interpreter, name: str) -> None:
     else:
         opener = next((g.opener for g in reversed(tex.groups) if g.opener != "{"), "")
         in_rows = opener in _PLAIN_ENVIRONMENTS and opener not in (*_LISTS, "quote", "quotation")
-        tex.paragraph() if in_rows else tex.write(" ")
+        tex.next_cell(tex.paragraph, rows=1) if in_rows else tex.write(" ")
 
 
 def _begin(tex: Interpreter, _: str) -> None:
@@ -131,6 +132,7 @@ def _begin(tex: Interpreter, _: str) -> None:
     elif command := tex.environments.get(name) or tex.environments.get(name.removesuffix("*")):
         command(tex, name)
     elif DRAWING.fullmatch(name):
+        tex.output.mark(PictureMark(bytes))
         _unread(tex, name)
     elif _LISTING.fullmatch(name) and tex.input.in_file:
         _listing(tex, name)
@@ -141,10 +143,28 @@ def _begin(tex: Interpreter, _: str) -> None:
         _paragraph(tex, name, tex.style)
         if name in _PLAIN_ENVIRONMENTS:
             tex.input.skip(_PLAIN_ENVIRONMENTS[name])
+            if "tabul" in name or name == "longtable":
+                _open_table(tex)
             return
         tex.skip_settings()
         if (option := tex.input.take(_OPTION_ON_THIS_LINE)) and "=" not in option[0]:
             tex.input.push(option[0].strip()[1:-1] + "\\par ")
+
+
+def _open_table(tex: Interpreter) -> None:
+    def close() -> None:
+        tex.output.mark(CellEnd())
+        tex.paragraph()
+
+    group = tex.groups[-1]
+    group.table, group.on_close = TableMark(1), close
+    tex.output.mark(CellStart(group.table, 0))
+
+
+def _columns(tex: Interpreter, _: str) -> None:
+    count = tex.input.skip("{{")[0].strip()
+    if count.isdecimal() and len(count) < 3 and int(count) > 1:
+        tex.next_cell(lambda: None, columns=int(count))
 
 
 def _end(tex: Interpreter, _: str) -> None:
@@ -296,6 +316,7 @@ COMMANDS: dict[str, Command] = {
     "eqref": _refer("(#)"),
     "label": _label,
     "item": _item,
+    "multicolumn": _columns,
     "setcounter": _set_counter,
     "newtheorem": _new_theorem,
     "begin": _begin,

@@ -30,6 +30,7 @@ from esbi.books.formats.pdf.line_groups import Body, group_lines
 from esbi.books.formats.pdf.lines import line_parts
 from esbi.books.formats.pdf.margin_numbers import without_margin_numbers
 from esbi.books.formats.pdf.original_pages import renumber, take_page_marks
+from esbi.books.formats.pdf.sheets import printed_file
 from esbi.books.formats.pdf.wording import Writer
 from esbi.books.legibility import word_share
 from esbi.books.paragraphs import Document
@@ -52,7 +53,7 @@ def read_pdf(file: BookFile) -> Document:
     own_labels = strip_furniture(pages, content.labels, size)
     labels = own_labels or [str(number) for number in range(1, len(pages) + 1)]
     turns = take_page_marks(pages)
-    lines = in_reading_order(pages, size)
+    lines = every_line = in_reading_order(pages, size)
     body, hyphens = Body(lines, font, size), Hyphens([line.text for line in lines])
     if file.bounds.index_starts or file.bounds.index_ends:
         bounded = take_bounded_index(lines, body, hyphens, labels, file.bounds)
@@ -62,9 +63,13 @@ def read_pdf(file: BookFile) -> Document:
         lines, entries, remarks = take_index(lines, body, hyphens)
     remarks += _picture_remarks(content, labels)
     groups = join_paragraphs(group_lines(lines, body))
+    index_lines = set(every_line).difference(lines)
+    parts = [*(group.lines for group in groups), [a for a in every_line if a in index_lines]]
+    # A reflowed book's sheets are not the pages that its index cites.
+    printed = None if turns else printed_file(file.path, content, parts)
     if turns:
         labels = renumber([line for group in groups for line in group.lines], turns)
-    paragraphs = Writer(labels, body, hyphens).write(groups)
+    paragraphs = Writer(labels, body, hyphens, printed).write(groups)
     title = "" if _FILE_NAME.search(content.title) else content.title.strip()
     document = Document(paragraphs, title, entries, remarks, index_bounded=bounded is not None)
     document.pages_counted = not (own_labels or turns)

@@ -58,6 +58,15 @@ class PrintedText:
     """It is part of a drawing placed on the page."""
 
 
+class Frame(NamedTuple):
+    """A page as it is shown, in the measures of its upright `PrintedText`."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
 @dataclass
 class Extract:
     title: str
@@ -66,6 +75,7 @@ class Extract:
     """In the file's order, which need not be the reader's."""
     pictures: list[int]
     """The pages, counted from 0, that hold an image and no text."""
+    frames: list[Frame]
 
 
 def extract_text(path: Path, progress: Progress) -> Extract:
@@ -73,7 +83,7 @@ def extract_text(path: Path, progress: Progress) -> Extract:
         if len(document) > MAX_PAGES:
             raise BookError(f"The PDF is over the limit of {MAX_PAGES:,} pages.", "Split it.", path)
         labels = [document.get_page_label(number) for number in range(len(document))]
-        result = Extract(document.get_metadata_value("Title"), labels, [], [])
+        result = Extract(document.get_metadata_value("Title"), labels, [], [], [])
         fonts: dict[str, Font] = {}
         previous = None
         for number in range(len(document)):
@@ -88,6 +98,10 @@ def extract_text(path: Path, progress: Progress) -> Extract:
                 problem = f"Page {number + 1} has over {MAX_PAGE_CHARACTERS:,} characters."
                 raise BookError(problem, "Take that page out of the PDF.", path)
             result.pages.append(_PageText(text, fonts, Visibility(page)).printed_texts())
+            left, bottom, right, top = page.get_bbox()
+            corners = ((left, -top), (bottom, left), (-right, bottom), (-top, -right))
+            width, height = (max(side, 1) for side in page.get_size())
+            result.frames.append(Frame(*corners[page.get_rotation() // 90], width, height))
             if not result.pages[-1] and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
                 result.pictures.append(number)
             # Closed a page late, so that PDFium keeps the fonts that the two share.

@@ -9,7 +9,8 @@ from esbi.books import paragraphs as flowing
 from esbi.books.formats.pdf.hyphens import Hyphens
 from esbi.books.formats.pdf.line_groups import Body, LineGroup
 from esbi.books.formats.pdf.lines import Line
-from esbi.books.paragraphs import Fragment, PageMark
+from esbi.books.layout_marks import PrintedFile, PrintMark
+from esbi.books.paragraphs import Anchor, Fragment, PageMark
 from esbi.core.book import Kind
 
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}[.?!]) (?=[A-Z“])|(?<=[a-z][.?!][”)]) (?=[A-Z“])")
@@ -24,13 +25,18 @@ _Part = tuple[int, list[Fragment]]
 
 
 class Writer:
-    def __init__(self, labels: list[str], body: Body, hyphens: Hyphens) -> None:
+    def __init__(
+        self, labels: list[str], body: Body, hyphens: Hyphens, file: PrintedFile | None
+    ) -> None:
+        self._file = file
+        self._numbers: dict[LineGroup, int] = {}
         self._labels, self._body, self._hyphens = labels, body, hyphens
         self._page = -1
 
     def write(self, groups: list[LineGroup]) -> list[flowing.Paragraph]:
         written: list[flowing.Paragraph] = []
         waiting = deque(groups)
+        self._numbers = {group: number for number, group in enumerate(groups)}
         while waiting:
             written += self._with_interruptions(waiting.popleft(), waiting)
         return written
@@ -62,9 +68,17 @@ class Writer:
         pieces: list[flowing.Piece] = []
         for page, fragments in parts:
             pieces += [PageMark(label) for label in self._labels[self._page + 1 : page + 1]]
-            pieces += fragments
+            pieces += [*self._mark(group, page), *fragments]
             self._page = max(self._page, page)
+        pieces += self._mark(group, parts[-1][0], ends=True)
         return flowing.Paragraph(pieces, group.kind, group.level, guessed=True)
+
+    def _mark(self, group: LineGroup, page: int, ends: bool = False) -> list[Anchor]:
+        return (
+            [Anchor("", PrintMark(self._file, page, self._numbers[group], ends))]
+            if self._file
+            else []
+        )
 
     def _parts(self, group: LineGroup) -> list[_Part]:
         if group.kind is Kind.CODE:

@@ -1,0 +1,106 @@
+"""The pictures, tables and lists of a Word document."""
+
+from collections import Counter
+from functools import partial
+
+from lxml import etree
+
+from esbi.books.formats.archives import Archive
+from esbi.books.formats.docx_styles import attribute, number_in
+from esbi.books.layout_marks import (
+    BulletMark,
+    CellEnd,
+    CellStart,
+    LayoutMark,
+    PictureMark,
+    TableMark,
+)
+
+_EMUS_PER_PIXEL = 9525
+_LONGEST_CELL = 1500
+_RELATIONS, _NUMBERING = "word/_rels/document.xml.rels", "word/numbering.xml"
+
+
+def own_elements(parent: etree._Element, tag: str) -> list[etree._Element]:
+    """Its rows, cells or paragraphs, also those inside content controls and other wrappers."""
+    walk = etree.iterwalk(parent, events=("start",), tag=f"{{*}}{tag}")
+    found = []
+    for _, element in walk:
+        walk.skip_subtree()
+        found.append(element)
+    return found
+
+
+class DocxLayout:
+    def __init__(self, archive: Archive, root: etree._Element) -> None:
+        self._archive = archive
+        relations = archive.xml(_RELATIONS) if _RELATIONS in archive else ()
+        self._targets = {each.get("Id"): each.get("Target", "") for each in relations}
+        self._numbered = (
+            _numbered_levels(archive.xml(_NUMBERING)) if _NUMBERING in archive else set()
+        )
+        self._counts: Counter[tuple[str, int]] = Counter()
+        self._starts: dict[etree._Element, CellStart] = {}
+        self._ends: set[etree._Element] = set()
+        for table in root.iter("{*}tbl"):
+            self._note_cells(table)
+
+    def before(self, paragraph: etree._Element) -> list[LayoutMark]:
+        marks: list[LayoutMark] = [self._starts[paragraph]] if paragraph in self._starts else []
+        listed = paragraph.find("{*}pPr/{*}numPr")
+        if listed is not None and (name := attribute(listed.find("{*}numId"))) not in ("", "0"):
+            level = name, number_in(listed.find("{*}ilvl"))
+            self._counts[level] += 1
+            del self._counts[name, level[1] + 1]
+            marker = f"{self._counts[level]}." if level in self._numbered else "•"
+            marks.append(BulletMark(max(level[1], 0) + 1, marker))
+        return marks
+
+    def after(self, paragraph: etree._Element) -> list[LayoutMark]:
+        return [CellEnd()] if paragraph in self._ends else []
+
+    def picture(self, element: etree._Element) -> PictureMark:
+        """For a drawing's `blip`, or an older file's `imagedata`."""
+        target = self._targets.get(attribute(element, "embed") or attribute(element, "id"), "")
+        load = partial(self._archive.picture, target if target[:1] == "/" else f"word/{target}")
+        frame = next(element.iterancestors("{*}inline", "{*}anchor"), element)
+        sides = (attribute(frame.find("{*}extent"), side) for side in ("cx", "cy"))
+        width, height = (
+            int(s) // _EMUS_PER_PIXEL if s.isdecimal() and len(s) < 10 else 0 for s in sides
+        )
+        return PictureMark(load, attribute(frame.find("{*}docPr"), "descr"), width, height)
+
+    def _note_cells(self, table: etree._Element) -> None:
+        """Unless the table only arranges the page."""
+        rows = own_elements(table, "tr")
+        cells = [own_elements(row, "tc") for row in rows]
+        if len(rows) < 2 or max(map(len, cells)) < 2 or table.find(".//{*}tbl") is not None:
+            return
+        if any(
+            len("".join(cell.itertext("{*}t"))) > _LONGEST_CELL for row in cells for cell in row
+        ):
+            return
+        mark = TableMark(sum(row.find("{*}trPr/{*}tblHeader") is not None for row in rows) or 1)
+        for number, row in enumerate(cells):
+            for cell in row:
+                if paragraphs := own_elements(cell, "p"):
+                    columns = min(max(number_in(cell.find("{*}tcPr/{*}gridSpan")), 1), 100)
+                    self._starts[paragraphs[0]] = CellStart(mark, number, columns)
+                    self._ends.add(paragraphs[-1])
+
+
+def _numbered_levels(numbering: etree._Element) -> set[tuple[str, int]]:
+    """The lists and levels that count their items."""
+    levels = {
+        attribute(kind, "abstractNumId"): [
+            number_in(level, "ilvl")
+            for level in kind.iterfind("{*}lvl")
+            if attribute(level.find("{*}numFmt")) not in ("bullet", "none")
+        ]
+        for kind in numbering.iterfind("{*}abstractNum")
+    }
+    return {
+        (attribute(listed, "numId"), level)
+        for listed in numbering.iterfind("{*}num")
+        for level in levels.get(attribute(listed.find("{*}abstractNumId")), ())
+    }

@@ -105,7 +105,7 @@ def _grids(book: Book, cells: list[tuple[CellStart, Cell]]) -> Iterator[Grid]:
                 ]
                 yield Grid(
                     start,
-                    filled[-1].end,
+                    end,
                     rows,
                     0 if number else min(table.header_rows, len(rows) - 1),
                 )

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from esbi.analysis.plan.soundness import plan_warnings
 from esbi.books.audit.index import PageWords
 from esbi.books.audit.lists import left_in_text
 from esbi.books.audit.signs import SIGNS, relevant
@@ -68,6 +69,7 @@ def _inspect(study: Study) -> Iterator[Finding]:
         yield Finding(False, f"The disk has under {_LEAST_FREE_BYTES // 10**6} MB free.")
     if not study.pack_file.exists():
         yield from _about_book(study, built)
+        yield from (Finding(False, message) for message in plan_warnings(study))
         unplaced = sum(found["kind"] == "unplaced" for found in built.account.get("findings", []))
         if unplaced:
             problem = f"Terms with no context are kept from subjects: {unplaced:,}."

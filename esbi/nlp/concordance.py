@@ -1,7 +1,7 @@
 """Finds phrases and words in a book."""
 
 from bisect import bisect_left
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -34,13 +34,13 @@ class Concordance:
 
     def __init__(self, stream: WordStream, wording: Wording) -> None:
         self._stream, self._wording = stream, wording
-        pieces = self._stream.pieces
+        self._key, pieces = cache(self._make_key), self._stream.pieces
         numbers, ids = self._stream.numbered(list(map(self._key, pieces)))
         for at in self._wording.speller.seeming_acronyms.tolist():
             ids[at] = numbers.get(self._key(pieces[self._stream.ids[at]].lower()), ids[at])
         self._words = _Postings(numbers, ids)
 
-    def _key(self, piece: str) -> str:
+    def _make_key(self, piece: str) -> str:
         return unaccented(self._wording.word_key(piece))
 
     def find(self, phrase: str) -> Ints:

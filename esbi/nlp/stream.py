@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from esbi.core.build import Ints
+from esbi.core.words import WORD
 from esbi.nlp.sentences import TaggedSentences
 from esbi.nlp.tokens import expand
 
-PIECE = re.compile(r"[^\W_]+[+#]*|[,;:()\[\]!?—]|--")
+PIECE = re.compile(rf"{WORD.pattern}[+#]*|[,;:()\[\]!?—]|--")
 """A word, or punctuation that no phrase runs across."""
 
 

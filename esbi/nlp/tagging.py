@@ -24,6 +24,8 @@ _CACHE_FORMAT = b"2"
 class TaggedBook(TaggedSentences):
     english = True
     """Whether its pipeline is for English."""
+    cached: Path | None = None
+    """The file that keeps its tags, whose name stands for its text and its pipeline."""
 
     @cached_property
     def stream(self) -> WordStream:
@@ -51,6 +53,7 @@ def tag_book(
                 np.savez(aside, starts=tokens.starts, ends=tokens.ends, tags=tokens.tags)
     tagged = TaggedBook(book, *join_compounds(book.text, tokens))
     tagged.english = json.loads((pipeline / "meta.json").read_bytes()).get("lang", "en") == "en"
+    tagged.cached = cached
     return tagged
 
 

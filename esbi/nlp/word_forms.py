@@ -9,7 +9,6 @@ import numpy as np
 from esbi.core.plurals import IRREGULAR, possible_singulars
 from esbi.core.words import PREPOSITIONS
 from esbi.nlp.sentences import TaggedSentences
-from esbi.nlp.tokens import TAG_IDS
 
 _ADJECTIVAL = re.compile(r".{3}(al|ic|ive|ous|ary|ory|able|ible|ful|less|ish|ian|ar|ern)$|th$")
 _NUMERAL = re.compile(r"[\d.,-]+(st|nd|rd|th)?|[ivx]{2,4}\.?|[a-z]\.?|[js]r\.?")
@@ -26,12 +25,8 @@ class Usage(NamedTuple):
     name: int = 0
     adjective: int = 0
     participle: int = 0
-    adverb: int = 0
-    number: int = 0
     modifier: int = 0
     """Just before a noun."""
-    modified: int = 0
-    """Just after a noun."""
     before_of: int = 0
 
 
@@ -46,10 +41,7 @@ class WordForms:
             tagged.has_tag("NNP", "NNPS"),
             tagged.has_tag("JJ", "JJR", "JJS"),
             tagged.has_tag("VBN", "VBD"),
-            tagged.has_tag("RB", "RBR", "RBS"),
-            tagged.has_tag("CD"),
             np.roll(noun & ~tagged.opens_sentence, -1),
-            np.roll(noun, 1) & ~tagged.opens_sentence & (tagged.tags != TAG_IDS["VBZ"]),
             np.roll(of, -1),
         )
         numbers: dict[str, int] = {}

@@ -47,6 +47,9 @@ class LetterCase:
         kept = [word for word in WORD.findall(" ".join(titles)) if word[0].isupper()]
         unknown = (w for w in _CAPITALIZED.findall(text) if not self._speller.has_seen(w))
         kept += [word for word in unknown if self._in_dictionary(word) == "name"]
+        if telling and not text.istitle() and text[1:] != text[1:].lower():
+            # Whoever printed the other capitals meant these words to have none.
+            kept += [word for word in text.split() if word.islower() and self._is_common(word)]
         capitals = _IN_CAPITALS.findall(text) if not phrase.entry.isupper() else ()
         return kept + [word for word in capitals if telling and self._speller.may_be_code(word)]
 
@@ -63,6 +66,10 @@ class LetterCase:
     def spell(self, text: str, kept: Collection[str]) -> str:
         """No common word is left as the only capital among its neighbours."""
         spelled = self._speller.spell(text, kept)
+        if "-" in text and spelled != text:
+            # "Python" is a name, but the book's "python-dev" has no capital.
+            pairs = zip(text.split(" "), spelled.split(" "), strict=True)
+            spelled = " ".join(old if old in self._small_compounds else new for old, new in pairs)
         if spelled.islower() or not self._tagged.english:
             return spelled
         words = spelled.split(" ")
@@ -78,6 +85,10 @@ class LetterCase:
             ):
                 words[at] = words[at][0].lower() + words[at][1:]
         return " ".join(words)
+
+    @cached_property
+    def _small_compounds(self) -> set[str]:
+        return {word for word in self._tagged.spellings if "-" in word[1:] and word.islower()}
 
     def _is_common(self, word: str) -> bool:
         if self._speller.has_seen(word):

@@ -20,6 +20,9 @@ _KINDRED = 0.6
 _WHOLE_PHRASE = 0.4
 _EMPHASIS = 0.1
 _DENSITY = 0.08
+_EARLIER = 2e-6
+_OVER_THE_EDGE = 0.05
+"""A sentence that runs over the edge of a page may have its words on the other."""
 _TITLES = frozenset({"mr", "dr", "prof", "professor", "sir", "rev", "mm", "messr", "capt"})
 _FAR = 10**9
 
@@ -148,8 +151,7 @@ class Placer:
             starts, ends = self.starts[sentences], self._ends[sentences]
             coverage = self.coverage(query, sentences)
             scores = self.scores(query, sentences, coverage)
-            # A sentence that runs over the edge may have its words on the wrong page.
-            scores -= 0.05 * ((starts < span.start) | (ends > span.end))
+            scores -= _OVER_THE_EDGE * ((starts < span.start) | (ends > span.end))
             if near is not None:
                 scores -= pull / 1000 * np.maximum(starts - near, near - ends).clip(0)
             at = scores.argmax()
@@ -157,6 +159,22 @@ class Placer:
                 place = self.place_in(query, int(sentences[at]), span)
                 best = scores[at], place, float(coverage[at])
         return best and best[1:]
+
+    def best_in_each(self, query: Query, spans: list[Span]) -> list[int]:
+        """The best place in each of these adjoining spans that has a sentence."""
+        sentences = self.sentences_in(Span(spans[0].start, spans[-1].end))
+        starts, ends = self.starts[sentences], self._ends[sentences]
+        # Of equal matches, the earlier.
+        scores = self.scores(query, sentences, self.coverage(query, sentences)) - _EARLIER * starts
+        places = []
+        for span in spans:
+            inside = slice(ends.searchsorted(span.start, "right"), starts.searchsorted(span.end))
+            if len(own := scores[inside]):
+                own = own - _OVER_THE_EDGE * (
+                    (starts[inside] < span.start) | (ends[inside] > span.end)
+                )
+                places.append(self.place_in(query, int(sentences[inside][own.argmax()]), span))
+        return places
 
     def place_in(self, query: Query, sentence: int, span: Span | None = None) -> int:
         """The offset of the phrase in the sentence, or of its rarest word, kept within `span`."""

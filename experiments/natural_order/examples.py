@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from esbi.terms.sources.human.natural_order.features import OPTIONS, Entry, Features, Step
-from esbi.terms.sources.human.natural_order.joins import JOINS, SCOPES, possible, scoped
+from esbi.terms.sources.human.natural_order.joins import JOINS, SCOPES, scoped
 from esbi.terms.sources.human.natural_order.ranking import first_step, next_step
 from experiments.natural_order.labels import Wording, is_right, key
 
@@ -52,5 +52,4 @@ def examples(entry: Entry, wordings: Sequence[Wording], features: Features) -> I
 def _choices(step: Step, features: Features) -> list[int]:
     if step.last < 0:
         return [len(JOINS) + n for n, name in enumerate(SCOPES) if scoped(step.entry.heading, name)]
-    part = features.read(step.remaining[0])
-    return np.flatnonzero(possible(step.entry.heading[0], step.draft, part)).tolist()
+    return np.flatnonzero(features.joins_possible(step)).tolist()

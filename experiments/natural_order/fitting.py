@@ -11,7 +11,7 @@ from esbi.terms.sources.human.natural_order.features import OPTIONS, Inputs
 from esbi.terms.sources.human.natural_order.network import HEADS
 
 WORD_SIZE, HIDDEN_SIZE = 40, 160
-EPOCHS, BATCH = 20, 128
+EPOCHS, BATCH = 24, 128
 RATE, DECAY = 4e-3, 0.1
 DROP_INPUT, DROP_STATE = 0.3, 0.3
 

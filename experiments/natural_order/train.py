@@ -19,7 +19,7 @@ from esbi.core.files import resource
 from esbi.nlp.tagging import TaggedBook
 from esbi.terms.sources.human.natural_order import ranking
 from esbi.terms.sources.human.natural_order.attestation import Attestation
-from esbi.terms.sources.human.natural_order.confidence import signs
+from esbi.terms.sources.human.natural_order.confidence import by_confidence, signs
 from esbi.terms.sources.human.natural_order.features import Entry, Features
 from esbi.terms.sources.human.natural_order.network import Networks
 from esbi.terms.sources.human.natural_order.usage import COLUMNS, UsageTable, count_usage
@@ -28,9 +28,10 @@ from experiments.natural_order.examples import examples
 from experiments.natural_order.fitting import Lessons, fit
 from experiments.natural_order.labels import FOLDER, Wording, is_right, read_invented, read_labels
 
-FOLDS, NETWORKS = 4, 4
+FOLDS, NETWORKS, NETWORKS_A_FOLD = 4, 5, 1
 LEAST_USES = 6
 INVENTED_WEIGHT = 2
+PROFESSIONAL = "advanced-linux-programming", "linux-device-drivers"
 
 
 class Labelled(NamedTuple):
@@ -115,6 +116,11 @@ def calibrate(trials: list[Trial]) -> np.ndarray:
     return LogisticRegression(fit_intercept=False, max_iter=1000).fit(rows, right).coef_[0]
 
 
+def _first_is_right(trial: Trial, calibration: np.ndarray) -> bool:
+    _, first = by_confidence(trial.paths, trial.book.features, calibration)[0]
+    return trial.right[trial.paths.index(first)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -129,7 +135,13 @@ def main() -> None:
         for file, book in tagged.items()
     ]
     extra = invented(english, options.cache)
-    calibration = calibrate(list(cross_validate(labelled, extra, FOLDS, NETWORKS)))
+    trials = list(cross_validate(labelled, extra, FOLDS, NETWORKS_A_FOLD))
+    calibration = calibrate(trials)
+    for name in PROFESSIONAL:
+        firsts = [
+            _first_is_right(trial, calibration) for trial in trials if trial.book.name == name
+        ]
+        print(f"{name}, left out: {sum(firsts)} of {len(firsts)} right")
     weights = fit(Lessons.joined([book.lessons for book in labelled] + extra), NETWORKS)
     np.savez_compressed(resource("natural_order", "usage.npz"), **english.to_arrays())
     np.savez_compressed(

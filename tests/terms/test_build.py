@@ -79,6 +79,7 @@ def test_a_rebuild_neither_reads_nor_tags_and_gives_the_same(study, monkeypatch)
     before = load_build(study).build.id
     monkeypatch.delattr("esbi.books.cache.read_book")
     monkeypatch.delattr(tagging, "run_pipeline")
+    monkeypatch.delattr("esbi.terms.sources.human.worded.Rewriter")
     assert build_study(study).build.id == before
 
 
@@ -104,7 +105,7 @@ def test_a_changed_input_calls_for_a_build(study, change):
     study = Study.open(study.folder)
     assert not is_current(study)
     assert build_study(study).build.id != before and is_current(study)
-    assert len(list(study.cache_folder.iterdir())) == 2
+    assert len(list(study.cache_folder.iterdir())) == 3
 
 
 def test_checking_a_study_does_not_load_spacy():

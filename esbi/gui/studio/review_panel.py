@@ -5,24 +5,22 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from esbi.core.words import content_stems, counted
 from esbi.gui import theme
 from esbi.gui.studio.dialogs import choose_file, open_outside, tell, telling
-from esbi.gui.studio.layouts import Line
+from esbi.gui.studio.layouts import Line, scrolling, tooltip
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.table import Column, TableView
 from esbi.gui.studio.term_panel import context_html
-from esbi.gui.widgets import STRETCH, button, column, frame, label, row
+from esbi.gui.widgets import button, column, frame, label, row
 from esbi.study.corrections import Correction, entry_key
 from esbi.terms.overview import Context
 from esbi.terms.review import MOST_WORDINGS, Doubt
 from esbi.workflows.review import export_review, import_review
 
-_KEYS = (
-    "Press a number, or Enter for the first. Type to write your own; F2 edits. Backspace undoes."
-)
+_KEYS = "Press a number or Enter, or start typing. F2 edits; Backspace undoes."
 
 
 class ReviewPanel(QWidget):
@@ -40,24 +38,21 @@ class ReviewPanel(QWidget):
         self._queue.rows.dimmed = lambda doubt: bool(self._chosen(doubt))
         self._queue.chosen.connect(self._show_doubt)
         self._queue.installEventFilter(self)
-        self._progress = label(role="muted", wrap=False)
-        self._export = button("Export a sheet…", self._export_sheet)
-        sheets = row(self._progress, STRETCH, self._export, button("Import…", self._import_sheet))
+        self._progress = Line(role="muted")
+        self._export = button("Export…", self._export_sheet)
+        self._export.setToolTip("Review in a spreadsheet instead.")
+        sheets = row(self._export, button("Import…", self._import_sheet), (self._progress, 1))
         left = column((self._queue.framed(), 1), sheets, spacing=10)
         self._card = self._make_card()
-        self.setLayout(row((left, 1), (self._card, 1), spacing=12))
+        self.setLayout(row((left, 4), (self._card, 5), spacing=12))
         self.setFocusProxy(self._queue)
         open_study.loaded.connect(self._take_queue)
         open_study.corrected.connect(self._show_progress)
 
     def _make_card(self) -> QWidget:
         self._entry = label(role="heading")
-        self._sentence = QTextBrowser(openLinks=False)
-        self._sentence.setProperty("role", "plain")
-        self._sentence.setAccessibleName("Its sentence")
-        self._sentence.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._sentence.document().setDocumentMargin(0)
-        self._sentence.document().setDefaultStyleSheet(f".term {{ background: {theme.MARK}; }}")
+        self._sentence = label()
+        self._sentence.setTextFormat(Qt.TextFormat.RichText)
         self._choices = []
         for number in range(MOST_WORDINGS):
             choice, text = button("", partial(self._pick, number), "tile"), Line()
@@ -67,7 +62,7 @@ class ReviewPanel(QWidget):
             choice.setFixedHeight(36)
             choice.setCheckable(True)
             choice.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            # The keys' buttons stay where they are from one entry to the next.
+            # The box below stays where it is from one entry to the next.
             policy = choice.sizePolicy()
             policy.setRetainSizeWhenHidden(True)
             choice.setSizePolicy(policy)
@@ -76,8 +71,8 @@ class ReviewPanel(QWidget):
         self._own.setAccessibleName("Your own wording")
         self._own.installEventFilter(self)
         choices = column(*(choice for choice, _ in self._choices), spacing=0)
-        parts = self._entry, (self._sentence, 1), choices, self._own, label(_KEYS, "small")
-        return frame(column(*parts, margin=16))
+        parts = self._entry, choices, self._own, label(_KEYS, "small"), self._sentence
+        return frame(column(scrolling(*parts, spacing=8), margin=16))
 
     def _chosen(self, doubt: Doubt) -> str:
         return self._open_study.chosen.get(entry_key(doubt.entry), "")
@@ -114,11 +109,13 @@ class ReviewPanel(QWidget):
         self._entry.setText(doubt.entry)
         context = Context(doubt.page, [], doubt.sentence)
         stems = frozenset(content_stems(doubt.entry))
-        self._sentence.setHtml(context_html(context, stems) if doubt.sentence else "")
+        style = f"<style>.term {{ background: {theme.MARK}; }}</style>"
+        self._sentence.setText(style + context_html(context, stems) if doubt.sentence else "")
         for number, (choice, text) in enumerate(self._choices):
             wording = doubt.wordings[number] if number < len(doubt.wordings) else ""
             text.setText(wording)
             choice.setAccessibleName(wording)
+            choice.setToolTip(tooltip(wording))
             choice.setVisible(bool(wording))
         chosen = self._chosen(doubt)
         self._own.setText("" if chosen in doubt.wordings else chosen)

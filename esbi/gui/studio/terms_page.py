@@ -56,6 +56,7 @@ class TermsPage(Page):
             "Corrections": self._make_corrections(),
         }
         self._tabs, self._absent, self._stack = tabs(views), Slot(), QStackedWidget()
+        self._tabs.currentChanged.connect(self._pass_on_focus)
         self._stack.addWidget(self._absent)
         self._stack.addWidget(self._tabs)
         self.lay_out((self._stack, 1))
@@ -74,6 +75,11 @@ class TermsPage(Page):
         if open_study.overview is None:
             return False, "Damaged" if open_study.overview_problem else "Loading…"
         return True, counted(len(open_study.overview.build.terms), "term")
+
+    def _pass_on_focus(self) -> None:
+        """On coming to the page, the queue takes keys at once."""
+        reviewing = self._tabs.currentWidget() is self._queue
+        self.setFocusProxy(self._queue if reviewing else self._tabs)
 
     def _explain_absence(self) -> None:
         open_study = self.open_study
@@ -104,7 +110,9 @@ class TermsPage(Page):
         self._search.textChanged.connect(lambda: self._filter())
         self._source = Combo()
         self._source.setAccessibleName("Sources")
-        self._source.setFixedWidth(220)
+        self._source.setSizeAdjustPolicy(
+            Combo.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
         self._source.activated.connect(lambda: self._filter())
         self._count = label(role="muted", wrap=False)
         columns = [
@@ -116,7 +124,7 @@ class TermsPage(Page):
         self._list = TableView("Terms", columns, "No term matches.", sortable=True)
         self._panel = panel = TermPanel(self._corrector)
         self._list.chosen.connect(self._show_term)
-        tools = row((self._search, 1), self._source, self._count, spacing=10)
+        tools = row((self._search, 1), (self._source, 1), self._count, spacing=10)
         left = column(tools, (self._list.framed(), 1), spacing=10)
         return frame(row((left, 3), (panel, 2), spacing=12), "")
 

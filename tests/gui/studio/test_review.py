@@ -48,5 +48,5 @@ def test_the_run_page_leads_to_the_queue_before_the_first_real_subject(user, stu
     user.go("Run")
     user.wait(lambda: "await review" in user.text())
     user.press("Review the wording")
-    assert user.find("Review queue", QTableView)
+    assert user.window.focusWidget() is user.find("Review queue", QTableView)
     user.settle()

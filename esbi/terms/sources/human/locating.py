@@ -106,13 +106,11 @@ class Locating:
 
     def _on_each_page(self, query: Query, span: Span) -> list[int]:
         """Every page of a range gets a context, so that subjects can read all of it."""
-        book, places = self._book, []
-        for number in range(book.page_at(span.start), book.page_at(span.end - 1) + 1):
-            start, end = book.page_span(number)
-            page = Span(max(start, span.start), min(end, span.end))
-            if best := self._placer.best_in(query, [page], page.start, 0.002):
-                places.append(best[0])
-        return places
+        book = self._book
+        numbers = range(book.page_at(span.start), book.page_at(span.end - 1) + 1)
+        pages = (book.page_span(number) for number in numbers)
+        spans = [Span(max(start, span.start), min(end, span.end)) for start, end in pages]
+        return self._placer.best_in_each(query, spans)
 
     def _with_range(self, query: Query, place: int, span: Span) -> list[int]:
         """The best place, and one on each other page of the span."""

@@ -8,9 +8,13 @@ import numpy as np
 
 from esbi.core.words import ARTICLES, FUNCTION_WORDS
 from esbi.terms.sources.human.natural_order.features import OPTIONS, Features
+from esbi.terms.sources.human.natural_order.joins import Join
 from esbi.terms.sources.human.natural_order.parts import LINKS
 from esbi.terms.sources.human.natural_order.ranking import Path
 
+_AND = OPTIONS.index(Join("before", "and", False))
+_WORTH_OF_A_WRONG_AND = 0.2
+"""A wrong "and" is only vague, where another wrong joining is nonsense."""
 _TAKEN = np.eye(len(OPTIONS))
 
 
@@ -52,9 +56,13 @@ def signs(paths: Sequence[Path], features: Features) -> list[list[float]]:
 def by_confidence(
     paths: Sequence[Path], features: Features, calibration: np.ndarray
 ) -> list[tuple[float, Path]]:
-    """The surest first."""
+    """The one least likely to be nonsense first."""
     chances = 1 / (1 + np.exp(-(np.array(signs(paths, features)) @ calibration)))
-    return sorted(zip(chances.tolist(), paths, strict=True), key=lambda pair: -pair[0])
+    return sorted(zip(chances.tolist(), paths, strict=True), key=lambda pair: -_worth(*pair))
+
+
+def _worth(chance: float, path: Path) -> float:
+    return chance + (1 - chance) * _WORTH_OF_A_WRONG_AND * (path.choices[-1] == _AND)
 
 
 def _log_odds(chance: float) -> float:

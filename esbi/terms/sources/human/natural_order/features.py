@@ -175,6 +175,11 @@ class Features:
             words, np.hstack([facts, totals, plain, index], dtype=np.float32), support, allowed
         )
 
+    def joins_possible(self, step: Step) -> list[bool]:
+        entry, draft, remaining, _ = step
+        has_more = 1 < len(remaining) == len(entry.subheading)
+        return possible(entry.heading[0], draft, self.read(remaining[0]), has_more)
+
     def _describe(self, step: Step) -> tuple[list[int], list[float], list[int], list[bool]]:
         entry, draft, remaining, last = step
         scoping = last < 0
@@ -185,7 +190,7 @@ class Features:
             allowed = [False] * len(JOINS) + [bool(scoped(entry.heading, s)) for s in SCOPES]
         else:
             rest = remaining[1] if len(remaining) > 1 else ""
-            allowed = possible(entry.heading[0], draft, part) + [False] * len(SCOPES)
+            allowed = self.joins_possible(step) + [False] * len(SCOPES)
         other = self.read(rest) if rest else Part(("",), 0, 0, 0, False)
         rows, facts = [], []
         for words, head in (draft, part[:2], other[:2]):

@@ -59,6 +59,6 @@ class BookGrammar(Grammar):
                 if book.count(phrase) and book.ends_a_phrase(phrase):
                     return tuple(book.inflected(phrase).split())
             plural = self._singular(noun) != noun.words
-            if uses.total() - uses[""] > 2 * uses[""] + 1 and not plural:
+            if uses.total() - uses[""] > 5 * uses[""] + 1 and not plural:
                 return (*before, max(sorted(ARTICLES), key=uses.__getitem__), *noun.words)
         return before + noun.words

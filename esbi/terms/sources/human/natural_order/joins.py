@@ -104,12 +104,14 @@ def _gap(place: str, draft: Draft, part: Part) -> int:
     return -1
 
 
-def possible(subject: str, draft: Draft, part: Part) -> list[bool]:
-    """For each of `JOINS`. `subject` is the entry's first part."""
+def possible(subject: str, draft: Draft, part: Part, has_more: bool) -> list[bool]:
+    """For each of `JOINS`. `subject` is the entry's first part; `has_more`, whether this
+    part is a sub-entry with another under it."""
     gaps = {place: bool(_gap(place, draft, part)) for place in _PLACES}
-    # Only a part that names the subject again can stand for the whole entry.
+    # A part can stand for all before it if it names the subject again, or is a subject itself,
+    # as in "memory management: page tables, size of".
     text = " ".join(part.words).lower()
-    gaps["gone"] = any(word[:4] in text for word in content_words(subject))
+    gaps["gone"] = has_more or any(word[:4] in text for word in content_words(subject))
     return [gaps[join.place] for join in JOINS]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 from esbi.core.book import IndexEntry, Span
@@ -20,7 +21,7 @@ from esbi.terms.sources.human.natural_order.parts import asides
 from esbi.terms.sources.human.natural_order.usage import english_usage
 from esbi.terms.tidying import tidy
 
-SURE_ENOUGH = 0.85
+SURE_ENOUGH = 0.8
 """Below this confidence, an entry awaits review."""
 
 _ONLY_A_POINTER = re.compile(
@@ -33,9 +34,9 @@ _INVERTED, _LEFT_OUT = Join("after", "", False), Join("alone", "", False)
 class Natural(NamedTuple):
     text: str
     head: str = ""
-    forms: tuple[str, ...] = ()
+    forms: Sequence[str] = ()
     """Parts of the entry that the phrase leaves out, by which a search should still find it."""
-    names: tuple[str, ...] = ()
+    names: Sequence[str] = ()
 
 
 class Rewritten(NamedTuple):
@@ -55,7 +56,14 @@ class Rewriter:
     ) -> None:
         """`cited` has the pages of each entry."""
         self._tagged, self._index, self._speller = tagged, index, tagged.wording.speller
-        self._entries = list(map(Entry.of, index, cited or [()] * len(index)))
+        self._entries = list(map(self._with_lists_whole, map(Entry.of, index, cited or repeat(()))))
+
+    def _with_lists_whole(self, entry: Entry) -> Entry:
+        """The commas of "salt, pepper, and oil" invert nothing, if the book has it so."""
+        whole = ", ".join(entry.heading)
+        listed = len(entry.heading) > 2 and entry.heading[-1].startswith(("and ", "or "))
+        found = listed and len(self._tagged.concordance.find(whole))
+        return entry._replace(heading=[whole]) if found else entry
 
     @cached_property
     def _book(self) -> Attestation:
@@ -106,6 +114,9 @@ class Rewriter:
                 names += [w for w in WORD.findall(f"{part} {step.draft.text}") if not w.isupper()]
             step = ranking.next_step(step, choice, self._features, grammar)
         words, head = step.draft
+        # A search for its heading must find every entry.
+        if self._features.stems(entry.heading[0]).isdisjoint(self._features.stems(step.draft.text)):
+            forms.append(entry.heading[0])
         return Natural(" ".join(words), words[head].rstrip(","), tuple(forms), tuple(names))
 
     def _is_person(self, surname: str, given: str) -> bool:

@@ -1,16 +1,17 @@
 """How often the comparison of three conditions finds a difference where there is none.
 
-    python -m experiments.false_alarms STUDY [--studies 1000] [--subjects 24] [--seed 0]
+    python -m experiments.false_alarms STUDY [PART ...] [--studies 1000] [--subjects 24] [--seed 0]
 
 STUDY is a built study with three conditions within subjects, whose questions name their pages.
-Its logs are neither read nor written.
+Its logs are neither read nor written. The parts are alike, within, between and shuffled.
 """
 
 import argparse
 import math
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Iterator
+from itertools import count, cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -21,15 +22,15 @@ from esbi.analysis.figures.comparisons import compared, compared_attempts
 from esbi.analysis.selection import Filters, select
 from esbi.analysis.stats.classical import paired_t, two_sample_t
 from esbi.analysis.tables import Reader
+from esbi.core.protocol import Condition
 from esbi.study.folder import Study
-from esbi.study.plan_settings import MEASURES
+from esbi.study.plan_settings import MEASURES, PlanSettings
 from esbi.workflows.fast_studies import Abilities
 from esbi.workflows.simulate import simulate
 from experiments.calibration import header, row
 
 SHOWN = "correct", "seconds_to_correct", "gave_up", "rating"
 CONDITIONS = ["0", "1", "2"]
-POOL = 120
 QUESTIONS = 26
 
 
@@ -61,21 +62,25 @@ def modelled(subjects: int, within: bool, rng: np.random.Generator) -> pd.DataFr
     )
 
 
-def whole_runs(study: Study, seed: int) -> pd.DataFrame:
+def whole_runs(study: Study, conditions: list[Condition], subjects: int, seed: int) -> pd.DataFrame:
     """An answer stands as correct if the subject reached it."""
+    named = [each.model_copy(update={"name": str(at)}) for at, each in enumerate(conditions)]
+    settings = study.settings
+    changed = {
+        "protocol": settings.protocol.model_copy(update={"conditions": named}),
+        "questions": settings.questions.model_copy(
+            update={"file": str(study.questions_file.resolve())}
+        ),
+        "plan": PlanSettings(),
+    }
     with tempfile.TemporaryDirectory() as scratch:
-        copy = Study(Path(scratch), study.settings.model_copy(deep=True))
+        copy = Study(Path(scratch), settings.model_copy(update=changed))
         shutil.copytree(
             study.build_folder, copy.build_folder, ignore=shutil.ignore_patterns("cache")
         )
-        questions = copy.settings.questions.model_copy(
-            update={"file": str(study.questions_file.resolve())}
-        )
-        copy = Study(copy.folder, copy.settings.model_copy(update={"questions": questions}))
-        simulate(copy, POOL, seed)
-        attempts = compared_attempts(
-            Reader(select(copy, Filters(["simulated"]))).one_family(["answers"])
-        )
+        simulate(copy, subjects, seed)
+        data = Reader(select(copy, Filters(["simulated"]))).one_family(["answers"])
+    attempts = compared_attempts(data)
     correct = attempts["answered"] * attempts["reached_answer"]
     # The labels will be shuffled, so a measure that one interface lacks must go for all.
     return attempts.assign(
@@ -94,6 +99,20 @@ def relabelled(pool: pd.DataFrame, subjects: int, rng: np.random.Generator) -> p
     return drawn.assign(condition=labels[person, block])
 
 
+def studies(
+    part: str, study: Study, subjects: int, seed: int, rng: np.random.Generator
+) -> Iterator[pd.DataFrame]:
+    conditions = study.settings.protocol.conditions
+    if part == "alike":
+        # Each interface in turn, against two copies of itself.
+        pools = [whole_runs(study, [each] * 3, 2 * subjects, seed) for each in conditions]
+    elif part == "shuffled":
+        pools = [whole_runs(study, conditions, 5 * subjects, seed)]
+    else:
+        return (modelled(subjects, part == "within", rng) for _ in count())
+    return (relabelled(pool, subjects, rng) for pool in cycle(pools))
+
+
 def alarms(attempts: pd.DataFrame, within: bool, rng: np.random.Generator) -> list[float]:
     """Of one declared pair for each outcome; then of any pair and measure, after correction."""
     tests = compared(attempts, "condition", CONDITIONS)["tests"]
@@ -109,20 +128,17 @@ def alarms(attempts: pd.DataFrame, within: bool, rng: np.random.Generator) -> li
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("study")
+    parser.add_argument("parts", nargs="*", default=["alike", "within", "between", "shuffled"])
     parser.add_argument("--studies", type=int, default=1000)
     parser.add_argument("--subjects", type=int, default=24)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    rng, pool = np.random.default_rng(given.seed), whole_runs(Study.open(given.study), given.seed)
-    kinds: list[tuple[str, bool, Callable[[], pd.DataFrame]]] = [
-        ("whole runs, within", True, lambda: relabelled(pool, given.subjects, rng)),
-        ("modelled, within", True, lambda: modelled(given.subjects, True, rng)),
-        ("modelled, between", False, lambda: modelled(given.subjects, False, rng)),
-    ]
-    header("False alarms", "Subjects", *SHOWN, "item", "any, corrected")
-    for name, within, draw in kinds:
-        found = [alarms(draw(), within, rng) for _ in range(given.studies)]
-        row(name, *(f"{share:.1%}" for share in np.nanmean(np.array(found, float), axis=0)))
+    rng, study = np.random.default_rng(given.seed), Study.open(given.study)
+    header("False alarms", "Part", *SHOWN, "item", "any, corrected")
+    for part in given.parts:
+        drawn = islice(studies(part, study, given.subjects, given.seed, rng), given.studies)
+        found = [alarms(attempts, part != "between", rng) for attempts in drawn]
+        row(part, *(f"{share:.1%}" for share in np.nanmean(np.array(found, float), axis=0)))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from esbi.analysis.destination import check_destination
 from esbi.analysis.dictionary import TABLES, Chunk
 from esbi.analysis.export import Written
 from esbi.analysis.figures import comparisons, model, questionnaires
-from esbi.analysis.figures.outcomes import estimates, primary
+from esbi.analysis.figures.outcomes import declared_tests, estimates, primary
 from esbi.analysis.figures.values import Figures, plain
 from esbi.analysis.plan.sources import describe_sources
 from esbi.analysis.pooling import Pooled
@@ -139,14 +139,13 @@ def _results(data: Pooled, selection: Selection, frames: dict[str, pd.DataFrame]
         "questionnaires": questionnaires.questionnaires(data),
     }
     found = estimates(plain(figures))
-    chosen = primary(found, selection.declared, data.protocol) or {"outcome": "", "tests": []}
-    pairs = [{test["first"], test["second"]} for test in chosen["tests"]]
+    chosen = primary(found, selection.declared, data.protocol)
     rows = [
         {name: for_spreadsheet(each[name]) for name in _RESULTS}
         | {name: each.get(name) for name in _FIGURES}
         | {
-            "primary": each["outcome"] == chosen["outcome"]
-            and {each["first"], each["second"]} in pairs
+            "primary": {each["first"], each["second"]}
+            in list(declared_tests(chosen, each["outcome"]))
         }
         for each in found
         if "reason" not in each

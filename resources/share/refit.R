@@ -40,7 +40,7 @@ preference <- function(wanted) {
   )
   free <- 2 * length(varying) + 1
   fit <- glmmTMB::glmmTMB(
-    as.formula(formula), family = poisson, data = d, REML = TRUE,
+    as.formula(formula), family = poisson, data = d,
     start = list(theta = c(log(1000), rep(-1, free))), map = list(theta = factor(c(NA, 1:free)))
   )
   beta <- glmmTMB::fixef(fit)$cond
@@ -71,9 +71,14 @@ measure <- function(wanted) {
   }
   formula <- paste("value ~ 0 + condition +", paste0("(1 | ", parts, ")", collapse = " + "))
   fit <- suppressMessages(lme4::lmer(as.formula(formula), d))
+  # The model takes all conditions to vary alike. As in Welch's test, each pair's own spread counts.
+  sizes <- tabulate(d$condition)
+  within <- tapply(d$value, d$condition, function(values) mean((values - mean(values))^2))
+  spreads <- pmax(within / weighted.mean(within, sizes), 0.1)
   t(mapply(function(first, second) {
     weights <- (levels(d$condition) == first) - (levels(d$condition) == second)
-    contrast(weights, lme4::fixef(fit), as.matrix(vcov(fit)))
+    scale <- weighted.mean(spreads, weights^2 / sizes)
+    contrast(weights, lme4::fixef(fit), as.matrix(vcov(fit)) * scale)
   }, wanted$first, wanted$second))
 }
 

@@ -179,7 +179,10 @@ def test_a_declared_preference_is_given_in_its_own_direction(preferring):
     assert [test[key] for key in ("estimate", "low", "high")] == approx(
         [odds[key] for key in ("odds", "low", "high")]
     )
-    assert re.search(r"“HS” was chosen less than “HUM”: odds 0\.\d+", text)
+    assert re.search(
+        r"“HS” was chosen less than “HUM”: odds 0\.\d+ \(.*?\)\. With length held equal", text
+    )
+    assert "HUM was preferred to HS" not in text and "HUM was preferred to TT" in text
 
 
 def test_a_note_for_no_source_is_named(tiny):

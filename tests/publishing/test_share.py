@@ -166,7 +166,7 @@ def assert_agreement(found, exact):
     margin = (found["high"] - found["low"]) / 2
     assert (abs(found["refit"] - found["estimate"]) < margin * (0.005 if exact else 0.1)).all()
     ratio = (found["refit_high"] - found["refit_low"]) / 2 / margin
-    assert ratio.between(*((0.995, 1.005) if exact else (0.7, 1.05))).all()
+    assert ratio.between(*((0.995, 1.005) if exact else (0.75, 1.02))).all()
 
 
 @SCRIPTS

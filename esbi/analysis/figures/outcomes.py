@@ -75,3 +75,9 @@ def primary(found: list[Figures], declared: PlanSettings, protocol: Protocol) ->
     return {"outcome": outcome, "label": label, "tests": tests} | (
         {} if tests else {"reason": _NOTHING}
     )
+
+
+def declared_tests(primary: Figures | None, outcome: str) -> dict[frozenset[str], Figures]:
+    """By pair; empty unless this is the declared outcome."""
+    tests = primary["tests"] if primary and primary["outcome"] == outcome else []
+    return {frozenset((test["first"], test["second"])): test for test in tests}

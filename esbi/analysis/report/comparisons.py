@@ -59,7 +59,7 @@ _MODEL = (
 )
 
 
-def _measured(compared: Figures, without: str = "") -> dict[str, Measure]:
+def known_measures(compared: Figures, without: str = "") -> dict[str, Measure]:
     return {
         key: measure(key)
         for key in MEASURES
@@ -83,7 +83,7 @@ def _tally(tests: list[Figures]) -> str:
     return f"a clear difference in {found} of {measures}"
 
 
-def _key_measures(figures: Figures) -> list[str]:
+def key_measures(figures: Figures) -> list[str]:
     """The declared one, then success and speed as far as they are known, whatever they show."""
     ungraded = figures["conditions"]["ungraded"]
     usual = ("reached_answer", "seconds") if ungraded else ("correct", "seconds_to_correct")
@@ -91,53 +91,7 @@ def _key_measures(figures: Figures) -> list[str]:
     return [key for key in dict.fromkeys([declared, *usual]) if key in MEASURES]
 
 
-def _clear_differences(tests: list[Figures], key: str, letters: dict[str, str]) -> str:
-    found = [
-        " > ".join(
-            [letters[test["first"]], letters[test["second"]]][
-                :: 1 if test[key]["estimate"] > 0 else -1
-            ]
-        )
-        for test in tests
-        if clear(test[key])
-    ]
-    return ", ".join(sorted(found)) or ("no" if any("p" in t[key] for t in tests) else "not tested")
-
-
-def at_a_glance(figures: Figures) -> Exhibit | None:
-    if not (compared := figures["conditions"]) or not compared["tests"]:
-        return None
-    groups, measured = compared["groups"], _measured(compared)
-    letters = {name: chr(ord("A") + at) for at, name in enumerate(groups)}
-    rows = [
-        (
-            measured[key].label,
-            *(measured[key].show(of["estimates"][key]["mean"]) for of in groups.values()),
-            _clear_differences(compared["tests"], key, letters),
-        )
-        for key in dict.fromkeys([*_key_measures(figures), "gave_up", "rating"])
-        if key in measured
-    ]
-    rows += [
-        (
-            item["text"],
-            *(number(item["conditions"].get(name, {}).get("mean"), 2) for name in groups),
-            _clear_differences(item["tests"], "mean", letters),
-        )
-        for item in figures["questionnaires"]
-        if item["tests"] and item["when"] != "before"
-    ]
-    header = "Mean", *(f"{letter}: {name}" for name, letter in letters.items()), "Clear difference"
-    return Exhibit(
-        "The conditions at a glance",
-        TableExhibit(header, rows) if rows else None,
-        _waiting(compared),
-        "A difference is clear if p < 0.05 after correction for all measures, or all items. “No”"
-        " does not show that conditions are equal. Further measures follow under “The conditions”.",
-    )
-
-
-def _waiting(compared: Figures) -> str:
+def awaiting_grades(compared: Figures) -> str:
     if not compared["ungraded"]:
         return ""
     return f"Accuracy is not known, with {counted(compared['ungraded'], 'answer')} not yet graded."
@@ -148,15 +102,15 @@ def conditions(figures: Figures) -> Section:
     if compared := figures["conditions"]:
         method = sentences(
             f"They are compared {compared['design']} subjects. {_MODEL.format('condition')}",
-            _waiting(compared)
+            awaiting_grades(compared)
             or f"An answer is correct if its grade is at most {compared['correct_grade']}. Its"
             " time is of the questions that were solved, which in a harder condition are the easier"
             " ones.",
         )
         section.exhibits = [
             _subjects(compared, Protocol.model_validate(figures["design"]["protocol"])),
-            *_plots(compared, _key_measures(figures)),
-            *_tables(compared, "Each condition", "Condition", _measured(compared), method),
+            *_plots(compared, key_measures(figures)),
+            *_tables(compared, "Each condition", "Condition", known_measures(compared), method),
         ]
     return section
 
@@ -175,7 +129,7 @@ def front_ends(found: Figures | None) -> Section:
     method = "Subjects were not given a front end at random, so the people may differ too."
     for condition, compared in (found["conditions"] if found else {}).items():
         title, told = titled("Each front end", condition), f"{method} {_MODEL.format('front end')}"
-        section.exhibits += _tables(compared, title, "Front end", _measured(compared), told)
+        section.exhibits += _tables(compared, title, "Front end", known_measures(compared), told)
     return section
 
 
@@ -187,7 +141,11 @@ def early_late(compared: Figures) -> list[Exhibit]:
         _MODEL.format("half").replace(", except from the count of answers", ""),
     )
     return _tables(
-        compared, "Early and late questions", "Half", _measured(compared, without="answers"), method
+        compared,
+        "Early and late questions",
+        "Half",
+        known_measures(compared, without="answers"),
+        method,
     )
 
 

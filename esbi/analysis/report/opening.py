@@ -1,7 +1,9 @@
 """The report's first page, and its account of the plan and of who took part."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from esbi.analysis.figures.outcomes import declared_tests
 from esbi.analysis.figures.values import Figures
 from esbi.analysis.report import comparisons, preference
 from esbi.analysis.report.exhibits import Exhibit, Finding, Flow, Section, TableExhibit
@@ -16,13 +18,13 @@ from esbi.analysis.report.words import (
     sentences,
 )
 from esbi.core.words import counted
-from esbi.study.plan_settings import PREFERENCE
+from esbi.study.plan_settings import PREFERENCE, item_outcome
 
 
 @dataclass
 class Opening:
-    primary: list[str]
-    """A sentence for each pair of the declared outcome."""
+    primary: list[Finding]
+    """One for each pair of the declared outcome."""
     plan: str
     subjects: str
     findings: list[Finding]
@@ -30,22 +32,29 @@ class Opening:
 
 
 def opening(study: Figures, figures: Figures) -> Opening:
+    # A pair gets one verdict on this page, and that is the declared test's.
+    told = declared_tests(figures["primary"], PREFERENCE)
     return Opening(
-        _primary(figures["primary"]),
+        list(_primary(figures)),
         _status(study["plan"]),
         _subjects(figures),
-        preference.findings(figures) if figures["has_rivals"] else [],
-        comparisons.at_a_glance(figures),
+        preference.findings(figures, told) if figures["has_rivals"] else [],
+        _at_a_glance(figures),
     )
 
 
-def _primary(primary: Figures | None) -> list[str]:
-    if not primary:
-        return []
-    several = len(primary["tests"]) > 1
-    return [_verdict(primary["outcome"], test, several) for test in primary["tests"]] or [
-        primary["reason"]
-    ]
+def _primary(figures: Figures) -> Iterator[Finding]:
+    if not (primary := figures["primary"]):
+        return
+    if "reason" in primary:
+        yield Finding(primary["reason"])
+    for test in primary["tests"]:
+        verdict = _verdict(primary["outcome"], test, several=len(primary["tests"]) > 1)
+        if primary["outcome"] == PREFERENCE and "reason" not in test:
+            beside = preference.with_length_equal(figures, test["first"], test["second"])
+            yield Finding(verdict, [beside])
+        else:
+            yield Finding(verdict)
 
 
 def _verdict(outcome: str, test: Figures, several: bool) -> str:
@@ -65,6 +74,53 @@ def _verdict(outcome: str, test: Figures, several: bool) -> str:
     verdict = f"{'Higher' if test['estimate'] > 0 else 'Lower'} in {first} than in {second}"
     verdict = verdict if clear(test) else f"No clear difference between {first} and {second}"
     return f"{verdict}: {estimate}{measure.unit} (95% interval {low} to {high}, {p})."
+
+
+def _at_a_glance(figures: Figures) -> Exhibit | None:
+    if not (compared := figures["conditions"]) or not compared["tests"]:
+        return None
+    groups, known = compared["groups"], comparisons.known_measures(compared)
+    letters = {name: chr(ord("A") + at) for at, name in enumerate(groups)}
+
+    def verdict(outcome: str, tests: list[Figures], key: str) -> str:
+        declared = declared_tests(figures["primary"], outcome)
+        results = [declared.get(frozenset((t["first"], t["second"])), t | t[key]) for t in tests]
+        found = (
+            " > ".join(
+                [letters[t["first"]], letters[t["second"]]][:: 1 if t["estimate"] > 0 else -1]
+            )
+            for t in filter(clear, results)
+        )
+        return ", ".join(sorted(found)) or (
+            "no" if any("p" in t for t in results) else "not tested"
+        )
+
+    rows = [
+        (
+            known[key].label,
+            *(known[key].show(of["estimates"][key]["mean"]) for of in groups.values()),
+            verdict(key, compared["tests"], key),
+        )
+        for key in dict.fromkeys([*comparisons.key_measures(figures), "gave_up", "rating"])
+        if key in known
+    ]
+    rows += [
+        (
+            item["text"],
+            *(number(item["conditions"].get(name, {}).get("mean"), 2) for name in groups),
+            verdict(item_outcome(item["when"], item["item"]), item["tests"], "mean"),
+        )
+        for item in figures["questionnaires"]
+        if item["tests"] and item["when"] != "before"
+    ]
+    header = "Mean", *(f"{letter}: {name}" for name, letter in letters.items()), "Clear difference"
+    return Exhibit(
+        "The conditions at a glance",
+        TableExhibit(header, rows) if rows else None,
+        comparisons.awaiting_grades(compared),
+        "A difference is clear if p < 0.05 after correction for all measures or all items; a"
+        " primary outcome, for its own pairs. “No” does not show that conditions are equal.",
+    )
 
 
 def _status(plan: Figures | None) -> str:

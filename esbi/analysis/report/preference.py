@@ -1,5 +1,6 @@
 """The page's account of the choice model."""
 
+from collections.abc import Collection
 from itertools import combinations
 
 from esbi.analysis.figures.values import Figures, pair_key
@@ -55,20 +56,23 @@ def _spelled(result: Figures) -> str:
     return f"odds {odds(result)}".replace("(", "(95% interval ")
 
 
-def findings(figures: Figures) -> list[Finding]:
-    """One for each pair of sources, with the second model's odds beside the headline's."""
+def with_length_equal(figures: Figures, first: str, second: str) -> str:
+    result = figures["preference"][pair_key(first, second)]
+    equal = figures["variants"]["with_form"]["preference"][pair_key(first, second)]
+    if equal["odds"] is None:
+        return "With length held equal, the odds cannot be estimated."
+    return f"With length held equal: {_spelled(equal)}{_unlike(equal, result, first, second)}."
+
+
+def findings(figures: Figures, told: Collection[frozenset[str]] = ()) -> list[Finding]:
+    """One for each pair of sources that is not yet `told`, with the second model's odds."""
     if "reason" in figures["model"]:
         return [Finding(f"No preference can be estimated. {figures['model']['reason']}")]
     found = []
-    for pair in pairs(figures):
+    for pair in (pair for pair in pairs(figures) if frozenset(pair.split(":")) not in told):
         first, second = pair.split(":")[:: _direction(figures["preference"][pair]) or 1]
         result = figures["preference"][pair_key(first, second)]
-        equal = figures["variants"]["with_form"]["preference"][pair_key(first, second)]
-        beside = ["With length held equal, the odds cannot be estimated."]
-        if equal["odds"] is not None:
-            beside = [
-                f"With length held equal: {_spelled(equal)}{_unlike(equal, result, first, second)}."
-            ]
+        beside = [with_length_equal(figures, first, second)]
         if result["odds"] is None:
             found.append(Finding(f"{first} and {second} cannot be compared. {result['reason']}"))
         elif _direction(result):

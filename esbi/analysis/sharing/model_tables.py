@@ -26,24 +26,34 @@ _CHOICES = {
     "prepositions": ("number", "The prepositions among them."),
 }
 
+_OF_ATTEMPTS = {
+    "correct": "1 if it was answered correctly, else 0; empty until every answer is graded.",
+    "seconds_to_correct": "Its time, if it was answered correctly.",
+    "gave_up": "1 if it was given up, else 0.",
+    "answers": "A block's mean number of questions if it was answered, and 0 if not, even if it was"
+    " never reached; so the mean is the number answered in a block.",
+    "answered": "1 if it was answered, else 0; empty, like the rest, if its block ended first.",
+    "seconds": "Its time, if it was answered.",
+    "reached_answer": "1 if the answer was reached, else 0; see answers.reached_answer.",
+    "searches": "Searches made; empty for a printed index.",
+    "clicks": "Clicks on terms or links; empty for a search of the text.",
+} | {name: _KNOWN[name].meaning for name in ("rating", "grade")}
+
 ATTEMPTS = TableSchema(
     "One question of a finished block, as conditions are compared on it.",
     [
         *(_KNOWN[name] for name in ("run", "person", "condition")),
         _QUESTION,
-        *(
-            Column(name, "number", True, f"Its part in “{label}”; empty where it does not count.")
-            for name, label in MEASURES.items()
-        ),
+        *(Column(name, "number", True, _OF_ATTEMPTS[name]) for name in MEASURES),
     ],
 )
 RATINGS = TableSchema(
-    "One subject's response to a scale, as conditions are compared on it.",
+    "One subject's response to a scale or a number, as conditions are compared on it.",
     [
         _KNOWN["person"],
         _KNOWN["condition"],
-        Column("item", "text", False, "The item's id."),
-        Column("value", "number", False, "The point that was chosen, from 1."),
+        Column("item", "text", False, "The questionnaire and the item's id, joined by a dot."),
+        Column("value", "number", False, "The number, or the point of the scale, from 1."),
     ],
 )
 

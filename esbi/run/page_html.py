@@ -70,7 +70,8 @@ class PageHtml:
         )
         bullets = {bullet.start: bullet for bullet in layout.bullets[first:end]}
         done = self._start
-        for passage in overlapping(book.passages, self._start, self._end):
+        passages = overlapping(book.passages, self._start, self._end)
+        for passage, following in zip(passages, [*passages[1:], None], strict=False):
             if passage.end <= done:
                 continue
             shown = Span(max(passage.start, done), min(passage.end, self._end))
@@ -82,7 +83,10 @@ class PageHtml:
             heading = "h2" if passage.level <= 1 else "h3"
             tag = {Kind.HEADING: heading, Kind.CODE: "pre"}.get(passage.kind, "p")
             kind, marker = str(passage.kind), ""
-            if bullet := bullets.get(passage.start):
+            if following and following.kind is passage.kind is Kind.CODE:
+                # Word has a paragraph for each line of a listing.
+                kind += " goes-on" * ("\n" not in book.text[passage.start : passage.end])
+            if passage.kind is not Kind.HEADING and (bullet := bullets.get(passage.start)):
                 kind += f" depth{min(bullet.depth, _DEEPEST_LIST)}" + " item" * bool(bullet.marker)
                 marker = bullet.marker and f"{escape(bullet.marker)}\u2002"
             yield f'<{tag} class="{kind}">{marker}{self._text(shown)}</{tag}>'

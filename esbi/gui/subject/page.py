@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
+    QFont,
+    QFontDatabase,
+    QFontInfo,
     QImage,
     QImageReader,
     QKeyEvent,
@@ -34,8 +38,9 @@ _PAGE_STYLE = f"""
     h2 {{ font-size: large; }}
     h3 {{ font-size: medium; }}
     pre {{ font-size: small; white-space: pre-wrap; margin: 0 0 12px 16px; }}
-    table {{ border-collapse: collapse; border-color: {theme.FAINT}; margin: 4px 0 14px 0; }}
-    td, th {{ font-size: small; }}
+    .goes-on {{ margin-bottom: 0; }}
+    table {{ border-collapse: collapse; margin: 4px 0 14px 0; }}
+    td, th {{ font-size: small; border: 1px solid {theme.FAINT}; }}
     th {{ background: {theme.PAPER}; font-weight: 600; }}
     img {{ vertical-align: middle; }}
     .picture {{ line-height: 100%; text-align: center; }}
@@ -49,6 +54,27 @@ _PAGE_STYLE = f"""
     .context {{ background: {theme.MARK_WASH}; }}
     .term {{ background: {theme.MARK}; }}
 """
+
+
+@lru_cache(maxsize=32)
+def _drawing(path: Path, width: int) -> QImage:
+    """Not by Qt, which runs the lines of a label together and drops some."""
+    import resvg_py
+
+    fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    serif, sans, mono = (QFontInfo(font).family() for font in (theme.book_font(18), QFont(), fixed))
+    fonts: dict[str, Any] = {
+        "serif_family": serif,
+        "sans_serif_family": sans,
+        "monospace_family": mono,
+    }
+    try:
+        png = resvg_py.svg_to_bytes(
+            svg_path=str(path), width=width, dpi=96, font_family=serif, **fonts
+        )
+    except ValueError:
+        return QImage()
+    return QImage.fromData(bytes(png))
 
 
 class _Text(QTextBrowser):
@@ -89,8 +115,11 @@ class _Text(QTextBrowser):
         """Only the page's own pictures, each read at the size of its pixels on the screen."""
         if (found := self._files.get(QUrl(name).toString())) is None:
             return QImage()
-        reader = QImageReader(str(found[0]))
-        reader.setScaledSize(found[1] * self.devicePixelRatio())
+        path, size = found[0], found[1] * self.devicePixelRatio()
+        if path.suffix == ".svg":
+            return _drawing(path, size.width())
+        reader = QImageReader(str(path))
+        reader.setScaledSize(size)
         return reader.read()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

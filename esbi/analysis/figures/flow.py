@@ -20,7 +20,7 @@ def flow(data: Pooled, selection: Selection) -> Figures:
         _FATES.get(entry.exclusion, "Excluded by the experimenter") for entry in selection.excluded
     )
     early = Counter({"Screened out": fates.pop("Screened out", 0)})
-    fates["Withdrew, and erased"] = len(
+    fates["Withdrawn and erased"] = len(
         {r for ids in selection.roster.withdrawn.values() for r in ids}
     )
     fates["Of versions analysed apart, or unreadable"] = len(selection.runs) - len(runs)

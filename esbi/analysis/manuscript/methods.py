@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from esbi.analysis.figures.values import Figures
-from esbi.analysis.report.design import condition_in_words, order_in_words, settings_in_words
+from esbi.analysis.report.design import (
+    condition_in_words,
+    losses_in_words,
+    order_in_words,
+    settings_in_words,
+)
 from esbi.analysis.report.words import listed, number, sentences
 from esbi.core.protocol import Protocol
 from esbi.core.words import counted
@@ -54,10 +59,7 @@ def _subjects(figures: Figures) -> Iterator[str]:
     first, last = version["first_run"][:10], version["last_run"][:10]
     days = f"on {first}" if first == last else f"between {first} and {last}"
     places = listed(f"{number(n)} {_PLACES[name]}" for name, n in design["front_ends"].items())
-    lost = [f"{n:,} {why[0].lower()}{why[1:]}" for step in flow["lost"] for why, n in step.items()]
-    yield f"Subjects consented to {counted(flow['began'], 'run')}."
-    if lost:
-        yield f"Of these, {listed(lost)}."
+    yield losses_in_words(flow)
     yield (
         f"We analysed {counted(flow['analysed'], 'run')} by"
         f" {counted(figures['overview']['subjects'], 'subject')}, made {days} ({places});"

@@ -3,6 +3,7 @@
 from esbi.analysis.figures.values import Figures
 from esbi.analysis.report.words import listed
 from esbi.core.protocol import Condition, Protocol
+from esbi.core.words import counted
 
 
 def condition_in_words(condition: Condition) -> str:
@@ -29,3 +30,11 @@ def settings_in_words(source: Figures) -> str:
         for name, value in source["settings"].items()
     }
     return ", ".join([*source["files"], *(f"{name} = {value}" for name, value in shown.items())])
+
+
+def losses_in_words(flow: Figures) -> str:
+    """Empty if every run that began was analysed."""
+    lost = [f"{n:,} {why[0].lower()}{why[1:]}" for step in flow["lost"] for why, n in step.items()]
+    began, left_out = counted(flow["began"], "run"), flow["began"] - flow["analysed"]
+    verb = "was" if left_out == 1 else "were"
+    return f"Of {began} begun, {left_out:,} {verb} left out ({'; '.join(lost)})." * bool(lost)

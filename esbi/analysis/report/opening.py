@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from esbi.analysis.figures.outcomes import declared_tests
 from esbi.analysis.figures.values import Figures
 from esbi.analysis.report import comparisons, preference
+from esbi.analysis.report.design import losses_in_words
 from esbi.analysis.report.exhibits import Exhibit, Finding, Flow, Section, TableExhibit
 from esbi.analysis.report.words import (
     MISSING,
     clear,
     corrected_p,
-    listed,
     number,
     p_clause,
     ratio,
@@ -37,7 +37,7 @@ def opening(study: Figures, figures: Figures) -> Opening:
     return Opening(
         list(_primary(figures)),
         _status(study["plan"]),
-        _subjects(figures),
+        losses_in_words(figures["flow"]),
         preference.findings(figures, told) if figures["has_rivals"] else [],
         _at_a_glance(figures),
     )
@@ -136,15 +136,6 @@ def _status(plan: Figures | None) -> str:
         if changes
         else "Nothing has changed since.",
     )
-
-
-def _subjects(figures: Figures) -> str:
-    flow = figures["flow"]
-    lost = [f"{n:,} {why[0].lower()}{why[1:]}" for step in flow["lost"] for why, n in step.items()]
-    if not lost:
-        return ""
-    began = counted(flow["began"], "run")
-    return f"Of {began} begun, {flow['analysed']:,} count here, with {listed(lost)}."
 
 
 def plan_and_subjects(study: Figures, figures: Figures) -> Section:

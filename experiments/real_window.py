@@ -113,9 +113,9 @@ def _screen(window: Any) -> Screen:
             for button in window.findChildren(QAbstractButton)
             if button.isVisible() and button.isEnabled()
         },
-        "terms": rows(work.index.terms),
+        "terms": rows(work.search.terms),
         "contexts": rows(work.text.contexts),
-        "letters": centre(work.index.letters, work.index.letters.rect()),
+        "letters": centre(work.search.letters, work.search.letters.rect()),
     }
 
 

@@ -36,7 +36,7 @@ def latencies(study: Study) -> dict[str, list[float]]:
         qt.processEvents()
     QTest.qWait(700)
     state, work = window.run.state, window.view.workspace
-    index, text, listing = work.index, work.text, state.listing
+    search, text, listing = work.search, work.text, state.listing
     times = defaultdict(list)
 
     def timed(name: str, action: Callable[..., object], *arguments: object) -> None:
@@ -50,20 +50,20 @@ def latencies(study: Study) -> dict[str, list[float]]:
             times[name].append(1000 * (time.perf_counter() - start))
 
     def click(name: str, rank: int) -> None:
-        index.terms.scroll_to(rank)
-        centre = index.terms.visualRect(index.terms.model().index(rank)).center()
+        search.terms.scroll_to(rank)
+        centre = search.terms.visualRect(search.terms.model().index(rank)).center()
         left, plain = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-        timed(name, QTest.mouseClick, index.terms.viewport(), left, plain, centre)
+        timed(name, QTest.mouseClick, search.terms.viewport(), left, plain, centre)
 
     contexts = [sum(map(len, term.contexts.values())) for term in listing.build.terms]
     largest = np.argsort(-np.bincount(listing.head_row, contexts))[:5].tolist()
     for word, part in queries(listing.build, _ROUNDS):
         for name, query in (("Search", word), ("Substring search", part)):
-            index.substring.setChecked(query is part)
-            index.box.setText(query)
-            timed(name, QTest.keyClick, index.box, key.Key_Return)
-        timed("Browse", QTest.mouseClick, index.browse, Qt.MouseButton.LeftButton)
-        timed("Jump to a letter", QTest.keyClick, index.terms, rng.choice("bcdefgmnprst"))
+            search.substring.setChecked(query is part)
+            search.box.setText(query)
+            timed(name, QTest.keyClick, search.box, key.Key_Return)
+        timed("Browse", QTest.mouseClick, search.browse, Qt.MouseButton.LeftButton)
+        timed("Jump to a letter", QTest.keyClick, search.terms, rng.choice("bcdefgmnprst"))
         click("Choose a term", int(rng.choice(listing.term_row)))
         click("Choose one of the five largest head rows", rng.choice(largest))
         text.contexts.move_to(rng.randrange(min(text.contexts.count, 5)))

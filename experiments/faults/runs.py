@@ -39,7 +39,7 @@ def _act_at_random(pipe: Connection, folder: Path, subject: str, seed: int, home
     class Witness(QObject):
         def eventFilter(self, widget: QObject, event: QEvent) -> bool:
             if event.type() == QEvent.Type.Paint and work.isVisible():
-                shown = work.bar.answer.toPlainText(), work.index.terms.count
+                shown = work.bar.answer.toPlainText(), work.search.terms.count
                 pipe.send((window.run.state.length, *shown, work.text.contexts.chosen_rank))
             return False
 
@@ -48,12 +48,12 @@ def _act_at_random(pipe: Connection, folder: Path, subject: str, seed: int, home
     moves = [
         lambda: QTest.keyClick(work.bar.answer, rng.choice("abc ")),
         lambda: (
-            work.index.box.setText(rng.choice(["bee", "cell", "of"])),
-            work.index.search.click(),
+            work.search.box.setText(rng.choice(["bee", "cell", "of"])),
+            work.search.search.click(),
         ),
-        work.index.browse.click,
-        lambda: QTest.keyClick(work.index.terms, rng.choice([key.Key_Down, key.Key_PageDown])),
-        lambda: QTest.keyClick(work.index.terms, key.Key_Return),
+        work.search.browse.click,
+        lambda: QTest.keyClick(work.search.terms, rng.choice([key.Key_Down, key.Key_PageDown])),
+        lambda: QTest.keyClick(work.search.terms, key.Key_Return),
         lambda: work.text.contexts.choose(0),
         work.text.next.click,
     ]

@@ -23,20 +23,20 @@ _ROOMY_HEIGHT = 560
 class Workspace(QWidget):
     def __init__(self, send: Send) -> None:
         super().__init__()
-        self.bar, self.index, self.text = QuestionBar(send), SearchPanel(send), TextPanel(send)
+        self.bar, self.search, self.text = QuestionBar(send), SearchPanel(send), TextPanel(send)
         # What a panel holds must not move the line between them.
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.index.setMinimumWidth(300)
+        self.search.setMinimumWidth(300)
         self._view: View | None = None
 
         self._step, self.lesson = label(role="caption", wrap=False), label()
         self._coach = frame(row(self._step, (self.lesson, 1), spacing=14, margin=10), "coach")
-        self._panels = row((self.index, 35), (self.text, 65))
+        self._panels = row((self.search, 35), (self.text, 65))
         self._layout = column(self.bar, self._coach, (self._panels, 1))
         self.setLayout(self._layout)
-        shortcut(self.text.contexts, self.index.terms.setFocus, "Left", local=True)
-        self.text.left.connect(self.index.terms.setFocus)
-        self.index.to_hits.connect(
+        shortcut(self.text.contexts, self.search.terms.setFocus, "Left", local=True)
+        self.text.left.connect(self.search.terms.setFocus)
+        self.search.to_hits.connect(
             lambda: self.text.contexts.setFocus(Qt.FocusReason.TabFocusReason)
         )
 
@@ -46,8 +46,8 @@ class Workspace(QWidget):
         direction = QBoxLayout.Direction
         self._panels.setDirection(direction.TopToBottom if above else direction.LeftToRight)
         self._panels.setStretch(0, {"terms": 35, "printed": 48, "fulltext": 0}[interface])
-        self.index.setSizePolicy(policy.Ignored, policy.Maximum if above else policy.Ignored)
-        self.index.arrange(interface)
+        self.search.setSizePolicy(policy.Ignored, policy.Maximum if above else policy.Ignored)
+        self.search.arrange(interface)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         compact = self.height() < _ROOMY_HEIGHT
@@ -62,10 +62,10 @@ class Workspace(QWidget):
         last, self._view = self._view, view
         if last is None or last["interface"] != view["interface"]:
             self._arrange(view["interface"])
-            for panel in (self.bar, self.index, self.text):
+            for panel in (self.bar, self.search, self.text):
                 panel.name_controls(view["labels"])
         if last is None or last["text_size"] != view["text_size"]:
-            for panel in (self.bar, self.index, self.text):
+            for panel in (self.bar, self.search, self.text):
                 panel.scale_text(view["text_size"] / 100)
         lesson = view["question"]["lesson"]
         self._coach.setVisible(bool(lesson))
@@ -75,19 +75,19 @@ class Workspace(QWidget):
         if last is None or last["screen"] != view["screen"]:
             # Now, so that the first list is measured in the room that it will have.
             self._layout.activate()
-        self.index.draw(view, screens, replay)
+        self.search.draw(view, screens, replay)
         self.text.draw(view, screens)
         if last is None:
             self._set_tab_order()
 
     def sights(self) -> Iterator[SubjectAction]:
-        yield from self.index.terms.sight("see_rows")
+        yield from self.search.terms.sight("see_rows")
         yield from self.text.contexts.sight("see_contexts")
 
     def _set_tab_order(self) -> None:
-        index, text, bar = self.index, self.text, self.bar
-        tour: list[QWidget] = [index.box, index.search, index.browse, index.substring]
-        tour += [index.case_sensitive, index.terms, text.contexts, text.page.text]
+        search, text, bar = self.search, self.text, self.bar
+        tour: list[QWidget] = [search.box, search.search, search.browse, search.substring]
+        tour += [search.case_sensitive, search.terms, text.contexts, text.page.text]
         tour += [text.page.sheets, text.back, text.flip]
         tour += [text.previous, text.next, bar.answer, *bar.buttons.widgets, *bar.tools.widgets]
         for first, second in pairwise(tour):

@@ -66,4 +66,4 @@ def test_in_a_replay(qtbot, study):
     (click,) = window.steps.findItems(f"Chose “{TERM}”", Qt.MatchFlag.MatchEndsWith)
     window.steps.setCurrentItem(click)
     assert as_rendered(window.view.workspace.bar.question) == TERM
-    assert window.view.workspace.index.terms.model().index(1, 0).data() == TERM
+    assert window.view.workspace.search.terms.model().index(1, 0).data() == TERM

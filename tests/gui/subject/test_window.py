@@ -109,9 +109,9 @@ def test_moving_over_rows_is_no_click_and_going_back_keeps_the_list(person, qtmo
     assert [turn["label"] for turn in subject.logged(Action.PAGE)] == ["2"]
     contexts = subject.work.text.contexts
     assert contexts.hasFocus()
-    assert (contexts.currentIndex().row(), subject.work.index.terms.chosen_rank) == (1, 2)
+    assert (contexts.currentIndex().row(), subject.work.search.terms.chosen_rank) == (1, 2)
     qtmodeltester.check(contexts.model())
-    qtmodeltester.check(subject.work.index.terms.model())
+    qtmodeltester.check(subject.work.search.terms.model())
 
 
 def test_the_rows_on_screen_are_logged_as_the_list_moves(person):
@@ -119,7 +119,7 @@ def test_the_rows_on_screen_are_logged_as_the_list_moves(person):
     subject.window.resize(1000, 450)
     subject.keys(Key.Key_B, modifier=CONTROL)
     subject.keys("c")
-    terms = subject.work.index.terms
+    terms = subject.work.search.terms
     first, jumped = subject.logged(Action.ROWS_SHOWN)
     assert first["first"] == 0
     assert terms.model().index(jumped["first"]).data() == "C++"
@@ -132,7 +132,7 @@ def test_nothing_in_the_window_tells_a_source_or_an_answer(person):
     subject = person().reach_first_question()
     subject.keys(Key.Key_B, modifier=CONTROL)
     subject.keys(Key.Key_Return)
-    model = subject.work.index.terms.model()
+    model = subject.work.search.terms.model()
     texts = [str(model.index(n).data(role)) for n in range(model.rowCount()) for role in range(14)]
     for widget in subject.window.findChildren(QWidget):
         texts += [widget.toolTip(), widget.accessibleName(), str(widget.property("text"))]
@@ -201,7 +201,7 @@ def test_a_log_that_cannot_be_written_halts_the_window(person, monkeypatch):
         subject.sees("Please call the experimenter")
         assert not subject.work.isVisible()
     subject.press("Try again")
-    assert subject.work.index.terms.count == 4
+    assert subject.work.search.terms.count == 4
     assert len(subject.logged(Action.SEARCH)) == 1
 
 
@@ -279,8 +279,8 @@ def test_larger_text_shows_fewer_rows_and_both_are_logged(person):
 def test_a_near_spelling_is_offered_and_taken_by_keyboard(person):
     subject = person().reach_first_question()
     subject.keys("electrik", Key.Key_Return, Key.Key_Down, Key.Key_Return)
-    assert subject.work.index.box.text() == "electric"
-    assert subject.work.index.terms.model().index(1).data() == "electric current"
+    assert subject.work.search.box.text() == "electric"
+    assert subject.work.search.terms.model().index(1).data() == "electric current"
 
 
 def test_every_control_has_an_accessible_name(person, tmp_path):
@@ -299,7 +299,7 @@ def test_a_printed_index_is_followed_by_keys_and_by_clicks_on_its_links(person, 
     subject = person(with_printed_index(tmp_path, conditions=PRINTED)).reach_first_question()
     subject.keys(Key.Key_Return, Key.Key_Down, Key.Key_Right, Key.Key_Return)
     assert "Red cells" in subject.work.text.page.text.toPlainText()
-    terms = subject.work.index.terms
+    terms = subject.work.search.terms
     (_, x, width), y = next(terms._links(3)), terms.rowViewportPosition(3) + 10
     for point in (QPoint(20, y), QPoint(x + width // 2, y)):
         subject.look()

@@ -77,9 +77,9 @@ def test_replay_shows_what_the_subject_saw_at_any_time(qtbot, page):
     assert (work.bar.answer.toPlainText(), work.bar.time.text()) == ("It ", "Time left 59:39")
     assert "long axon" in work.text.page.text.toPlainText()
     window._slider.setValue(15)
-    assert (work.index.box.text(), work.index.terms.chosen_rank) == ("cell", None)
+    assert (work.search.box.text(), work.search.terms.chosen_rank) == ("cell", None)
     window.forward.click()
-    assert work.index.terms.chosen_rank == 2
+    assert work.search.terms.chosen_rank == 2
     assert window.steps.currentItem().text().endswith("Chose “nerve cell”")
     window._speed.setCurrentText("30×")
     window.play.click()

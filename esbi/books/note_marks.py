@@ -165,12 +165,11 @@ def _take_typed_marks(paragraphs: list[Paragraph]) -> None:
             if not isinstance(piece, Fragment):
                 pieces.append(piece)
                 continue
-            start = 0
+            start, indent = 0, len(piece.text) - len(piece.text.lstrip())
             for mark in () if piece.literal or piece.link else _TYPED_MARK.finditer(piece.text):
-                lead = before + piece.text[: mark.start()]
-                if not lead.strip():
+                if mark.start() == indent and not before.strip():
                     paragraph.kind, paragraph.level, cites = Kind.NOTE, 0, ""
-                elif lead[-1].isspace():
+                elif (piece.text[mark.start() - 1] if mark.start() else before[-1]).isspace():
                     continue
                 else:
                     cites = CITES

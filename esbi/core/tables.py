@@ -61,15 +61,17 @@ def read_table(
     columns: Mapping[str, Collection[str]],
     required: Collection[str],
     hidden_rows: bool = True,
+    quoted: bool = True,
 ) -> Table:
     """Read the rows under the header that names the `required` columns.
 
     `columns` maps each of our column names to the other names that people give it.
-    Without `hidden_rows`, those of a workbook are left out.
+    Without `hidden_rows`, those of a workbook are left out. Unless the file is `quoted`, a
+    quotation mark in it is only text.
     """
     known = {_plain(name): ours for ours, others in columns.items() for name in (ours, *others)}
     best: tuple[int, _Reading, int] | None = None
-    for reading in _readings(path):
+    for reading in _readings(path, quoted):
         for at, (_, cells) in enumerate(islice(reading.lines, _HEADER_SEARCH_ROWS)):
             found = {known[name] for cell in cells if (name := _plain(cell)) in known}
             if found.issuperset(required) and (best is None or len(found) > best[0]):
@@ -136,7 +138,7 @@ def _is_workbook(path: Path) -> bool:
     return zipfile.is_zipfile(path)
 
 
-def _readings(path: Path) -> Iterator[_Reading]:
+def _readings(path: Path, quoted: bool) -> Iterator[_Reading]:
     """The file's non-empty rows: once per visible sheet, or per separator that it might use."""
     data = read_bytes(path)
     if _is_workbook(path):
@@ -144,7 +146,7 @@ def _readings(path: Path) -> Iterator[_Reading]:
         return
     text = decode(data, path)
     for separator in ",;\t|":
-        yield _Reading(_split(text, separator))
+        yield _Reading(_split(text, separator, quoted))
 
 
 def split_cells(line: str, separator: str) -> list[str] | None:
@@ -153,9 +155,10 @@ def split_cells(line: str, separator: str) -> list[str] | None:
     return None if cells and cells[-1].endswith(_END) else [cell.strip() for cell in cells]
 
 
-def _split(text: str, separator: str) -> _Lines:
+def _split(text: str, separator: str, quoted: bool = True) -> _Lines:
     # A quote that is never closed swallows this last row, and so gives itself away.
-    reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator)
+    source = io.StringIO(f"{text}\n{_END}")
+    reader = csv.reader(source, delimiter=separator, quotechar='"' if quoted else None)
     lines, start = [], 1
     try:
         for cells in reader:

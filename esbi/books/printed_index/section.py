@@ -203,6 +203,10 @@ def _stop(
 
 def _ends_index(paragraph: Paragraph, title: Paragraph | None, begun: bool) -> bool:
     line = paragraph.line
+    if title is None and line and not paragraph.in_index and not LETTER_HEADING.fullmatch(line):
+        # With no title to vouch for it, an index holds only entries and their headings.
+        is_entry = len(line) < _LONGEST_TITLE or _has_entries(paragraph)
+        return paragraph.is_marked_heading or not is_entry
     if not (paragraph.is_marked_heading or line.isupper()) or LETTER_HEADING.fullmatch(line):
         return paragraph.ends_file or bool(not begun and title and _is_title(paragraph))
     if _is_title(paragraph):

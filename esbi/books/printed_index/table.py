@@ -13,7 +13,7 @@ from esbi.core.book import Book, IndexEntry, Locator
 from esbi.core.cells import typed_pages
 from esbi.core.errors import BookError
 from esbi.core.files import read_text, write_text
-from esbi.core.tables import Row, for_spreadsheet, from_spreadsheet, read_table, write_table
+from esbi.core.tables import Row, for_spreadsheet, read_table, write_table
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
@@ -43,15 +43,14 @@ def is_table(path: Path) -> bool:
 
 
 def read_index_table(path: Path) -> tuple[list[IndexEntry], list[str]]:
-    rows = _own_rows(path)
-    entries: list[IndexEntry] = []
-    remarks: list[str] = []
-    if not rows:
-        table = read_table(path, _COLUMNS, ["heading"], hidden_rows=False)
-        rows, remarks = table.rows, table.remarks
-        if table.columns == ["heading"]:
-            entries, unread = parse_index(IndexLine(row["heading"]) for row in rows)
-            return entries, remarks + unread
+    table = read_table(
+        path, _COLUMNS, ["heading"], hidden_rows=False, quoted=not _is_as_printed(path)
+    )
+    rows, remarks = table.rows, table.remarks
+    if table.columns == ["heading"]:
+        entries, unread = parse_index(IndexLine(row["heading"]) for row in rows)
+        return entries, remarks + unread
+    entries = []
     if _ends_in_a_total(rows):
         remarks.append(f"Line {rows.pop().line} is the table's total, and is no entry.")
     heading = ""
@@ -127,23 +126,14 @@ def _listed(targets: tuple[str, ...]) -> str:
     return ("; " if any("," in target for target in targets) else ", ").join(targets)
 
 
-def _own_rows(path: Path) -> list[Row]:
-    """The rows of a file as `index_as_tsv` writes it, in which a quotation mark is only text."""
-    lines = read_text(path).split("\n") if path.suffix.lower() in (".tsv", ".txt") else [""]
-    header, *rows = (line.split("\t") for line in lines)
-    if tuple(header) != _HEADER or any(len(row) > len(header) for row in rows):
-        return []
+def _is_as_printed(path: Path) -> bool:
+    """Whether it is as `index_as_tsv` writes it, with quotation marks that are only text."""
+    text = read_text(path) if path.suffix.lower() in (".tsv", ".txt") else ""
+    if text.partition("\n")[0] != "\t".join(_HEADER):
+        return False
     # A spreadsheet that saves it again puts quotes round the cells with commas or quotes.
-    delicate = [cell for row in rows for cell in row if '"' in cell]
-    if delicate and all(
-        _QUOTED.fullmatch(cell) and re.search('[,"]', cell[1:-1]) for cell in delicate
-    ):
-        return []
-    return [
-        Row(number, dict(zip(_HEADER, map(from_spreadsheet, map(str.strip, row)), strict=False)))
-        for number, row in enumerate(rows, 2)
-        if "".join(row).strip()
-    ]
+    delicate = [cell for cell in re.split("[\t\n]", text) if '"' in cell]
+    return not all(_QUOTED.fullmatch(cell) and re.search('[,"]', cell[1:-1]) for cell in delicate)
 
 
 def _entry(heading: str, row: Row) -> IndexEntry:

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import takewhile
 from pathlib import Path
 
 from esbi.books.bounds import SettingError
@@ -101,7 +102,7 @@ def _title(documents: list[Document]) -> str:
         )
         if parts and max(parts.values()) > max(len(titles) / 2, 1):
             return max(parts, key=parts.__getitem__)
-    first = documents[0]
+    first = next((d for d in documents if any(p.line for p in d.paragraphs)), documents[0])
     lines = [paragraph for paragraph in first.paragraphs if paragraph.line]
     if (
         len(documents) > 1
@@ -109,8 +110,11 @@ def _title(documents: list[Document]) -> str:
         and sum(len(p.line) for p in lines) > _LONGEST_TITLE_PAGE
     ):
         return ""
-    title = first.title or next((p.line for p in lines[:5] if p.kind is Kind.HEADING), "")
-    return "" if names_a_part(title) or CONTENTS.fullmatch(title) else title
+    headings = [paragraph.line for paragraph in lines[:5] if paragraph.kind is Kind.HEADING]
+    # A title in large capitals may run over several lines.
+    heading = " ".join(list(takewhile(str.isupper, headings)) or headings[:1])
+    named = (title for title in (first.title, heading) if title and not names_a_part(title))
+    return next((title for title in named if not CONTENTS.fullmatch(title)), "")
 
 
 def join_documents(parts: Mapping[str, Document], title: str, left_out: int = 0) -> Document:

@@ -48,7 +48,9 @@ BACK_MATTER = _title(
     r"the end|finis|(?:foot|end)?notes|appendix.{0,60}|colophon|errata|glossary|bibliography"
     r"|about the authors?|acknowledge?ments|advertisements?"
 )
-_FRONT_MATTER = _title(r"(?:preface|foreword|introduction|acknowledge?ments|dedication)\.?$")
+_FRONT_MATTER = _title(
+    r"(?:preface|foreword|introduction|acknowledge?ments|dedication|front ?matter)\.?$"
+)
 _DIVISION = re.compile(
     r"(?i:chapter|part|book|lecture|appendix) (?:\d+|[A-Z][A-Za-z-]*)(?:[.:]|$| [A-Z])"
 )

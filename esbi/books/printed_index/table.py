@@ -31,6 +31,7 @@ _COLUMNS = {
 }
 _SAVED_AS_TEXT = re.compile(rb"\W{0,3}(?:heading|term|entry)\t[a-z]", re.IGNORECASE)
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_CELL_OF_LINES = re.compile(r'[\t\n]"[^"\t\n]*+\n[^"\t]*+"(?=[\t\n]|$)')
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\b\d{1,2}-[A-Z][a-z]{2}\b|\b[A-Z][a-z]{2}-\d\d\b|\d+/\d+/\d+")
 
 
@@ -129,7 +130,7 @@ def _listed(targets: tuple[str, ...]) -> str:
 def _is_as_printed(path: Path) -> bool:
     """Whether it is as `index_as_tsv` writes it, with quotation marks that are only text."""
     text = read_text(path) if path.suffix.lower() in (".tsv", ".txt") else ""
-    if text.partition("\n")[0] != "\t".join(_HEADER):
+    if text.partition("\n")[0] != "\t".join(_HEADER) or _CELL_OF_LINES.search(text):
         return False
     # A spreadsheet that saves it again puts quotes round the cells with commas or quotes.
     delicate = [cell for cell in re.split("[\t\n]", text) if '"' in cell]

@@ -8,6 +8,7 @@ from esbi.books.bounds import UNBOUNDED, Bounds, keep_body
 from esbi.books.builder import BookBuilder
 from esbi.books.contents import strip_contents
 from esbi.books.laying_out import lay_out
+from esbi.books.layout_marks import CellStart
 from esbi.books.line_ends import LineEnds
 from esbi.books.note_marks import CITES, return_notes
 from esbi.books.notes import lift_bracketed_notes
@@ -152,7 +153,7 @@ def _rejoined(paragraphs: list[Paragraph]) -> list[Paragraph]:
         if not paragraph.line or paragraph.kind is Kind.NOTE:
             between.append(paragraph)
             continue
-        is_prose = paragraph.kind is Kind.PROSE
+        is_prose = paragraph.kind is Kind.PROSE and not _is_in_table(paragraph)
         marks = [m for p in between if not p.line for m in p.pieces if not isinstance(m, Fragment)]
         notes = [p for p in between if p.line]
         parted = notes or any(isinstance(p, PageMark) for p in [*marks, *paragraph.pieces[:2]])
@@ -166,6 +167,11 @@ def _rejoined(paragraphs: list[Paragraph]) -> list[Paragraph]:
             unfinished = None
         between = []
     return joined + between
+
+
+def _is_in_table(paragraph: Paragraph) -> bool:
+    marks = (piece.mark for piece in paragraph.pieces if isinstance(piece, Anchor))
+    return any(isinstance(mark, CellStart) for mark in marks)
 
 
 def _append(paragraph: Paragraph, marks: list[PageMark | Anchor], rest: Paragraph) -> None:

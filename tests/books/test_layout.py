@@ -107,3 +107,10 @@ def test_an_index_is_hidden_on_a_sheet_that_it_shares_and_has_none_of_its_own(tm
     (shown,) = read_book(sheet.path, store=PictureStore(tmp_path / "kept")).layout.sheets
     assert (shown.number, len(shown.hidden)) == (0, 4)
     assert all(body_ends < top + 0.02 < bottom + 0.02 < 0.4 for _, top, _, bottom in shown.hidden)
+
+
+def test_a_last_row_is_not_joined_to_the_words_on_the_next_page(tmp_path):
+    table = "<table><tr><td></td><td>a</td></tr><tr><td>r</td><td>1</td></tr></table>"
+    book = laid_out(tmp_path, f'{table}<p><a id="Page_2"></a>a is thus answered.</p>')
+    (grid,) = book.layout.grids
+    assert book.text[grid.start : grid.end] == "a\nr · 1"

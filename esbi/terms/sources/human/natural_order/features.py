@@ -39,7 +39,9 @@ class Entry(NamedTuple):
 
     @classmethod
     def of(cls, entry: IndexEntry, cited: Sequence[Span] = ()) -> "Entry":
-        return cls(split(entry.heading) or [entry.heading.strip() or "-"], split(entry.subheading), cited)
+        return cls(
+            split(entry.heading) or [entry.heading.strip() or "-"], split(entry.subheading), cited
+        )
 
 
 class Step(NamedTuple):

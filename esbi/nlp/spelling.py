@@ -22,7 +22,7 @@ from esbi.nlp.stream import PIECE, WordStream
 
 Bools = NDArray[np.bool_]
 
-_BEFORE_A_CAPITAL = frozenset([*"\"“‘':)]—.?!•", "--"])
+_BEFORE_A_CAPITAL = frozenset([*"\"“‘':)]—.?!•·", "--"])
 _LONGEST_ACRONYM = 6
 _CONNECTIVES = PREPOSITIONS | {"a", "an", "the", "and", "or", "s"}
 IDENTIFIER = re.compile(r"^(?:--?|[\\$%/.@])[A-Za-z_]|[A-Za-z\d]_|_[A-Za-z]|\w\(\)|\w::\w")

@@ -8,6 +8,7 @@ import typer.main
 
 from esbi.cli.main import app
 from esbi.core.files import resource
+from esbi.study.builds import load_build
 
 NO_DISPLAY = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="others always have a display")
@@ -40,13 +41,13 @@ def test_every_command_has_help_and_docs(name, request):
 
 
 def test_from_a_book_to_a_search(esbi, tmp_path):
-    book = shutil.copy(resource("sample", "book.txt"), tmp_path)
+    book = shutil.copy(resource("sample", "book.md"), tmp_path)
     (tmp_path / "q.csv").write_text("Question;Answer\nWho lays the eggs?;The queen\n")
     study = tmp_path / "my study"
     esbi("new", study, "--book", book, "--questions", tmp_path / "q.csv")
     assert "has not been built" in esbi("check", study, fails=True).stdout
     assert "already a study" in esbi("new", study, "--book", book, fails=True).stderr
-    (tmp_path / "book.txt").unlink()
+    (tmp_path / "book.md").unlink()
     study = study.rename(tmp_path / "moved")
     esbi("build", study)
     assert "ready to run" in esbi("check", study).stdout
@@ -59,15 +60,21 @@ def test_from_a_book_to_a_search(esbi, tmp_path):
     assert esbi("search", study, "aggle danc", "--substring").stdout.startswith("dance\n    ")
 
 
+def test_the_sample_has_a_figure_and_a_table(built_sample):
+    layout = load_build(built_sample).build.book.layout
+    assert [picture.file[-4:] for picture in layout.pictures] == [".svg"]
+    assert len(layout.grids) == 1
+
+
 def test_a_mistake_in_the_questions_makes_no_study(esbi, tmp_path):
     (tmp_path / "q.csv").write_text("id,question\n1,Why?\n1,How?\n")
-    arguments = ["--book", resource("sample", "book.txt"), "--questions", tmp_path / "q.csv"]
+    arguments = ["--book", resource("sample", "book.md"), "--questions", tmp_path / "q.csv"]
     assert "q.csv, line 3" in esbi("new", tmp_path / "s", *arguments, fails=True).stderr
     assert not (tmp_path / "s").exists()
 
 
 def test_a_run_refuses_a_build_that_is_out_of_date(esbi, sample):
-    with sample.path("book.txt").open("a") as book:
+    with sample.path("book.md").open("a") as book:
         book.write("\n")
     assert "esbi build" in esbi("run", sample.folder, fails=True).stderr
 

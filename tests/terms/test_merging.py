@@ -148,6 +148,12 @@ def test_vitamin_a_is_a_term_like_vitamin_c(make):
     assert terms["vitamin A"].sources == terms["vitamin C"].sources == ["HS", "TT"]
 
 
+def test_the_capital_of_a_cell_makes_no_name(make):
+    text = """{1}The egg becomes a larva, and the larva eats. A worker feeds each larva.
+        Kind of bee · Egg · Larva · Under the cap"""
+    assert [term for term in make(text, "HS").terms if term.lower() == "larva"] == ["larva"]
+
+
 def test_identifiers_titles_and_surnames_keep_their_case(make):
     text = """{1}Give `-h` for help, and `-H` for the host. The flag `GFP_KERNEL` is usual.
         > GETLINES reads on

@@ -12,7 +12,7 @@ from esbi.study.folder import Study
 
 
 def create(user, folder):
-    user.will_choose(resource("sample", "book.txt"))
+    user.will_choose(resource("sample", "book.md"))
     user.press("New study…")
     user.settle()
     user.type("The study's folder", str(folder))

@@ -2,7 +2,9 @@
 
 import tempfile
 
+from esbi.books.audit.signs import relevant
 from esbi.books.fingerprint import is_current
+from esbi.core.book import AuditFinding
 from esbi.core.build import Build
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
@@ -17,6 +19,20 @@ def require_current_build(study: Study) -> None:
         study.require_build_inputs()
         problem = "The book, the term settings or the corrections have changed since the build."
         raise StudyError(problem, f'Run `esbi build "{study.folder}"`.', study.folder)
+
+
+def unaccepted_findings(study: Study) -> list[AuditFinding]:
+    """None for a build from before the audit, since subjects may have met it."""
+    stored = map(AuditFinding._make, load_build(study).account.get("audit", []))
+    found = relevant(list(stored), study.settings.terms.sources)
+    return [each for each in found if each.sign not in study.settings.book.accept]
+
+
+def require_a_soundly_read_book(study: Study) -> None:
+    """For real subjects; a pilot may look at what is wrong. A pack was checked when it was made."""
+    for found in [] if study.pack_file.exists() else unaccepted_findings(study):
+        if found.spoils:
+            raise StudyError(str(found), "`esbi check` lists all that is in the way.")
 
 
 def require_pictures(study: Study, build: Build) -> None:

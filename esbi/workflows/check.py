@@ -7,13 +7,18 @@ from typing import NamedTuple
 from esbi.analysis.plan.soundness import plan_warnings
 from esbi.books.audit.index import PageWords
 from esbi.books.audit.lists import left_in_text
-from esbi.books.audit.signs import SIGNS, relevant
-from esbi.core.book import AuditFinding, Book
+from esbi.books.audit.signs import SIGNS
+from esbi.core.book import Book
 from esbi.core.errors import EsbiError, explain
 from esbi.core.protocol import Question
 from esbi.coverage import term_coverage
 from esbi.run.plan import plan_blocks
-from esbi.run.readiness import REQUIREMENTS, require_pictures, require_printed_indexes
+from esbi.run.readiness import (
+    REQUIREMENTS,
+    require_pictures,
+    require_printed_indexes,
+    unaccepted_findings,
+)
 from esbi.run.version import make_version
 from esbi.search.finder import TermFinder
 from esbi.study.builds import BuildFolder, load_build
@@ -92,13 +97,12 @@ def _about_book(study: Study, built: BuildFolder) -> Iterator[Finding]:
                     )
                 ),
             )
-    if (stored := built.account.get("audit")) is None:
+    findings = unaccepted_findings(study)
+    if "audit" not in built.account:
         # Subjects may have met a build from before the audit, so it is not stopped.
         book = built.build.book
         findings = [found._replace(spoils=False) for found in left_in_text(book, PageWords(book))]
-    else:
-        findings = list(map(AuditFinding._make, stored))
-    for found in relevant(findings, built.build.sources):
+    for found in findings:
         if found.sign not in accepted:
             accepting = f'To accept it as it is, add "{found.sign}" to book.accept in study.toml.'
             yield Finding(found.spoils, f"{found} {accepting}")

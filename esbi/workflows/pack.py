@@ -6,7 +6,7 @@ from pathlib import Path
 
 from esbi.core.errors import StudyError
 from esbi.core.files import write_text
-from esbi.run.readiness import require_current_build, require_questions
+from esbi.run.readiness import require_a_soundly_read_book, require_current_build, require_questions
 from esbi.study.answer_keys import record_key
 from esbi.study.book_settings import BookSettings
 from esbi.study.builds import load_build, publish
@@ -21,6 +21,7 @@ _AT_HOME = "(not in a station's copy)"
 def pack_study(study: Study, out: Path) -> Study:
     """`out` is a new or empty folder. It appears whole or not at all."""
     require_current_build(study)
+    require_a_soundly_read_book(study)
     questions, built = require_questions(study), load_build(study)
     out = out.resolve()
     if out.exists() and (not out.is_dir() or any(out.iterdir())):

@@ -72,3 +72,12 @@ def test_an_index_that_is_written_out_is_read_again(tmp_path, esbi, name):
     source.write_text('Index\n\nErdős, 4-6\n  "number" of, 7\nMud, see Erdős\n', "utf-8")
     assert esbi("read-index", source, "--out", tmp_path / name).stdout == ""
     assert read_index(tmp_path / name) == read_index(source)
+
+
+def test_neither_a_real_run_nor_a_pack_gets_past_the_audit(esbi, study, tmp_path):
+    (problem,) = problems(study)
+    for command in (["run", study.folder], ["pack", study.folder, "--out", tmp_path / "pack"]):
+        assert problem[:40] in esbi(*command, fails=True).stderr
+    accepting = with_setting(study, 'accept = ["index-in-text"]')
+    esbi("pack", accepting.folder, "--out", tmp_path / "pack")
+    assert problems(Study.open(tmp_path / "pack")) == []

@@ -89,10 +89,12 @@ def setup() -> None:
 def _open_window(study: "Study", subject: str, pilot: bool, locked: bool) -> None:
     from esbi.core.events import Mode
     from esbi.gui.display import require_display
-    from esbi.run.readiness import REQUIREMENTS
+    from esbi.run.readiness import REQUIREMENTS, require_a_soundly_read_book
 
     for require in REQUIREMENTS:
         require(study)
+    if not pilot:
+        require_a_soundly_read_book(study)
     require_display()
 
     from esbi.gui.subject.window import EXPERIMENTER_KEY, SubjectWindow

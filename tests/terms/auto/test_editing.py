@@ -1,7 +1,7 @@
 import pytest
 
 from esbi.terms.sources.auto.ranking import describe, phrase_of
-from esbi.terms.sources.auto.striking import unfit
+from esbi.terms.sources.auto.striking import passing, unfit
 from esbi.terms.sources.auto.subentries import Aspects
 from esbi.terms.sources.auto.text import unmarked
 from esbi.terms.sources.auto.variants import solid, synonyms
@@ -82,3 +82,10 @@ def test_note_marks_are_no_part_of_a_heading(tag):
 )
 def test_near_duplicates_are_one_heading(one, other, same):
     assert (solid(one) == solid(other)) == same
+
+
+def test_a_programs_own_names_are_only_examples(tag):
+    described = describe(tag("We call `finalwgt` and then FitDepthLine, as McCarthy would."))
+    flagged = {phrase for phrase, row in candidates(described).items() if passing(described)[row]}
+    assert {"finalwgt", "FitDepthLine"} <= flagged
+    assert "McCarthy" not in flagged

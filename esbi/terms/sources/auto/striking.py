@@ -30,6 +30,7 @@ _LABELS = "appendix chapter example exercise fig figure page part plate section 
 _PERIODICALS = """annalen annales annals archiv bulletin journal magazine proceedings quarterly
     review revue transactions zeitschrift"""
 _MARKS = ("in_emphasis", "in_title", "named", "quoted", "in_caption", "literal")
+_CAMEL_CASE = re.compile("[a-z]{2}[A-Z][a-z]")
 _TAGS = """ad hoc, ad infinitum, ceteris paribus, de facto, in situ, in toto, inter alia,
     ipso facto, loc cit, mutatis mutandis, op cit, par excellence, pari passu, per se, posteriori,
     prima facie, priori, pro tanto, raison d'être, sine qua non, sui generis, vice versa"""
@@ -47,11 +48,17 @@ def unfit(described: Described) -> Bools:
 
 
 def passing(described: Described) -> Bools:
-    """A familiar thing that the book has once and does nothing to mark is mostly an example."""
+    """What is mostly an example: a familiar thing that the book has once and does nothing to mark,
+    or a name from a program, such as "ReadRows", that it has in one or two places."""
     found, text = described.found, described.found.text
     marked = np.any([described.cues[name] for name in _MARKS], axis=0)
     familiar = ~text.capital & (text.rarity < 6)
-    return (found.counts == 1) & familiar[described.last] & ~marked[found.starts]
+    once = (found.counts == 1) & familiar[described.last] & ~marked[found.starts]
+    coined = (text.literal | text.spelled(_CAMEL_CASE.search)) & (text.rarity > 7.5)
+    coined = coined[described.last] & (found.total(described.cues["in_title"]) == 0)
+    coined[list(found.persons)] = False
+    places = found.total(np.abs(np.diff(text.pages[found.firsts], prepend=-9)) > 2)
+    return once | (coined & (places <= 2))
 
 
 def _defined(described: Described) -> Bools:

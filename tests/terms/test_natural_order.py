@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from esbi.core.book import IndexEntry
-from esbi.core.words import words
 from esbi.terms.sources.human.natural_order.rewriter import SURE_ENOUGH, Rewriter
 
 TEXT = """{1}The eye shows negative adaptation in the dark. Each nerve cell has a long fiber.
@@ -40,6 +39,7 @@ NATURAL = {
     "prices|foreign influence": ("foreign influence on prices", "influence"),
     "seeds|how spread": ("how seeds spread", "seeds"),
     "engines|extent of use": ("extent of use of engines", "extent"),
+    "wages|fall in number employed": ("wages and fall in number employed", "wages"),
     "Salem, Mass.": ("Salem, Mass.", "Salem"),
     "Banks, national|privileges of": ("privileges of national banks", "privileges"),
 }
@@ -80,7 +80,7 @@ def test_any_entry_gets_distinct_wordings_that_hold_their_head(tagged, heading, 
         [0]
     )
     assert 0 <= confidence <= 1 and (len(choices) == 1 or confidence < SURE_ENOUGH)
-    assert all(set(words(choice.head)) <= set(words(choice.text)) for choice in choices)
+    assert all(choice.text and choice.head in choice.text for choice in choices)
 
 
 @given(_ENTRY, _ENTRY)

@@ -89,3 +89,14 @@ def test_the_command_lists_writes_and_reads(study, tmp_path):
     assert read_corrections(study.records_folder) == [
         Correction("reword", first.entry, first.wordings[0])
     ]
+
+
+def test_a_build_from_before_the_model_has_a_queue_too(study):
+    file = load_build(study).folder / "account.json"
+    account = json.loads(file.read_bytes())
+    for finding in account["findings"]:
+        del finding["confidence"], finding["others"], finding["place"]
+    file.write_text(json.dumps(account))
+    queue = waiting_entries(study)
+    assert queue and all(len(d.wordings) == 1 and d.confidence is None for d in queue)
+    assert listed(study)[queue[0].wordings[0]]["review"]

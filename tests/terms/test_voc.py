@@ -109,7 +109,7 @@ def test_a_study_runs_from_build_to_report(esbi, tmp_path):
     labels = "Queen Bees,queen\nHoney,\nChemical Communication,scent\nThermoregulation,warm\nComb,"
     (study / "v.csv").write_text(f"label,synonyms\n{labels}\n")
     (study / "study.toml").write_text(
-        '[book]\nfile = "book.txt"\n[terms]\nsources = ["HS", "VOC"]\nvoc.vocabulary = "v.csv"\n'
+        '[book]\nfile = "book.md"\n[terms]\nsources = ["HS", "VOC"]\nvoc.vocabulary = "v.csv"\n'
     )
     esbi("build", study)
     esbi("simulate", study, "--subjects", 6, "--seed", 1)

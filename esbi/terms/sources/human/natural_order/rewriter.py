@@ -146,8 +146,8 @@ class Rewriter:
         remarks = [r for r in asides(self._index[number]) if not _ONLY_A_POINTER.fullmatch(r)]
         choices = [
             natural._replace(
-                text=tidy(natural.text) or natural.text,
-                head=tidy(natural.head),
+                text=(text := tidy(natural.text) or natural.text),
+                head=head if (head := tidy(natural.head)) in text else "",
                 forms=(*natural.forms, *(r for r in remarks if _is_synonym(r, natural.text))),
             )
             for natural in found.choices

@@ -24,5 +24,5 @@ def finished(tmp_path_factory):
 @pytest.fixture(scope="session")
 def preferring(built_sample, tmp_path_factory):
     study = Study.open(shutil.copytree(built_sample.folder, tmp_path_factory.mktemp("p") / "study"))
-    simulate(study, 10, prefer=["HUM=4"], sd=0.5, term_sd=0.5)
+    simulate(study, 10, prefer=["HUM=10"], sd=0.5, term_sd=0.5)
     return study

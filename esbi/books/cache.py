@@ -37,7 +37,7 @@ def study_book(study: Study, digest: str, progress: Progress = silent) -> Book:
     digest += hashlib.sha256(repr(changes).encode()).hexdigest()[:8]
     try:
         book = cached_book(study.cache_folder, digest, read)
-        return book if all((pictures / name).is_file() for name in book.layout.files) else read()
+        return book if study.has_pictures(book) else read()
     except SettingError as error:
         raise study.mistake(["book", error.setting], error.rest, error.remedy) from error
 

@@ -24,7 +24,7 @@ def require_current_build(study: Study) -> None:
 def unaccepted_findings(study: Study) -> list[AuditFinding]:
     """None for a build from before the audit, since subjects may have met it."""
     stored = map(AuditFinding._make, load_build(study).account.get("audit", []))
-    found = relevant(list(stored), study.settings.terms.sources)
+    found = relevant(stored, study.settings.terms.sources)
     return [each for each in found if each.sign not in study.settings.book.accept]
 
 
@@ -36,7 +36,7 @@ def require_a_soundly_read_book(study: Study) -> None:
 
 
 def require_pictures(study: Study, build: Build) -> None:
-    if not all((study.pictures_folder / name).is_file() for name in build.book.layout.files):
+    if not study.has_pictures(build.book):
         problem = "Some of the book's pictures are missing."
         raise StudyError(problem, "Build or pack the study again.", study.pictures_folder)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from esbi.core.book import Book
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
 from esbi.study.questions import read_questions
@@ -67,6 +68,9 @@ class Study:
     def pictures_folder(self) -> Path:
         """The files of every build's `Layout`, so that earlier runs still have theirs."""
         return self.folder / PICTURES_FOLDER
+
+    def has_pictures(self, book: Book) -> bool:
+        return all((self.pictures_folder / name).is_file() for name in book.layout.files)
 
     @property
     def logs_folder(self) -> Path:

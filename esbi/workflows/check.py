@@ -89,23 +89,17 @@ def _about_book(study: Study, built: BuildFolder) -> Iterator[Finding]:
     for name in accepted:
         if name not in SIGNS:
             remedy = f"Choose from {', '.join(SIGNS)}."
-            yield Finding(
-                False,
-                str(
-                    study.mistake(
-                        ["book", "accept"], f"names “{name}”, which is no finding.", remedy
-                    )
-                ),
-            )
+            problem = f"names “{name}”, which is no finding."
+            yield Finding(False, str(study.mistake(["book", "accept"], problem, remedy)))
     findings = unaccepted_findings(study)
     if "audit" not in built.account:
         # Subjects may have met a build from before the audit, so it is not stopped.
         book = built.build.book
-        findings = [found._replace(spoils=False) for found in left_in_text(book, PageWords(book))]
+        left = left_in_text(book, PageWords(book))
+        findings = [found._replace(spoils=False) for found in left if found.sign not in accepted]
     for found in findings:
-        if found.sign not in accepted:
-            accepting = f'To accept it as it is, add "{found.sign}" to book.accept in study.toml.'
-            yield Finding(found.spoils, f"{found} {accepting}")
+        accepting = f'To accept it as it is, add "{found.sign}" to book.accept in study.toml.'
+        yield Finding(found.spoils, f"{found} {accepting}")
     yield from (Finding(False, remark) for remark in question_remarks(study.questions_file))
 
 

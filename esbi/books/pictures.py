@@ -12,7 +12,7 @@ from esbi.core.files import write_bytes
 MAX_PICTURES = 5000
 MAX_PICTURE_BYTES = 30_000_000
 MAX_PIXELS = 40_000_000
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".tif", ".tiff")
+PICTURE_SUFFIXES = tuple(".png .jpg .jpeg .gif .svg .webp .bmp .tif .tiff .wmf .emf".split())
 
 _WIDEST_FIGURE = 1000
 _KEPT_AS_THEY_ARE = {"PNG": ".png", "JPEG": ".jpg"}
@@ -43,6 +43,7 @@ class PictureStore:
         """It has no file if it cannot be shown."""
         data = _first_page(data) if data.startswith(b"%PDF-") else data
         found = _drawing(data) if b"<svg" in data[:2000] else _raster(data) if data else None
+        found = found or (_metafile(data) if data else None)
         return StoredPicture(self.keep(*found[:2]), *found[2:]) if found else StoredPicture()
 
 
@@ -89,6 +90,13 @@ def _raster(data: bytes) -> tuple[bytes, str, int, int] | None:
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return None
     return data, _KEPT_AS_THEY_ARE.get(image.format or "", ".png"), image.width, image.height
+
+
+def _metafile(data: bytes) -> tuple[bytes, str, int, int] | None:
+    from esbi.books.metafiles.drawing import metafile_drawing
+
+    drawn = metafile_drawing(data)
+    return (drawn[0], ".svg", *drawn[1:]) if drawn else None
 
 
 def _drawing(data: bytes) -> tuple[bytes, str, int, int] | None:

@@ -12,7 +12,6 @@ from esbi.books.formats.docx_fields import bookmark_end, index_mark
 from esbi.books.formats.docx_layout import DocxLayout, own_elements
 from esbi.books.formats.docx_styles import Style, attribute, is_on, number_in, read_styles, styled
 from esbi.books.formats.page_marks import roman, split_printed_marks
-from esbi.books.formats.symbol_fonts import from_symbol_font
 from esbi.books.paragraphs import (
     CELL_BORDER,
     Anchor,
@@ -22,6 +21,7 @@ from esbi.books.paragraphs import (
     Paragraph,
     Piece,
 )
+from esbi.books.symbol_fonts import from_symbol_font
 from esbi.books.titles import looks_like_heading
 from esbi.core.book import IndexEntry, Kind
 from esbi.core.shifts import Shift

@@ -1,0 +1,1 @@
+"""Windows metafiles, in which Word keeps drawings and older equations, as SVG."""

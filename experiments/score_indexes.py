@@ -2,8 +2,7 @@
 
     python -m experiments.score_indexes DATA_FOLDER
 
-DATA_FOLDER holds books/NAME/ with the book's files and index.tsv, and tools/score_index.py, which
-needs the package snowballstemmer.
+DATA_FOLDER holds books/NAME/ with the book's files and index.tsv, and tools/score_index.py.
 """
 
 import subprocess

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import lru_cache
 
-import Stemmer
+import snowballstemmer
 
 WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
 """An accent may be a character of its own."""
@@ -51,15 +51,15 @@ def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in FUNCTION_WORDS]
 
 
-@cache
-def _stemmer() -> Stemmer.Stemmer:
-    return Stemmer.Stemmer("porter", 0)
+def porter_stem(word: str) -> str:
+    # A stemmer keeps the word that it works on, so threads cannot share one.
+    return snowballstemmer.stemmer("porter").stemWord(word)
 
 
 @lru_cache(maxsize=500_000)
 def stem(word: str) -> str:
     """The Porter stem of a word, folded."""
-    return _stemmer().stemWord(fold(word))
+    return porter_stem(fold(word))
 
 
 def content_stems(text: str) -> list[str]:

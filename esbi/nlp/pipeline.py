@@ -1,11 +1,13 @@
 """Finds a spaCy pipeline's folder, fetching it once if need be, without importing spaCy."""
 
 import importlib.util
+import json
 import os
 import re
 import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -68,13 +70,17 @@ def _fetch(name: str, home: Path, progress: Progress) -> None:
             lock.acquire(timeout=_POLL_SECONDS)
         except Timeout:
             continue
+    causes = []
     try:
         if _is_pipeline(home):
             return
         for route in (_from_makers, _from_conda_forge):
             with tempfile.TemporaryDirectory(dir=home.parent) as scratch:
                 unpacked = Path(scratch, "unpacked")
-                if not route(name, unpacked, progress):
+                try:
+                    route(name, unpacked, progress)
+                except SetupError as failure:
+                    causes.append(failure.problem)
                     continue
                 for config in unpacked.rglob(f"{name}-*/config.cfg"):
                     shutil.rmtree(home, ignore_errors=True)
@@ -83,47 +89,99 @@ def _fetch(name: str, home: Path, progress: Progress) -> None:
     finally:
         lock.release()
     raise SetupError(
-        f"The language model {name} could not be fetched from its makers or from conda-forge.",
-        f"Connect to the internet and try again; or run “python -m spacy download {name}” on "
+        " ".join([f"The language model {name} could not be fetched.", *causes]),
+        f"Mend that and try again; or run “python -m spacy download {name}” on "
         f"another machine and copy its folder {name}-{_VERSION} to {home.parent}.",
     )
 
 
-def _from_makers(name: str, folder: Path, progress: Progress) -> bool:
+def _from_makers(name: str, folder: Path, progress: Progress) -> None:
+    import ssl
     import zipfile
     from http.client import HTTPException
     from urllib.request import urlopen
 
+    import certifi
+
+    # Some builds of Python come with no root certificates. An institution's own stay trusted.
+    trusted = ssl.create_default_context()
+    trusted.load_verify_locations(certifi.where())
     address = _RELEASE.format(name=name, version=_VERSION)
     wheel = folder.with_suffix(".whl")
     try:
-        with urlopen(address, timeout=_CONNECT_SECONDS) as response, wheel.open("wb") as file:
+        with (
+            urlopen(address, timeout=_CONNECT_SECONDS, context=trusted) as response,
+            wheel.open("wb") as file,
+        ):
             size = int(response.headers.get("Content-Length", 0))
             while block := response.read(1 << 18):
                 file.write(block)
                 progress(_STAGE, file.tell() / size if size else 0)
         with zipfile.ZipFile(wheel) as archive:
             archive.extractall(folder)
-    except (OSError, HTTPException, zipfile.BadZipFile):
-        return False
-    return True
+    except (OSError, HTTPException, zipfile.BadZipFile) as error:
+        raise SetupError(_cause(error)) from error
 
 
-def _from_conda_forge(name: str, folder: Path, progress: Progress) -> bool:
+def _cause(error: Exception) -> str:
+    import ssl
+    from urllib.error import HTTPError, URLError
+
+    if isinstance(error, HTTPError):
+        error.close()
+        return f"Its makers' server answered “{error.code} {error.reason}”, so check its name."
+    if not isinstance(error, URLError):
+        return f"The download broke off, or could not be stored ({error})."
+    if isinstance(error.reason, ssl.SSLCertVerificationError):
+        return (
+            f"The server's certificate is not trusted ({error.reason.verify_message}). "
+            "This computer's date may be wrong, or a proxy may stand in between."
+        )
+    return f"Its makers' server cannot be reached ({error.reason}), so check the connection."
+
+
+def _from_conda_forge(name: str, folder: Path, progress: Progress) -> None:
     program = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     if program is None:
-        return False
+        return
     package = f"spacy-model-{name}={_VERSION}"
     command = [program, "create", "--yes", "--no-deps", "--prefix", str(folder)]
     command += ["--override-channels", "--channel", "conda-forge", package]
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as process:
         try:
-            while True:
+            while process.poll() is None:
                 progress(_STAGE, 0)
-                try:
-                    return process.wait(_POLL_SECONDS) == 0
-                except subprocess.TimeoutExpired:
-                    continue
+                time.sleep(_POLL_SECONDS)
         finally:
             process.kill()
+    if process.returncode:
+        raise SetupError(f"{Path(program).stem} could not get it from conda-forge either.")
+
+
+def failure_to_load(pipeline: Path, error: Exception) -> SetupError:
+    """What to tell the user. Some pipelines need a package that spaCy does not bring."""
+    if lacking := _lacking_packages(pipeline, error):
+        names = " ".join(lacking)
+        return SetupError(
+            f"This pipeline needs what is not installed: {', '.join(lacking)}.",
+            f"Run “pipx inject esbi {names}” or, in ESBI's own environment, “pip install {names}”.",
+            pipeline,
+        )
+    reason = str(error).strip().partition("\n")[0]
+    problem = f"spaCy cannot load this pipeline ({reason})."
+    return SetupError(problem, "Delete it and get it again.", pipeline)
+
+
+def _lacking_packages(pipeline: Path, error: Exception) -> list[str]:
+    """Those that the pipeline declares or, failing that, the one whose import failed."""
+    from importlib.metadata import Distribution
+
+    try:
+        declared = json.loads((pipeline / "meta.json").read_bytes()).get("requirements", [])
+    except (OSError, ValueError):
+        return []
+    names = [name[0] for line in declared if (name := re.match(r"[\w.-]+", line))]
+    lacking = [name for name in names if not any(Distribution.discover(name=name))]
+    imports = (error, error.__cause__, error.__context__)
+    return lacking or [e.name for e in imports if isinstance(e, ModuleNotFoundError) and e.name][:1]

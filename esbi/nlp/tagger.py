@@ -15,6 +15,7 @@ from esbi.core.errors import BookError, SetupError
 from esbi.core.progress import Progress, silent
 from esbi.core.words import WORD
 from esbi.nlp import network
+from esbi.nlp.pipeline import failure_to_load
 from esbi.nlp.tokens import TAG_IDS, Tokens, expand
 
 if TYPE_CHECKING:
@@ -48,9 +49,7 @@ def load_pipeline(pipeline: Path) -> tuple["Language", bool]:
         fast = network.fits(spacy.util.load_config(pipeline / "config.cfg"))
         nlp = spacy.load(pipeline, exclude=_UNUSED_COMPONENTS + ["attribute_ruler"] * fast)
     except (OSError, ValueError, KeyError, ImportError) as error:
-        reason = str(error).strip().partition("\n")[0]
-        problem = f"spaCy cannot load this pipeline ({reason})."
-        raise SetupError(problem, "Delete it and get it again.", pipeline) from error
+        raise failure_to_load(pipeline, error) from error
     if isinstance(nlp.tokenizer, spacy.tokenizer.Tokenizer) and nlp.tokenizer.infix_finditer:
         own = nlp.tokenizer.infix_finditer
         nlp.tokenizer.infix_finditer = lambda run: (

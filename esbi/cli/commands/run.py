@@ -75,15 +75,23 @@ def demo() -> None:
 
 
 @app.command()
-def setup() -> None:
+def setup(
+    launcher: Annotated[
+        bool, typer.Option("--launcher", help="Also put an icon for the studio on the desktop.")
+    ] = False,
+) -> None:
     """Get what Qt needs from the system, and the spaCy model."""
-
     from esbi.gui.display import install_system_libraries
     from esbi.nlp.pipeline import ensure_pipeline
 
     install_system_libraries()
     with showing_progress() as progress:
         ensure_pipeline(progress=progress)
+    if launcher:
+        from esbi.gui.launcher import add_launchers
+
+        for path in add_launchers():
+            say(f"Added {path}.")
 
 
 def _open_window(study: "Study", subject: str, pilot: bool, locked: bool) -> None:

@@ -37,7 +37,6 @@ def test_keys_are_those_of_the_shared_scorer(scorer, phrase):
 
 @pytest.fixture(scope="module")
 def scorer(shared):
-    pytest.importorskip("snowballstemmer")
     return runpy.run_path(str(shared / "tools" / "score_terms.py"))
 
 
@@ -86,7 +85,6 @@ ROWS = st.lists(st.tuples(PHRASES.map(" ".join), PHRASES.map(" ".join), LOCATORS
 
 @given(ROWS, ROWS)
 def test_both_measures_are_those_of_the_shared_scorer(shared, tmp_path_factory, made, human):
-    pytest.importorskip("snowballstemmer")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(shared / "tools")
         scorer = importlib.import_module("score_entries")

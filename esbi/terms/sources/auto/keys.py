@@ -8,14 +8,12 @@ import re
 import unicodedata
 from functools import lru_cache
 
-import Stemmer
-
-from esbi.core.words import WORD
+from esbi.core.words import WORD, porter_stem
 
 Key = frozenset[str]
 
 LINKING_WORDS = frozenset("a an and as at by for from in of on or s the to with".split())
-_stem = lru_cache(200_000)(Stemmer.Stemmer("porter", 0).stemWord)
+_stem = lru_cache(200_000)(porter_stem)
 _GLOSS = re.compile(r"\([^)]*\)")
 _AFTER_TOPIC = re.compile("[,:;]")
 

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 
-from esbi.books.layout_marks import LayoutMark, PlacedMark
+from esbi.books.layout_marks import LayoutMark, PlacedMark, ShiftMark
 from esbi.core.book import Book, IndexEntry, Kind, Page, Passage, Span
+from esbi.core.shifts import SHIFT_ENDS, SHIFT_STARTS, unmarked
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_SHIFT_EDGE = re.compile(f"([{SHIFT_STARTS}{SHIFT_ENDS}])")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬆ": "st"}
 _LIGATURE = re.compile(f"[{''.join(_LIGATURES)}]")
 
@@ -42,6 +44,13 @@ class BookBuilder:
 
     def add(self, text: str, emphasis: bool = False, literal: bool = False) -> None:
         """Add text as it stands: two pieces with no space between them make one word."""
+        if SHIFT_STARTS in text or SHIFT_ENDS in text:
+            for part in _SHIFT_EDGE.split(text):
+                if part in (SHIFT_STARTS, SHIFT_ENDS):
+                    self.mark(ShiftMark(ends=part == SHIFT_ENDS))
+                else:
+                    self.add(part, emphasis, literal)
+            return
         text = text if text.isprintable() else _INVISIBLE.sub("", text)
         if not text.isascii():
             text = unicodedata.normalize(
@@ -98,7 +107,7 @@ class BookBuilder:
         self._next_marks.clear()
         self._settle_marks(max(self._length - 1, 0))
         return Book(
-            self.title,
+            unmarked(self.title),
             "".join(self._pieces),
             self._passages,
             self._pages,
@@ -106,7 +115,7 @@ class BookBuilder:
             self._literals,
             self._anchors,
             self.index,
-            self.remarks,
+            list(map(unmarked, self.remarks)),
         )
 
     def _cover(self, spans: list[Span], start: int) -> None:

@@ -10,9 +10,10 @@ from pathlib import Path
 import esbi.books
 from esbi.books.audit.whole import audit
 from esbi.books.bounds import UNBOUNDED, Bounds, SettingError
+from esbi.books.fingerprint import pictures_digest
 from esbi.books.pictures import PictureStore
 from esbi.books.printed_index.table import is_table
-from esbi.books.reading import picture_files, read_book
+from esbi.books.reading import read_book
 from esbi.core.book import AuditFinding, Book, IndexEntry, Kind, Locator, Page, Passage, Span
 from esbi.core.files import write_text
 from esbi.core.layout import Layout
@@ -30,11 +31,7 @@ def study_book(study: Study, digest: str, progress: Progress = silent) -> Book:
     read = partial(
         audited_book, path, index, progress, bounds, settings.order, PictureStore(pictures)
     )
-    # The digest leaves the pictures out, as builds that had none must stay current.
-    changes = [
-        (file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in picture_files(path)
-    ]
-    digest += hashlib.sha256(repr(changes).encode()).hexdigest()[:8]
+    digest += pictures_digest(study)
     try:
         book = cached_book(study.cache_folder, digest, read)
         return book if study.has_pictures(book) else read()

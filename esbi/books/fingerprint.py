@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from esbi.books.bounds import Bounds
-from esbi.books.reading import book_files
+from esbi.books.reading import book_files, picture_files
 from esbi.core.errors import EsbiError
 from esbi.study.builds import is_built, load_build
 from esbi.study.corrections import read_corrections
@@ -14,13 +14,14 @@ from esbi.study.folder import Study
 
 
 def is_current(study: Study) -> bool:
-    """Whether book, index, lists, term settings and corrections are as at the last build."""
+    """Whether book, pictures, index, lists, term settings and corrections are as last built."""
     try:
         # A station's copy has none of these, and nothing to be built again from.
-        return is_built(study) and (
-            study.pack_file.exists()
-            or load_build(study).inputs == inputs_digest(study, book_digest(study))
-        )
+        if not is_built(study) or study.pack_file.exists():
+            return is_built(study)
+        present = inputs_digest(study, book_digest(study))
+        # An earlier release's build has no fingerprint of its pictures.
+        return load_build(study).inputs in (present, present.partition(" ")[0])
     except (EsbiError, OSError):
         return False
 
@@ -40,7 +41,7 @@ def inputs_digest(study: Study, book: str) -> str:
     files = list(terms.lists.values())
     if "VOC" in terms.sources:
         files += [terms.voc.vocabulary, terms.voc.model]
-    return _digest(
+    words = _digest(
         [
             book,
             study.settings.book.pipeline,
@@ -49,6 +50,12 @@ def inputs_digest(study: Study, book: str) -> str:
             read_corrections(study.records_folder),
         ]
     )
+    return f"{words} {pictures_digest(study)}"
+
+
+def pictures_digest(study: Study) -> str:
+    """Of those in files of their own."""
+    return _digest(_contents(picture_files(study.path(study.settings.book.file))))
 
 
 def _named(study: Study, name: str) -> list[str]:

@@ -6,13 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from itertools import takewhile
+from itertools import count, takewhile
 from pathlib import Path
 
 from esbi.books.bounds import SettingError
 from esbi.books.paragraphs import Anchor, Document, Fragment, PageMark, Paragraph
 from esbi.books.titles import CONTENTS, INDEX, names_a_part
-from esbi.core.book import Kind
+from esbi.core.book import LONG_PAGE_CHARACTERS, UNPRINTED_PAGE_CHARACTERS, Kind
 from esbi.core.errors import BookError
 from esbi.core.words import counted
 
@@ -125,8 +125,35 @@ def join_documents(parts: Mapping[str, Document], title: str, left_out: int = 0)
     whole = Document([], _title(list(parts.values())) or title)
     if left_out:
         whole.remarks.append(f"book.order leaves out {counted(left_out, 'file')}.")
-    copies: list[str] = []
+    copies = _copies(parts)
+    kept = [document for name, document in parts.items() if name not in copies]
+    indexed = {Path(name).suffix for name in copies if parts[name].entries}
+    if indexed and not any(map(_has_index, kept)):
+        # Its index cites its own pages, so the format that has one is read.
+        parts = dict(sorted(parts.items(), key=lambda part: Path(part[0]).suffix not in indexed))
+        copies = _copies(parts)
+    parts = {name: document for name, document in parts.items() if name not in copies}
+    # Index marks cite no page numbers, so those may be estimated.
+    marked = any(d.entries and d.pages_counted for name, d in parts.items() if _is_word(name))
     last_page = 0
+    for name, document in parts.items():
+        if marked and _is_word(name):
+            _estimate_pages(document)
+        last_page = _numbered_on(document, last_page)
+        whole.index_bounded |= document.index_bounded
+        whole.paragraphs += [*document.paragraphs, Paragraph([], ends_file=True)]
+        whole.entries += document.entries
+        whole.remarks += [f"{name}: {remark}" for remark in document.remarks]
+    if copies:
+        whole.remarks.append(
+            f"Left out, because another file has the same text: {', '.join(copies)}."
+        )
+    return whole
+
+
+def _copies(parts: Mapping[str, Document]) -> list[str]:
+    """The files whose text earlier ones have given."""
+    copies: list[str] = []
     seen: defaultdict[str, set[int]] = defaultdict(set)
     for name, document in parts.items():
         text = " ".join(paragraph.line for paragraph in document.paragraphs).split()
@@ -141,18 +168,45 @@ def join_documents(parts: Mapping[str, Document], title: str, left_out: int = 0)
             for suffix, earlier in seen.items()
         ):
             copies.append(name)
-            continue
-        seen[own] |= shingles
-        last_page = _numbered_on(document, last_page)
-        whole.index_bounded |= document.index_bounded
-        whole.paragraphs += [*document.paragraphs, Paragraph([], ends_file=True)]
-        whole.entries += document.entries
-        whole.remarks += [f"{name}: {remark}" for remark in document.remarks]
-    if copies:
-        whole.remarks.append(
-            f"Left out, because an earlier file has the same text: {', '.join(copies)}."
-        )
-    return whole
+        else:
+            seen[own] |= shingles
+    return copies
+
+
+def _has_index(document: Document) -> bool:
+    return bool(document.entries) or any(
+        p.in_index or (p.kind is Kind.HEADING and INDEX.fullmatch(p.line[:200]))
+        for p in document.paragraphs
+    )
+
+
+def _is_word(name: str) -> bool:
+    return name.lower().endswith(".docx")
+
+
+def _estimate_pages(document: Document) -> None:
+    """Word may save a file before it has laid all of it out, and the rest would be one page."""
+    pages: list[list[Paragraph]] = [[]]
+    for paragraph in document.paragraphs:
+        if any(isinstance(piece, PageMark) for piece in paragraph.pieces):
+            pages.append([])
+        pages[-1].append(paragraph)
+    overlong = [page for page in pages if sum(len(p.line) for p in page) > LONG_PAGE_CHARACTERS]
+    if not overlong or not (document.pages_counted or len(pages) == 1):
+        return
+    for page in overlong:
+        length = UNPRINTED_PAGE_CHARACTERS * (len(pages) == 1)
+        for paragraph in page:
+            if length >= UNPRINTED_PAGE_CHARACTERS:
+                paragraph.pieces, length = [PageMark(""), *paragraph.pieces], 0
+            length += len(paragraph.line)
+    numbers = count(1)
+    for paragraph in document.paragraphs:
+        paragraph.pieces = [
+            PageMark(str(next(numbers))) if isinstance(p, PageMark) else p for p in paragraph.pieces
+        ]
+    document.pages_counted = True
+    document.remarks.append("Word has not recorded all of its pages, so they were estimated.")
 
 
 def _numbered_on(document: Document, last_page: int) -> int:

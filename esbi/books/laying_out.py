@@ -1,10 +1,10 @@
 """A book's layout, from the marks that have come through with its text."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
 
+from esbi.books.grids import grids
 from esbi.books.layout_marks import (
     BulletMark,
     CellEnd,
@@ -13,15 +13,15 @@ from esbi.books.layout_marks import (
     PlacedMark,
     PrintedFile,
     PrintMark,
+    ShiftMark,
 )
 from esbi.books.pictures import MAX_PICTURES, PictureStore, StoredPicture
-from esbi.core.book import Book, Passage
+from esbi.core.book import Book
 from esbi.core.files import read_bytes
-from esbi.core.layout import Bullet, Cell, Grid, Picture, Sheet
+from esbi.core.layout import Bullet, Cell, Picture, Sheet, Shifted
 from esbi.core.words import counted
 
 _TALLEST_IN_LINE = 60
-_BETWEEN_CELLS = " \n·|"
 
 
 def lay_out(book: Book, marks: list[PlacedMark], store: PictureStore | None) -> None:
@@ -38,6 +38,9 @@ def lay_out(book: Book, marks: list[PlacedMark], store: PictureStore | None) -> 
             stored = store.picture(mark.load()) if in_limit else StoredPicture()
             layout.pictures.append(_picture(placed, mark, stored, starts, len(book.text)))
         elif isinstance(mark, CellStart):
+            if opened and isinstance(same := opened.mark, CellStart) and same[:2] == mark[:2]:
+                # LaTeX says how far a cell reaches once it has begun.
+                placed.mark = CellStart(*mark[:2], *map(max, same[2:], mark[2:]))
             opened, first_picture = placed, len(layout.pictures)
         elif isinstance(mark, CellEnd) and opened and isinstance(start := opened.mark, CellStart):
             inside = tuple(range(first_picture, len(layout.pictures)))
@@ -46,9 +49,10 @@ def lay_out(book: Book, marks: list[PlacedMark], store: PictureStore | None) -> 
             opened = None
         elif isinstance(mark, BulletMark) and placed.after in starts:
             bullets[placed.after] = Bullet(placed.after, *mark)
-    layout.grids, layout.bullets = list(_grids(book, cells)), list(bullets.values())
+    layout.grids, layout.bullets = list(grids(book, cells)), list(bullets.values())
     for at in (n for grid in layout.grids for row in grid.rows for c in row for n in c.pictures):
         layout.pictures[at] = layout.pictures[at]._replace(stands="in_cell")
+    layout.shifts = list(_shifts(book, marks))
     layout.sheets = list(_sheets(marks, store)) if store else []
     if gaps := sum(not picture.file for picture in layout.pictures):
         book.remarks.append(
@@ -72,47 +76,16 @@ def _picture(
     )
 
 
-def _grids(book: Book, cells: list[tuple[CellStart, Cell]]) -> Iterator[Grid]:
-    """A table is parted where a note stands between its rows."""
-    for table, own in groupby(cells, lambda found: found[0].table):
-        parts: list[list[list[Cell]]] = [[]]
-        done = -1
-        for _, found in groupby(own, lambda found: found[0].row):
-            row = [cell for _, cell in found]
-            filled = [cell for cell in row if cell.start < cell.end]
-            if not filled and not any(cell.pictures for cell in row):
-                continue
-            if filled and done >= 0 and book.text[done : filled[0].start].strip(_BETWEEN_CELLS):
-                parts.append([])
-            # An empty cell belongs with its own row, and not with the end of the one above.
-            least = filled[0].start if filled else 0
-            parts[-1].append(
-                [c._replace(start=max(c.start, least), end=max(c.end, least)) for c in row]
-            )
-            done = filled[-1].end if filled else done
-        for number, rows in enumerate(parts):
-            filled = [cell for row in rows for cell in row if cell.start < cell.end]
-            if not filled:
-                continue
-            start = _passage_at(book, filled[0].start).start
-            end = _passage_at(book, filled[-1].end - 1).end
-            edges = [start, *(edge for cell in filled for edge in cell[:2]), end]
-            between = (book.text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
-            if not any(text.strip(_BETWEEN_CELLS) for text in between):
-                rows = [
-                    [c._replace(start=max(c.start, start), end=max(c.end, start)) for c in row]
-                    for row in rows
-                ]
-                yield Grid(
-                    start,
-                    end,
-                    rows,
-                    0 if number else min(table.header_rows, len(rows) - 1),
-                )
-
-
-def _passage_at(book: Book, offset: int) -> Passage:
-    return book.passages[bisect_right(book.passages, offset, key=lambda p: p.start) - 1]
+def _shifts(book: Book, marks: list[PlacedMark]) -> Iterator[Shifted]:
+    """Only the outermost, since a window has one raised and one lowered level."""
+    starts: list[int] = []
+    for placed in marks:
+        if isinstance(placed.mark, ShiftMark) and not placed.mark.ends:
+            starts.append(placed.after)
+        elif isinstance(placed.mark, ShiftMark) and starts:
+            written = book.text[(start := starts.pop()) : placed.before]
+            if not starts and written.startswith(("^", "_")) and "\n" not in written:
+                yield Shifted(start, placed.before)
 
 
 def _sheets(marks: list[PlacedMark], store: PictureStore) -> Iterator[Sheet]:

@@ -19,6 +19,8 @@ class PictureMark(NamedTuple):
 @dataclass(eq=False)
 class TableMark:
     header_rows: int
+    has_fillers: bool = False
+    """As in Word and LaTeX, a row has an empty cell where one from above reaches into it."""
 
 
 class CellStart(NamedTuple):
@@ -30,6 +32,10 @@ class CellStart(NamedTuple):
 
 class CellEnd:
     pass
+
+
+class ShiftMark(NamedTuple):
+    ends: bool
 
 
 class BulletMark(NamedTuple):
@@ -58,7 +64,7 @@ class PrintMark(NamedTuple):
     ends: bool = False
 
 
-LayoutMark = PictureMark | CellStart | CellEnd | BulletMark | PrintMark
+LayoutMark = PictureMark | CellStart | CellEnd | BulletMark | PrintMark | ShiftMark
 
 
 @dataclass(slots=True)

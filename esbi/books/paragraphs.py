@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from esbi.books.layout_marks import LayoutMark
 from esbi.core.book import IndexEntry, Kind
-from esbi.core.shifts import Shift, shifted
+from esbi.core.shifts import Shift, marked_shift
 
 _TITLE_WORD = re.compile("I(?:NDEX|ndex)|C(?:ONTENTS|ontents)")
 
@@ -136,7 +136,9 @@ class Paragraph:
             text = "".join(fragment.text for fragment in fragments)
             start, at = at, at + len(text)
             if shift is not Shift.NONE:
-                text = shifted(text, shift, self.text[start - 1 : start], self.text[at : at + 1])
+                text = marked_shift(
+                    text, shift, self.text[start - 1 : start], self.text[at : at + 1]
+                )
                 own = [fragments[0]._replace(text=text, shift=Shift.NONE)]
             pieces += own
         self.set_pieces(pieces)

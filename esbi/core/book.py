@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from esbi.core.layout import Layout
 
-_UNPRINTED_PAGE_CHARACTERS = 2000
-_LONG_PAGE_CHARACTERS = 8000
+UNPRINTED_PAGE_CHARACTERS = 2000
+LONG_PAGE_CHARACTERS = 8000
 
 
 class Kind(StrEnum):
@@ -138,7 +138,7 @@ class Book:
         """In characters: a page that is longer has swallowed others."""
         lengths = [end - page.start for page, end in self.printed_spans if page.start < end]
         usual = median_low(lengths or [0])
-        return min(max(3 * usual, _LONG_PAGE_CHARACTERS), 1.5 * _LONG_PAGE_CHARACTERS)
+        return min(max(3 * usual, LONG_PAGE_CHARACTERS), 1.5 * LONG_PAGE_CHARACTERS)
 
     def _stretches(self, start: int, end: int) -> list[int]:
         starts = [start]
@@ -146,11 +146,11 @@ class Book:
         for at in range(first, len(self.passages)):
             if (passage := self.passages[at]).start >= end:
                 break
-            if passage.start - starts[-1] >= _UNPRINTED_PAGE_CHARACTERS:
+            if passage.start - starts[-1] >= UNPRINTED_PAGE_CHARACTERS:
                 starts.append(passage.start)
-            while min(passage.end, end) - starts[-1] > 3 * _UNPRINTED_PAGE_CHARACTERS:
-                soonest = starts[-1] + _UNPRINTED_PAGE_CHARACTERS
-                stop = self.text.find(". ", soonest, soonest + _UNPRINTED_PAGE_CHARACTERS)
+            while min(passage.end, end) - starts[-1] > 3 * UNPRINTED_PAGE_CHARACTERS:
+                soonest = starts[-1] + UNPRINTED_PAGE_CHARACTERS
+                stop = self.text.find(". ", soonest, soonest + UNPRINTED_PAGE_CHARACTERS)
                 starts.append(stop + 2 if stop >= 0 else soonest)
         return starts
 

@@ -4,12 +4,16 @@ Positions are offsets into `Book.text`, and each list is in their order. Files a
 content, and lie in the study's folder of pictures.
 """
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of a sheet's width and height as it is shown."""
+
+MOST_SPANNED = 100
+"""The rows or columns of one cell."""
 
 
 class Picture(NamedTuple):
@@ -43,6 +47,34 @@ class Grid(NamedTuple):
     header_rows: int = 0
 
 
+def cell_columns(rows: Sequence[Sequence[Cell]]) -> list[list[int]]:
+    """The column in which each cell starts, beside those that reach down from above."""
+    free_from: dict[int, int] = {}
+    columns: list[list[int]] = [[] for _ in rows]
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in row:
+            while free_from.get(column, 0) > number:
+                column += 1
+            columns[number].append(column)
+            free_from |= dict.fromkeys(range(column, column + cell.columns), number + cell.rows)
+            column += cell.columns
+    return columns
+
+
+def some_rows(rows: Sequence[Sequence[Cell]], numbers: Sequence[int]) -> list[list[Cell]]:
+    """The rows with these rising numbers, with the cells that reach into them from others."""
+    chosen: list[dict[int, Cell]] = [{} for _ in numbers]
+    top = max(numbers[0] - MOST_SPANNED, 0) if numbers else 0
+    near = rows[top : numbers[-1] + 1] if numbers else []
+    for number, (row, columns) in enumerate(zip(near, cell_columns(near), strict=True), top):
+        first = bisect_left(numbers, number)
+        for cell, column in zip(row, columns, strict=True):
+            if count := bisect_left(numbers, number + cell.rows) - first:
+                chosen[first][column] = cell if count == cell.rows else cell._replace(rows=count)
+    return [[row[column] for column in sorted(row)] for row in chosen]
+
+
 class Bullet(NamedTuple):
     """A passage that belongs to a list."""
 
@@ -68,15 +100,23 @@ class Sheet(NamedTuple):
     """Where index or contents share it with the body."""
 
 
+class Shifted(NamedTuple):
+    """Raised or lowered characters that the text gives after "^" or "_", with that sign."""
+
+    start: int
+    end: int
+
+
 @dataclass
 class Layout:
     pictures: list[Picture] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
     bullets: list[Bullet] = field(default_factory=list)
     sheets: list[Sheet] = field(default_factory=list)
+    shifts: list[Shifted] = field(default_factory=list)
 
     def __bool__(self) -> bool:
-        return bool(self.pictures or self.grids or self.bullets or self.sheets)
+        return any(vars(self).values())
 
     @property
     def files(self) -> set[str]:
@@ -84,7 +124,7 @@ class Layout:
 
     def stored(self) -> dict[str, Any]:
         """For JSON. Logs hold it, so add to it and never change it."""
-        return dict(vars(self))
+        return {name: each for name, each in vars(self).items() if each or name != "shifts"}
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Layout":
@@ -99,6 +139,7 @@ class Layout:
                 Sheet(start, file, number, width, height, tuple(map(tuple, hidden)))
                 for start, file, number, width, height, hidden in stored.get("sheets", ())
             ],
+            [Shifted(*each) for each in stored.get("shifts", ())],
         )
 
 

@@ -4,6 +4,8 @@ import re
 from enum import Enum
 
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+SHIFT_STARTS, SHIFT_ENDS = "\ufdd0", "\ufdd1"
+"""Codes that Unicode keeps for a program's own use. No book's text or index keeps them."""
 
 
 class Shift(Enum):
@@ -40,7 +42,7 @@ _FORMS = {
 _HIGH_ALREADY = re.compile(r"[®™©°º′″'’*∗†‡§¶.,]*")
 # Ordinals, "Mc" and TeX's logos mean the same on the line, where a search can find them.
 _ORNAMENT = re.compile(r"[\dnk]\^(?:st|nd|rd|th)\0.?|M\^c\0[A-Z]|L\^[Aa]\0T|T_[Ee]\0X")
-_SPACE_BY_SIGN = re.compile(r" (?=\W)|(?<=\W) ")
+_SPACE_BY_SIGN = re.compile(rf" (?=\W)|(?<=[^\w{SHIFT_ENDS}]) |(?<=\W{SHIFT_ENDS}) ")
 
 
 def shifted(text: str, shift: Shift, before: str = "", after: str = "") -> str:
@@ -61,3 +63,15 @@ def shifted(text: str, shift: Shift, before: str = "", after: str = "") -> str:
     else:
         written = f"{shift.value}({close})"
     return text.replace(body, written, 1)
+
+
+def marked_shift(text: str, shift: Shift, before: str = "", after: str = "") -> str:
+    """As `shifted`, but what follows a sign is marked off, so that a page can show it shifted."""
+    written = shifted(text, shift, before, after)
+    if written == text or not (body := written.strip()).startswith(shift.value):
+        return written
+    return written.replace(body, f"{SHIFT_STARTS}{body}{SHIFT_ENDS}", 1)
+
+
+def unmarked(text: str) -> str:
+    return text.replace(SHIFT_STARTS, "").replace(SHIFT_ENDS, "")

@@ -7,13 +7,13 @@ from operator import attrgetter
 from typing import TypeVar
 
 from esbi.core.book import Book, Kind, Passage, Span
-from esbi.core.layout import Cell, Grid, Picture
+from esbi.core.layout import Cell, Grid, Picture, Shifted, some_rows
 from esbi.run.passages import highlights, marked_html
 
 _ROWS_BETWEEN_HEADERS = 12
 _DEEPEST_LIST = 4
 
-_Spanning = TypeVar("_Spanning", Span, Passage, Grid)
+_Spanning = TypeVar("_Spanning", Span, Passage, Grid, Shifted)
 
 
 def overlapping(spans: Sequence[_Spanning], start: int, end: int) -> Sequence[_Spanning]:
@@ -111,7 +111,16 @@ class PageHtml:
         return "".join([*parts, self._marked(start, span.end)])
 
     def _marked(self, start: int, end: int) -> str:
-        return marked_html(self._book.text, Span(start, end), self._marks)
+        """With what the text gives after "^" or "_" really raised or lowered."""
+        text, parts = self._book.text, []
+        for first, last in overlapping(self._book.layout.shifts, start, end):
+            if start <= first and last <= end:
+                tag, bracketed = "sup" if text[first] == "^" else "sub", text[first + 1] == "("
+                inside = Span(first + 1 + bracketed, last - bracketed)
+                parts.append(marked_html(text, Span(start, first), self._marks))
+                parts.append(f"<{tag}>{marked_html(text, inside, self._marks)}</{tag}>")
+                start = last
+        return "".join(parts) + marked_html(text, Span(start, end), self._marks)
 
     def _picture(self, picture: Picture) -> str:
         if not self._is_there(picture.file):
@@ -122,12 +131,14 @@ class PageHtml:
 
     def _table(self, grid: Grid) -> str:
         """Its header comes again on a later page and every few rows, so that one is always near."""
-        header = "".join(self._row(row, "th") for row in grid.rows[: grid.header_rows])
-        body = [
-            row
-            for row in grid.rows[grid.header_rows :]
+        top = some_rows(grid.rows, range(grid.header_rows))
+        header = "".join(self._row(row, "th") for row in top)
+        here = [
+            number
+            for number, row in enumerate(grid.rows)
             if row and self._start <= min(row[0].start, grid.end - 1) < self._end
         ]
+        body = some_rows(grid.rows, [number for number in here if number >= grid.header_rows])
         rows, since_header, spanned = [header], 0, 0
         for number, row in enumerate(body):
             if since_header >= _ROWS_BETWEEN_HEADERS and not spanned and number + 2 < len(body):

@@ -1,17 +1,26 @@
 """Pictures, tables, lists and a PDF's sheets."""
 
 import io
+import json
+import random
 
 import docx
+import pypdfium2 as pdfium
 import pytest
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
 from PIL import Image
 
 from esbi.books.cache import study_book
-from esbi.books.fingerprint import book_digest
+from esbi.books.fingerprint import book_digest, inputs_digest, is_current
 from esbi.books.pictures import PictureStore
 from esbi.books.reading import read_book
+from esbi.core.layout import Layout
+from esbi.run.messages import Messages
+from esbi.run.pages import Pages
+from esbi.run.sheets import PrintedSheet
 from esbi.workflows.new import new_study
-from tests.books.helpers import PROSE, write_epub
+from tests.books.helpers import PROSE, read, write_epub
 from tests.books.pdf.conftest import Sheet
 
 TABLE = [["Bird", "Count"], ["Knot", "12"], ["", "7"]]
@@ -114,3 +123,132 @@ def test_a_last_row_is_not_joined_to_the_words_on_the_next_page(tmp_path):
     book = laid_out(tmp_path, f'{table}<p><a id="Page_2"></a>a is thus answered.</p>')
     (grid,) = book.layout.grids
     assert book.text[grid.start : grid.end] == "a\nr · 1"
+
+
+def test_a_changed_picture_makes_the_build_stale(tmp_path):
+    study = new_study(tmp_path / "study", written(tmp_path, "html"))
+    (built := study.build_folder / "terms-1").mkdir(parents=True)
+    (study.build_folder / "current").write_text(built.name)
+    inputs = inputs_digest(study, book_digest(study))
+    (built / "inputs.txt").write_text(inputs)
+    assert is_current(study)
+    before = study_book(study, book_digest(study)).layout.pictures
+    Image.new("RGB", (30, 20), "red").save(next(study.folder.rglob("a.png")))
+    assert not is_current(study)
+    assert study_book(study, book_digest(study)).layout.pictures != before
+    (built / "inputs.txt").write_text(inputs.split()[0])
+    assert is_current(study), "as an earlier release built it"
+
+
+def shown(book, page=0):
+    return Pages(book, None, Messages({})).content(page).html
+
+
+@pytest.mark.parametrize("suffix", ["html", "docx", "tex"])
+def test_a_cell_reaches_down_over_those_merged_with_it(tmp_path, suffix):
+    path = tmp_path / f"b.{suffix}"
+    if suffix == "docx":
+        document = docx.Document()
+        document.add_paragraph(PROSE)
+        table = document.add_table(3, 2)
+        table.cell(1, 0).merge(table.cell(2, 0))
+        for row, column in [(0, 0), (0, 1), (1, 0), (1, 1), (2, 1)]:
+            table.cell(row, column).text = TABLE[row][column]
+        document.save(path)
+    else:
+        source = written(tmp_path, suffix).read_text()
+        source = source.replace("<td>Knot", '<td rowspan="3">Knot').replace("<td></td>", "")
+        path.write_text(source.replace("Knot &", r"\multirow[t]{2}{*}{Knot} &"))
+    rows = '<tr><td rowspan="2">Knot</td><td>12</td></tr><tr><td>7</td></tr>'
+    assert rows in shown(read_book(path))
+
+
+def test_a_tall_cell_comes_again_on_the_next_page(tmp_path):
+    rows = (
+        '<td>12</td><td rowspan="3">Knot</td><td>a</td>',
+        "<td></td>",
+        '<td id="Page_2">7</td><td>b</td>',
+    )
+    book = laid_out(tmp_path, "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>")
+    assert "<tr><td>12</td><td>Knot</td><td>a</td></tr></table>" in shown(book)
+    assert "<tr><td>7</td><td>Knot</td><td>b</td></tr></table>" in shown(book, 1)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "source"),
+    [
+        ("html", "<p>Take w<sub>b,c</sub> and y<sub>b</sub>z of MAX_SIZE.</p>"),
+        (
+            "html",
+            "Take <math><msub><mi>w</mi><mi>b,c</mi></msub></math> and "
+            "<math><msub><mi>y</mi><mi>b</mi></msub><mi>z</mi></math> of MAX_SIZE.",
+        ),
+        ("md", "Take $w_{b,c}$ and y~b~z of MAX_SIZE."),
+        (
+            "tex",
+            r"\documentclass{book}\begin{document}"
+            r"Take $w_{b,c}$\index{$w_b$} and $y_{b}z$ of MAX\_SIZE.\end{document}",
+        ),
+    ],
+)
+def test_a_page_lowers_what_the_text_gives_after_a_sign(tmp_path, suffix, source):
+    book = read(tmp_path, f"b.{suffix}", source)
+    assert book.text == "Take w_(b,c) and y_bz of MAX_SIZE."
+    assert [entry.heading for entry in book.index] == ["w_b"] * (suffix == "tex")
+    book.layout = Layout.from_stored(json.loads(json.dumps(book.layout.stored())))
+    assert "Take w<sub>b,c</sub> and y<sub>b</sub>z of MAX_SIZE." in shown(book)
+
+
+@pytest.mark.parametrize("cropped", [False, True])
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+@pytest.mark.parametrize("drawn", [0, 90, 180, 270])
+def test_an_index_is_hidden_on_a_turned_or_cropped_sheet(tmp_path, drawn, rotation, cropped):
+    def image(with_index):
+        sheet = Sheet(tmp_path / "b.pdf")
+        sheet.canvas.setPageSize((600, 600))
+        sheet.canvas.translate(300, 300)
+        sheet.canvas.rotate(drawn)
+        sheet.canvas.translate(-300, -300)
+        sheet.paragraph()
+        if with_index:
+            sheet.heading("Index")
+            for word in ("eel", "fen", "gull", "heron", "knot", "mud"):
+                sheet.line(f"{word}, 1")
+        sheet.canvas.save()
+        with pdfium.PdfDocument(sheet.path.read_bytes()) as document:
+            document[0].set_rotation(rotation)
+            document[0].set_cropbox(*((50, 10, 570, 560) if cropped else (0, 0, 600, 600)))
+            document.save(sheet.path)
+        (own,) = read_book(sheet.path, store=PictureStore(tmp_path)).layout.sheets
+        return PrintedSheet(tmp_path, own).image(600).tobytes()
+
+    assert hash(image(with_index=True)) == hash(image(with_index=False))
+
+
+def test_of_a_book_in_two_formats_the_one_with_an_index_is_read(tmp_path):
+    sheet, topics = Sheet(tmp_path / "b.pdf"), random.Random(1)
+    lines = [" ".join(topics.sample(PROSE.split(), 12)) for _ in range(30)]
+    for line in lines:
+        sheet.full(line)
+    sheet.turn()
+    sheet.heading("Index")
+    for word in ("birds", "estuary", "moon", "mud", "sun", "tide"):
+        sheet.line(f"{word}, 1")
+    sheet.canvas.save()
+    (tmp_path / "b.html").write_text(f"<p>{' '.join(lines)}</p>")
+    book = read_book(tmp_path)
+    assert (len(book.index), book.remarks[-1].endswith("same text: b.html.")) == (6, True)
+
+
+def test_a_word_file_that_was_not_laid_out_gets_pages_of_its_own(tmp_path):
+    first, second = docx.Document(), docx.Document()
+    first.add_paragraph(PROSE)._p.add_r().append(OxmlElement("w:lastRenderedPageBreak"))
+    mark = OxmlElement("w:fldSimple", {qn("w:instr"): 'XE "mud"'})
+    first.add_paragraph("The mud is deep.")._p.append(mark)
+    for number in range(80):
+        second.add_paragraph(f"{number}. {PROSE}")
+    first.save(tmp_path / "1.docx")
+    second.save(tmp_path / "2.docx")
+    book = read_book(tmp_path)
+    assert [page.label for page in book.pages] == [str(number) for number in range(1, 13)]
+    assert book.text[book.pages[2].start :].startswith("0. The tide")

@@ -15,6 +15,7 @@ from esbi.books.layout_marks import (
     PictureMark,
     TableMark,
 )
+from esbi.core.layout import MOST_SPANNED
 
 _EMUS_PER_PIXEL = 9525
 _LONGEST_CELL = 1500
@@ -80,13 +81,22 @@ class DocxLayout:
             len("".join(cell.itertext("{*}t"))) > _LONGEST_CELL for row in cells for cell in row
         ):
             return
-        mark = TableMark(sum(row.find("{*}trPr/{*}tblHeader") is not None for row in rows) or 1)
-        for number, row in enumerate(cells):
+        marked = sum(row.find("{*}trPr/{*}tblHeader") is not None for row in rows)
+        mark = TableMark(marked or 1, has_fillers=True)
+        # From the foot up, so that a merged cell knows how many continue it.
+        below: Counter[int] = Counter()
+        for number, row in reversed(list(enumerate(cells))):
+            column = 0
             for cell in row:
+                columns = min(max(number_in(cell.find("{*}tcPr/{*}gridSpan")), 1), MOST_SPANNED)
+                reach, merge = below.pop(column, 0) + 1, cell.find("{*}tcPr/{*}vMerge")
+                if merge is not None and attribute(merge) != "restart":
+                    below[column] = reach
                 if paragraphs := own_elements(cell, "p"):
-                    columns = min(max(number_in(cell.find("{*}tcPr/{*}gridSpan")), 1), 100)
-                    self._starts[paragraphs[0]] = CellStart(mark, number, columns)
+                    start = CellStart(mark, number, columns, min(reach, MOST_SPANNED))
+                    self._starts[paragraphs[0]] = start
                     self._ends.add(paragraphs[-1])
+                column += columns
 
 
 def _numbered_levels(numbering: etree._Element) -> set[tuple[str, int]]:

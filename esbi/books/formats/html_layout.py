@@ -18,10 +18,10 @@ from esbi.books.layout_marks import (
     TableMark,
 )
 from esbi.books.pictures import pixels
+from esbi.core.layout import MOST_SPANNED
 
 TAGS = frozenset("img object svg table td th li".split())
 _LONGEST_CELL = 1500
-_MOST_SPANNED = 100
 _NUMBER = re.compile(r"\W*\d[\d\W]*")
 # HTML's parser has lowered the case of SVG's names.
 _SVG_NAMES = re.compile(rb"viewbox|preserveaspectratio|lineargradient|radialgradient|clippath")
@@ -140,4 +140,4 @@ def _header_rows(rows: list[list[etree._Element]], texts: list[list[str]]) -> in
 
 def _span(cell: etree._Element, name: str) -> int:
     value = cell.get(name, "")
-    return min(max(int(value), 1), _MOST_SPANNED) if value.isdecimal() and len(value) < 5 else 1
+    return min(max(int(value), 1), MOST_SPANNED) if value.isdecimal() and len(value) < 5 else 1

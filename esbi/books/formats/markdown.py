@@ -21,7 +21,7 @@ from esbi.books.paragraphs import Anchor, Document, Fragment, Paragraph, Piece
 from esbi.core.book import Kind
 from esbi.core.errors import BookError
 from esbi.core.files import decode
-from esbi.core.shifts import Shift, shifted
+from esbi.core.shifts import Shift, marked_shift
 
 if TYPE_CHECKING:
     from esbi.books.formats.latex.embedded import EmbeddedTeX
@@ -171,7 +171,7 @@ def _extended(paragraph: Paragraph, name: str) -> Paragraph:
 def _written_out(match: re.Match[str]) -> str:
     """Pandoc's 2^10^ and H~2~O."""
     shift = Shift.RAISED if match[1] == "^" else Shift.LOWERED
-    return shifted(
+    return marked_shift(
         match[2],
         shift,
         match.string[match.start() - 1],

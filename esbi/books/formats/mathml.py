@@ -2,7 +2,7 @@
 
 from lxml.etree import _Element
 
-from esbi.core.shifts import Shift, shifted
+from esbi.core.shifts import Shift, marked_shift
 
 _DEEPEST = 100
 _UNSEEN_OPERATORS = str.maketrans("\u2061\u2063", "  ", "\u2062\u2064")
@@ -28,13 +28,13 @@ def _text(element: _Element, depth: int) -> str:
         return " " if tag == "mspace" else text if tag == "mtext" else text.strip()
     parts = [_text(child, depth + 1) for child in element]
     if tag in _SHIFTS:
-        return parts[0] + "".join(map(shifted, parts[1:], _SHIFTS[tag]))
+        return parts[0] + "".join(map(marked_shift, parts[1:], _SHIFTS[tag]))
     if tag == "mfrac":
         return f" {'/'.join(map(_bracketed, parts))} "
     if tag == "msqrt":
         return "√" + _bracketed("".join(parts))
     if tag == "mroot":
-        return f"{shifted(parts[-1], Shift.RAISED)}√{_bracketed(parts[0])}"
+        return f"{marked_shift(parts[-1], Shift.RAISED)}√{_bracketed(parts[0])}"
     if tag == "mfenced":
         return f"{element.get('open', '(')}{', '.join(parts)}{element.get('close', ')')}"
     return {"mtable": "; ", "mtr": " "}.get(tag, "").join(parts)

@@ -11,6 +11,7 @@ from esbi.books.printed_index.lines import SAME_INDENT, SEE, IndexLine, Item, La
 from esbi.books.printed_index.locators import LINK_TAG, is_locators, parse_locators, split_locators
 from esbi.books.printed_index.lost_indents import restore_indents
 from esbi.core.book import IndexEntry, Locator
+from esbi.core.shifts import unmarked
 
 __all__ = ["IndexLine", "merge_entries", "parse_index"]
 
@@ -90,14 +91,14 @@ def merge_entries(entries: Iterable[IndexEntry]) -> list[IndexEntry]:
     """One entry for each heading and subheading, in the order of their first mention."""
     groups: dict[tuple[str, str], list[IndexEntry]] = {}
     for entry in entries:
-        groups.setdefault((entry.heading, entry.subheading), []).append(entry)
+        groups.setdefault((unmarked(entry.heading), unmarked(entry.subheading)), []).append(entry)
     return [
         IndexEntry(
             heading,
             subheading,
             tuple(dict.fromkeys(locator for entry in group for locator in entry.locators)),
-            tuple(dict.fromkeys(target for entry in group for target in entry.see)),
-            tuple(dict.fromkeys(target for entry in group for target in entry.see_also)),
+            tuple(dict.fromkeys(unmarked(target) for entry in group for target in entry.see)),
+            tuple(dict.fromkeys(unmarked(target) for entry in group for target in entry.see_also)),
         )
         for (heading, subheading), group in groups.items()
     ]

@@ -14,7 +14,7 @@ from esbi.books.layout_marks import CellEnd, CellStart, TableMark
 from esbi.core.book import IndexEntry, Kind
 from esbi.core.errors import BookError
 from esbi.core.progress import Progress
-from esbi.core.shifts import Shift, shifted
+from esbi.core.shifts import Shift, marked_shift
 
 Command = Callable[["Interpreter", str], None]
 """Called with the command's name, just after that has been read."""
@@ -193,7 +193,7 @@ class Interpreter:
         if not braced and source.startswith("\\") and self.input.sees("{"):
             source += f"{{{self.input.argument()}}}"  # As in x_\mathrm{max}.
         text = source if source.isalnum() else self.plain(source, self.style.math)
-        self.write(shifted(text, shift, self.output.last_character))
+        self.write(marked_shift(text, shift, self.output.last_character))
 
     def write_code(self, code: str) -> None:
         self.output.write(code, self.style._replace(literal=True))
@@ -259,15 +259,23 @@ class Interpreter:
 
         return resume
 
-    def next_cell(self, between: Callable[[], None], rows: int = 0, columns: int = 1) -> None:
+    def next_cell(self, between: Callable[[], None], rows: int = 0) -> None:
         """If a table is the innermost environment, its next cell starts after `between`."""
-        group = next((group for group in reversed(self.groups) if group.opener != "{"), None)
-        if group and group.table and columns == 1:
+        group = self._environment
+        if group and group.table:
             self.output.mark(CellEnd())
         between()
         if group and group.table:
             group.items += rows
-            self.output.mark(CellStart(group.table, group.items, columns))
+            self.output.mark(CellStart(group.table, group.items))
+
+    def span_cell(self, columns: int = 1, rows: int = 1) -> None:
+        if (group := self._environment) and group.table:
+            self.output.mark(CellStart(group.table, group.items, columns, rows))
+
+    @property
+    def _environment(self) -> Group | None:
+        return next((group for group in reversed(self.groups) if group.opener != "{"), None)
 
     def mathematics(self, displayed: bool) -> Style:
         kind = Kind.FORMULA if displayed else self.style.kind

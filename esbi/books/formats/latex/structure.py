@@ -157,14 +157,14 @@ def _open_table(tex: Interpreter) -> None:
         tex.paragraph()
 
     group = tex.groups[-1]
-    group.table, group.on_close = TableMark(1), close
+    group.table, group.on_close = TableMark(1, has_fillers=True), close
     tex.output.mark(CellStart(group.table, 0))
 
 
-def _columns(tex: Interpreter, _: str) -> None:
-    count = tex.input.skip("{{")[0].strip()
+def _span(tex: Interpreter, name: str) -> None:
+    count = tex.input.skip("{{" if name == "multicolumn" else "[{[{[")[0].strip()
     if count.isdecimal() and len(count) < 3 and int(count) > 1:
-        tex.next_cell(lambda: None, columns=int(count))
+        tex.span_cell(*((int(count), 1) if name == "multicolumn" else (1, int(count))))
 
 
 def _end(tex: Interpreter, _: str) -> None:
@@ -316,7 +316,7 @@ COMMANDS: dict[str, Command] = {
     "eqref": _refer("(#)"),
     "label": _label,
     "item": _item,
-    "multicolumn": _columns,
+    **dict.fromkeys(["multicolumn", "multirow"], _span),
     "setcounter": _set_counter,
     "newtheorem": _new_theorem,
     "begin": _begin,

@@ -43,7 +43,7 @@ _SHAPES = {
         microtypesetup setstretch tcbset tcbuselibrary includesvg pgfmathparse
         setcitestyle indexsetup vadjust""",
     "*[{{": """setlength addtolength settowidth settoheight addtocounter markboth addtocontents rule
-        fontsize pdfbookmark numberwithin multicolumn multirow resizebox inputminted nomenclature
+        fontsize pdfbookmark numberwithin resizebox inputminted nomenclature
         fcolorbox write pgfmathsetmacro setkeys colorlet""",
     "{[[": "raisebox",
     "[[[{": "parbox",

@@ -59,12 +59,14 @@ class PrintedText:
 
 
 class Frame(NamedTuple):
-    """A page as it is shown, in the measures of its upright `PrintedText`."""
+    """A page held so that its text is upright, in the measures of its `PrintedText`."""
 
     left: float
     top: float
     width: float
     height: float
+    turns: int
+    """The quarter turns clockwise from that to the page as it is shown."""
 
 
 @dataclass
@@ -97,11 +99,14 @@ def extract_text(path: Path, progress: Progress) -> Extract:
             if text.count_chars() > MAX_PAGE_CHARACTERS:
                 problem = f"Page {number + 1} has over {MAX_PAGE_CHARACTERS:,} characters."
                 raise BookError(problem, "Take that page out of the PDF.", path)
-            result.pages.append(_PageText(text, fonts, Visibility(page)).printed_texts())
+            turns, texts = _PageText(text, fonts, Visibility(page)).printed_texts()
+            result.pages.append(texts)
             left, bottom, right, top = page.get_bbox()
             corners = ((left, -top), (bottom, left), (-right, bottom), (-top, -right))
-            width, height = (max(side, 1) for side in page.get_size())
-            result.frames.append(Frame(*corners[page.get_rotation() // 90], width, height))
+            width, height = (max(side, 1) for side in (right - left, top - bottom))
+            width, height = (height, width) if turns % 2 else (width, height)
+            shown = (page.get_rotation() // 90 - turns) % 4
+            result.frames.append(Frame(*corners[turns], width, height, shown))
             if not result.pages[-1] and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
                 result.pictures.append(number)
             # Closed a page late, so that PDFium keeps the fonts that the two share.
@@ -142,7 +147,7 @@ class _PageText:
         self, page: pdfium.PdfTextPage, book_fonts: dict[str, Font], visibility: Visibility
     ) -> None:
         self._visibility = visibility
-        self._unseen: list[PrintedText] = []
+        self._unseen: dict[int, list[PrintedText]] = {}
         self._page = page.raw
         self._book_fonts = book_fonts
         self._fonts: dict[bytes, Font] = {}
@@ -156,20 +161,18 @@ class _PageText:
         text = _CONTROL_CODE.sub(self._tex_character, text)
         self._text = self._with_accents_mended(text) if _ACCENT.search(text) else text
 
-    def printed_texts(self) -> list[PrintedText]:
-        """The texts that are written in the page's main direction."""
+    def printed_texts(self) -> tuple[int, list[PrintedText]]:
+        """The page's main direction, in quarter turns, and the texts that are written in it."""
         directions: dict[int, list[PrintedText]] = {}
         for line in _LINE.finditer(self._text):
             for start, end in self._stretches(*line.span()):
                 if found := self._printed_text(start, end):
                     directions.setdefault(found[0], []).append(found[1])
         # A text layer may have outlived its scan.
-        texts = max(
-            directions.values(),
-            key=_weight,
-            default=self._unseen * (_weight(self._unseen) > _PAGE_OF_TEXT),
-        )
-        return _struck_once(texts)
+        unseen = {n: texts for n, texts in self._unseen.items() if _weight(texts) > _PAGE_OF_TEXT}
+        found_in = (directions or unseen).items()
+        turns, texts = max(found_in, key=lambda each: _weight(each[1]), default=(0, []))
+        return turns, _struck_once(texts)
 
     def _character(self, at: int) -> str:
         code = raw.FPDFText_GetUnicode(self._page, at)
@@ -311,7 +314,7 @@ class _PageText:
         spaced = self._text[start - 1 : start] == " " and self._text[start - 2 : start - 1] != _GONE
         printed = PrintedText(text, font, size or 1, *place, spaced, embedded)
         if inkless and not self._visibility.has_background(x, y):
-            self._unseen.append(printed)
+            self._unseen.setdefault(turns, []).append(printed)
             return None
         return turns, printed
 

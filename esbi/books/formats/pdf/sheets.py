@@ -10,16 +10,18 @@ from esbi.books.layout_marks import PrintedFile
 
 def printed_file(path: Path, content: Extract, paragraphs: Iterable[Iterable[Line]]) -> PrintedFile:
     frames = content.frames
-    sizes = [(frame.width, frame.height) for frame in frames]
+    sizes = [(f.height, f.width) if f.turns % 2 else (f.width, f.height) for f in frames]
     file = PrintedFile(path, sizes, [{} for _ in frames], content.pictures)
     for number, lines in enumerate(paragraphs):
         for line in lines:
-            left, top, width, height = frames[line.page]
+            left, top, width, height, turns = frames[line.page]
             box = (
                 round((line.left - left - 0.3 * line.size) / width, 4),
                 round((line.y - top - line.size) / height, 4),
                 round((line.right - left + 0.3 * line.size) / width, 4),
                 round((line.y - top + 0.35 * line.size) / height, 4),
             )
+            for _ in range(turns):
+                box = round(1 - box[3], 4), box[0], round(1 - box[1], 4), box[2]
             file.boxes[line.page].setdefault(number, []).append(box)
     return file

@@ -1,6 +1,8 @@
 """Writing the tidy tables. A process has one run in memory at a time."""
 
 import multiprocessing
+import os
+import secrets
 import shutil
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -13,7 +15,7 @@ from esbi.analysis.selection import Filters, Selection, select
 from esbi.analysis.sinks import LINE_FORMATS, WRITTEN, LineFiles, SqliteFile
 from esbi.analysis.tables import Reader, Tally
 from esbi.core.errors import DataError
-from esbi.core.files import flush_to_disk
+from esbi.core.files import flush_folder, flush_to_disk
 from esbi.core.progress import Progress, silent
 from esbi.study.folder import Study
 
@@ -22,6 +24,7 @@ MANY_EVENTS = 100_000
 """From here on a second process saves more time than it takes to start."""
 
 _SCRATCH = ".partial-export-"
+_WHOLE = "whole-export-"
 _Sink = TypeVar("_Sink", LineFiles, SqliteFile)
 
 
@@ -59,15 +62,17 @@ def export(
     # Not in the system's temporary folder, which may be small, and open to other users.
     with TemporaryDirectory(prefix=_SCRATCH, dir=out) as folder:
         scratch = Path(folder)
-        aside = {name: scratch / path.name for name, path in files.items()}
+        (made := scratch / "made").mkdir()
+        aside = {name: made / path.name for name, path in files.items()}
         if format in LINE_FORMATS:
             _fill(LineFiles(aside, format), reader, scratch, shared)
         else:
             # A workbook too goes by way of SQLite, since it is written a whole sheet at a time.
-            _fill(staged := SqliteFile(scratch / "tables.sqlite"), reader, scratch, shared)
+            staged = SqliteFile((scratch if format == "xlsx" else made) / "tables.sqlite")
+            _fill(staged, reader, scratch, shared)
             if format == "xlsx":
                 staged.to_workbook(aside["tables"], progress)
-        _swap(list(aside.values()), out, scratch)
+        _swap(made, out)
     selection.notice_versions()
     return Written(list(files.values()), reader.tally.runs, selection.notices)
 
@@ -85,19 +90,48 @@ def _check(study: Study, out: Path, files: dict[str, Path]) -> None:
         path.open("rb+").close()
 
 
-def _swap(made: list[Path], out: Path, scratch: Path) -> None:
-    """Every old file goes before a new one comes, so two exports are never mixed.
+def _swap(made: Path, out: Path) -> None:
+    """Put the files of the folder `made` into `out`, so that a kill leaves one export whole.
 
-    Only renames are done, which takes under a millisecond. The dictionary, by which `_check`
-    knows an export, is the last to go and the first to come.
+    No system replaces several files in one step, and `out` itself must stay, with the user's other
+    files. So the new export waits whole in a folder of its own until all its files are in `out`.
     """
-    for path in made:
-        flush_to_disk(path)
-    if len(made) > 1:
-        for old in [out / path.name for path in made if (out / path.name).exists()]:
-            old.replace(scratch / f"old-{old.name}")
-    for path in reversed(made):
-        path.replace(out / path.name)
+    scratch = made.parent
+    # The dictionary, by which `_check` knows an export, is the last to go and the first to come.
+    names = sorted(os.listdir(made), key=lambda name: name.startswith("dictionary"))
+    for name in names:
+        flush_to_disk(made / name)
+    if len(names) == 1:
+        (made / names[0]).replace(out / names[0])
+        flush_folder(out)
+        return
+    for name in names:
+        try:
+            os.link(made / name, scratch / name)
+        except OSError:
+            # A memory stick has no links.
+            flush_to_disk(shutil.copyfile(made / name, scratch / name))
+    flush_folder(made)
+    made.replace(out / f"{_WHOLE}{secrets.token_hex(4)}")
+    flush_folder(out)
+    # Every old file goes before a new one comes, so two exports are never mixed.
+    for name in names:
+        if (out / name).exists():
+            (out / name).replace(scratch / f"old-{name}")
+    for name in reversed(names):
+        (scratch / name).replace(out / name)
+    flush_folder(out)
+    for whole in list(out.glob(_WHOLE + "[0-9a-f]" * 8)):
+        _discard(whole, names, scratch)
+
+
+def _discard(whole: Path, names: list[str], scratch: Path) -> None:
+    """In one step, unless the folder also holds something else."""
+    if set(os.listdir(whole)) == set(names):
+        whole.replace(scratch / whole.name)
+        return
+    for name in names:
+        (whole / name).unlink(missing_ok=True)
 
 
 def _fill(sink: _Sink, reader: Reader, scratch: Path, shared: bool) -> None:

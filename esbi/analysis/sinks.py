@@ -11,7 +11,7 @@ from typing import Any, Self
 from esbi.analysis.dictionary import DICTIONARY, TABLES, Chunk
 from esbi.analysis.line_formats import CsvLines, JsonLines
 from esbi.core.progress import Progress
-from esbi.core.tables import write_workbook
+from esbi.core.workbook import write_workbook
 
 WRITTEN = TABLES | {"dictionary": DICTIONARY}
 LINE_FORMATS: dict[str, type[CsvLines | JsonLines]] = {"csv": CsvLines, "jsonl": JsonLines}
@@ -110,7 +110,7 @@ def _sheet_rows(
     for number, row in enumerate(db.execute(query, (start, SHEET_ROWS)), start):
         if number % 2000 == 0:
             progress(f"Writing the sheet of {name}", number / length)
-        cells = [None if cell == "" else cell for cell in row]
+        cells = list(row)
         for at in booleans:
             cells[at] = None if row[at] is None else bool(row[at])
         yield cells

@@ -65,7 +65,9 @@ def _export_one(study: Study) -> None:
 
 
 def _exported(study: Study) -> object:
-    return {file.name: file.read_bytes() for file in (study.folder / "out").glob("[!.]*")}
+    """A kill in the swap leaves the new export in a folder of its own."""
+    folder = next((study.folder / "out").glob("whole-export-*"), study.folder / "out")
+    return {file.name: file.read_bytes() for file in folder.glob("[!.]*")}
 
 
 JOBS = {

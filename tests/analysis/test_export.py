@@ -1,8 +1,12 @@
 import csv
 import io
 import json
+import os
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
+from unittest.mock import Mock
 
 import openpyxl
 import pandas as pd
@@ -124,6 +128,49 @@ def test_an_old_export_stays_until_the_new_one_is_whole(study, tmp_path, format)
     export(study, out, format)
     assert contents(out).keys() == before.keys()
     assert len(read_back(out, format, "runs")) == 3
+
+
+@pytest.mark.parametrize(("format", "links"), [("csv", True), ("jsonl", False)])
+def test_a_kill_at_any_rename_leaves_a_whole_export(study, tmp_path, monkeypatch, format, links):
+    def tables_in(folder):
+        return {path.name: path.read_bytes() for path in folder.glob(f"*.{format}")}
+
+    def photographing(rename):
+        def cut(*paths):
+            left.append(shutil.copytree(out, tmp_path / f"killed {len(left)}"))
+            rename(*paths)
+
+        return cut
+
+    out, left = tmp_path / "out", []
+    export(study, out, format)
+    (out / "notes.txt").write_text("mine")
+    old = tables_in(out)
+    answering(study, "S3", "new")
+    with monkeypatch.context() as patch:
+        patch.chdir(out)
+        patch.setattr(Path, "replace", photographing(Path.replace))
+        if not links:
+            patch.setattr(os, "link", Mock(side_effect=PermissionError))
+        export(study, Path(), format)
+        assert Path("notes.txt").exists()
+    new = tables_in(out)
+    assert old != new and len(left) > 2 * len(new) and len(os.listdir(out)) == len(new) + 1
+    for folder in left:
+        found = tables_in(folder)
+        assert found.items() <= old.items() or found.items() <= new.items()
+        assert found in (old, new) or [*map(tables_in, folder.glob("whole-export-*"))] == [new]
+        assert (folder / "notes.txt").read_text() == "mine"
+    for folder in left[::6]:
+        export(study, folder, format)
+        assert tables_in(folder) == new and set(os.listdir(folder)) == set(os.listdir(out))
+
+
+def test_a_file_put_beside_a_recovered_export_is_kept(study, tmp_path):
+    export(study, whole := tmp_path / "out" / "whole-export-0123abcd")
+    (whole / "notes.txt").write_text("mine")
+    export(study, tmp_path / "out")
+    assert os.listdir(whole) == ["notes.txt"]
 
 
 def test_nothing_of_a_study_or_a_user_is_overwritten(study, tmp_path):

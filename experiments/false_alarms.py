@@ -1,6 +1,6 @@
 """How often the comparison of three conditions finds a difference where there is none.
 
-    python -m experiments.false_alarms STUDY [PART ...] [--studies 1000] [--subjects 24] [--seed 0]
+    python -m experiments.false_alarms STUDY [PART ...] [--studies 1500] [--subjects 24] [--seed 0]
 
 STUDY is a built study with three conditions within subjects, whose questions name their pages.
 Its logs are neither read nor written. The parts are alike, within, between and shuffled.
@@ -11,7 +11,7 @@ import math
 import shutil
 import tempfile
 from collections.abc import Iterator
-from itertools import count, cycle, islice
+from itertools import combinations, count, cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,7 @@ from scipy.special import expit
 
 from esbi.analysis.figures.comparisons import compared, compared_attempts
 from esbi.analysis.selection import Filters, select
-from esbi.analysis.stats.classical import paired_t, two_sample_t
+from esbi.analysis.stats.items import ItemTests
 from esbi.analysis.tables import Reader
 from esbi.core.protocol import Condition
 from esbi.study.folder import Study
@@ -50,6 +50,7 @@ def modelled(subjects: int, within: bool, rng: np.random.Generator) -> pd.DataFr
         "answers": ~gave_up,
         "answered": ~gave_up,
         "seconds": seconds,
+        "felt": 3 - ease / 2,
     }
     keys = {
         "run": person,
@@ -58,12 +59,12 @@ def modelled(subjects: int, within: bool, rng: np.random.Generator) -> pd.DataFr
         "condition": condition.astype(str),
     }
     return pd.DataFrame(keys).join(
-        pd.DataFrame(values).astype(float).reindex(columns=list(MEASURES))
+        pd.DataFrame(values).astype(float).reindex(columns=[*MEASURES, "felt"])
     )
 
 
 def whole_runs(study: Study, conditions: list[Condition], subjects: int, seed: int) -> pd.DataFrame:
-    """An answer stands as correct if the subject reached it."""
+    """An answer stands as correct if the subject reached it, and feels hard if it was slow."""
     named = [each.model_copy(update={"name": str(at)}) for at, each in enumerate(conditions)]
     settings = study.settings
     changed = {
@@ -88,6 +89,7 @@ def whole_runs(study: Study, conditions: list[Condition], subjects: int, seed: i
         seconds_to_correct=attempts["seconds"].where(correct == 1),
         searches=math.nan,
         clicks=math.nan,
+        felt=attempts["seconds"].rank(pct=True).fillna(1) * 4 + 1,
     )
 
 
@@ -114,31 +116,49 @@ def studies(
 
 
 def alarms(attempts: pd.DataFrame, within: bool, rng: np.random.Generator) -> list[float]:
-    """Of one declared pair for each outcome; then of any pair and measure, after correction."""
-    tests = compared(attempts, "condition", CONDITIONS)["tests"]
-    # An after-block scale of seven points, which follows how hard the block felt.
-    felt = attempts.groupby(["person", "condition"])["rating"].mean().unstack()
-    scale = np.clip(np.round(10 - 2 * felt + rng.normal(size=felt.shape)), 1, 7)
-    item = vars((paired_t if within else two_sample_t)(scale["0"], scale["1"]))
-    declared = [*(tests[0][name] for name in SHOWN), item]
+    """The share of pairs for each outcome, as if it were declared; then any, after correction."""
+    tests, item_tests = (
+        compared(attempts, "condition", CONDITIONS)["tests"],
+        ItemTests(attempts, within),
+    )
+    declared = [[test[name] for test in tests] for name in SHOWN]
+    # After-block scales of seven points, which follow the ratings, or how hard the block felt.
+    for cause in ("rating", "felt"):
+        hard = attempts.groupby(["person", "condition"])[cause].mean().unstack()
+        scale = np.clip(np.round(10 - 2 * hard + rng.normal(size=hard.shape)), 1, 7)
+        declared.append(
+            [vars(item_tests.difference(scale, *pair)) for pair in combinations(CONDITIONS, 2)]
+        )
     anything = any(test[name].get("p_corrected", 1) < 0.05 for test in tests for name in MEASURES)
-    return [*(each["p"] < 0.05 if "p" in each else math.nan for each in declared), anything]
+    return [
+        *(pd.DataFrame(each, columns=["p"])["p"].dropna().lt(0.05).mean() for each in declared),
+        anything,
+    ]
+
+
+def shares(name: str, found: pd.DataFrame) -> None:
+    """Each with the reach of its 95% interval."""
+    cells = zip(found.mean(), 1.96 * found.sem(), strict=True)
+    row(name, *(f"{share:.1%} ±{100 * reach:.1f}" for share, reach in cells))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("study")
     parser.add_argument("parts", nargs="*", default=["alike", "within", "between", "shuffled"])
-    parser.add_argument("--studies", type=int, default=1000)
+    parser.add_argument("--studies", type=int, default=1500)
     parser.add_argument("--subjects", type=int, default=24)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     rng, study = np.random.default_rng(given.seed), Study.open(given.study)
-    header("False alarms", "Part", *SHOWN, "item", "any, corrected")
+    header("False alarms", "Part", *SHOWN, "item by rating", "item by feeling", "any, corrected")
     for part in given.parts:
         drawn = islice(studies(part, study, given.subjects, given.seed, rng), given.studies)
-        found = [alarms(attempts, part != "between", rng) for attempts in drawn]
-        row(part, *(f"{share:.1%}" for share in np.nanmean(np.array(found, float), axis=0)))
+        found = pd.DataFrame([alarms(each, part != "between", rng) for each in drawn], dtype=float)
+        shares(part, found)
+        if part == "alike":
+            for at, condition in enumerate(study.settings.protocol.conditions):
+                shares(f"… {condition.interface}", found[at :: len(CONDITIONS)])
 
 
 if __name__ == "__main__":

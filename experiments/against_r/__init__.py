@@ -25,7 +25,9 @@ def our_figures(folder: Path) -> dict[str, list[float]]:
     fit = mixed_logit.fit(choice_design(choices.assign(condition=0), SOURCES, PREDICTORS))
     seconds = time.process_time() - began
     means = group_means(*(attempts[name] for name in ("value", "subject", "question", "condition")))
-    variances = means.uncertainty.variances
+    # In lme4 a part by condition does not add up to zero, and so holds some of the overall part.
+    variances = means.uncertainty.variances.copy()
+    variances[[0, 2]] -= variances[[1, 3]] / len(means.means)
     figures = {
         "cpu_seconds": [seconds],
         "coefficients": fit.state.coefficients,

@@ -56,21 +56,45 @@ contrast <- function(weights, estimates, covariance) {
   sum(weights * estimates) + c(0, -1, 1) * qnorm(0.975) * sqrt(drop(weights %*% covariance %*% weights))
 }
 
-# A linear mixed model with crossed subjects and questions, each of which may differ by condition.
-measure <- function(wanted) {
+attempts <- function(outcome) {
   d <- table_of("attempts")
-  d$value <- as.numeric(d[[wanted$outcome[1]]])
-  d <- d[!is.na(d$value) & d$condition %in% c(wanted$first, wanted$second), ]
+  d$value <- as.numeric(d[[outcome]])
+  d[!is.na(d$value), c("value", "person", "question", "condition")]
+}
+
+# A linear mixed model with crossed subjects and questions, each of which may differ by condition.
+# Those differences add up to zero: they are slopes, of one variance, on orthonormal contrasts.
+mixed_model <- function(d) {
   d <- aggregate(value ~ person + question + condition, d, mean)
   d$condition <- factor(d$condition)
+  d$by_condition <- contr.poly(nlevels(d$condition))[d$condition, , drop = FALSE]
   # A part that the design cannot tell from another is left to that other.
-  parts <- c("person", "question")
-  for (unit in parts) {
+  parts <- c("(1 | person)", "(1 | question)")
+  for (unit in c("person", "question")) {
     cells <- nrow(unique(d[c(unit, "condition")]))
-    if (cells > length(unique(d[[unit]])) && cells < nrow(d)) parts <- c(parts, paste0(unit, ":condition"))
+    if (cells > length(unique(d[[unit]])) && cells < nrow(d)) {
+      parts <- c(parts, sprintf("(0 + by_condition | %s)", unit))
+    }
   }
-  formula <- paste("value ~ 0 + condition +", paste0("(1 | ", parts, ")", collapse = " + "))
-  fit <- suppressMessages(lme4::lmer(as.formula(formula), d))
+  model <- lme4::lFormula(reformulate(c("0", "condition", parts), "value"), d,
+                          control = lme4::lmerControl(check.nobs.vs.nRE = "ignore"))
+  terms <- model$reTrms
+  sizes <- lengths(terms$cnms)
+  theta <- function(sds) rep(sds, sizes * (sizes + 1) / 2) * (terms$lower == 0)
+  deviance <- do.call(lme4::mkLmerDevfun, model)
+  best <- minqa::bobyqa(rep(0.5, length(sizes)), function(sds) deviance(theta(sds)), lower = 0)
+  deviance(theta(best$par))
+  found <- list(par = theta(best$par), fval = best$fval, conv = best$ierr)
+  fit <- lme4::mkMerMod(environment(deviance), found, terms, model$fr)
+  by_question <- names(sizes) == "question" & vapply(terms$cnms, `[`, "", 1) != "(Intercept)"
+  list(fit = fit, data = d, suiting = sum(best$par[by_question] * sigma(fit))^2)
+}
+
+measure <- function(wanted) {
+  d <- attempts(wanted$outcome[1])
+  model <- mixed_model(d[d$condition %in% c(wanted$first, wanted$second), ])
+  fit <- model$fit
+  d <- model$data
   # The model takes all conditions to vary alike. As in Welch's test, each pair's own spread counts.
   sizes <- tabulate(d$condition)
   within <- tapply(d$value, d$condition, function(values) mean((values - mean(values))^2))
@@ -82,15 +106,42 @@ measure <- function(wanted) {
   }, wanted$first, wanted$second))
 }
 
-# A questionnaire's scale: a paired t-test within subjects, and Welch's between them.
+# What a point more of a block's difficulty does to the response that follows it.
+slope <- function(responses, rated, paired) {
+  mixes <- aggregate(question ~ person + condition, rated, function(q) toString(sort(unique(q))))
+  # Where blocks hold many different mixes of questions, everyone's ratings give the difficulty.
+  if (paired && 2 * length(unique(mixes$question)) > nrow(mixes)) {
+    rated$value <- ave(rated$value, rated$condition, rated$question)
+  }
+  blocks <- merge(responses, aggregate(cbind(difficulty = value) ~ person + condition, rated, mean))
+  fit <- lm(reformulate(c(if (paired) "person", "condition", "difficulty"), "value"), blocks)
+  sum(coef(fit)["difficulty"], na.rm = TRUE)
+}
+
+# A questionnaire's scale: a paired t-test within subjects, and Welch's between them. Questions may
+# happen to suit one condition. The ratings of difficulty show how far, and that joins the error.
 item <- function(wanted) {
   d <- table_of("ratings")
-  d <- d[d$item == wanted$outcome[1], ]
-  values <- tapply(as.numeric(d$value), d[c("person", "condition")], mean)
-  t(mapply(function(first, second, model) {
-    test <- t.test(values[, first], values[, second], paired = model == "paired")
-    c(mean(test$conf.int), test$conf.int)
-  }, wanted$first, wanted$second, wanted$model))
+  d <- aggregate(cbind(value = as.numeric(value)) ~ person + condition, d[d$item == wanted$outcome[1], ], mean)
+  values <- tapply(d$value, d[c("person", "condition")], mean)
+  paired <- wanted$model[1] == "paired"
+  rated <- attempts("rating")
+  questions <- tapply(rated$question, rated$condition, function(q) length(unique(q)))
+  # Ratings that are too few or all alike have no model, and add nothing.
+  suiting <- if (startsWith(wanted$outcome[1], "before.")) 0 else {
+    tryCatch(mixed_model(rated)$suiting * slope(d, rated, paired)^2, error = function(e) 0)
+  }
+  t(mapply(function(first, second) {
+    test <- t.test(values[, first], values[, second], paired = paired)
+    met <- questions[c(first, second)]
+    parts <- test$stderr^2
+    df <- test$parameter
+    if (isTRUE(min(met) > 1)) {
+      parts <- c(parts, suiting * sum(1 / met))
+      df <- sum(parts)^2 / sum(parts^2 / c(df, min(met) - 1))
+    }
+    mean(test$conf.int) + c(0, -1, 1) * qt(0.975, df) * sqrt(sum(parts))
+  }, wanted$first, wanted$second))
 }
 
 results <- read("results.csv")

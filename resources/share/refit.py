@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from esbi.analysis.stats.classical import paired_t, two_sample_t
+from esbi.analysis.stats.items import ItemTests
 from esbi.analysis.stats.means import group_means
 from esbi.analysis.stats.preference import preference_only
 
@@ -52,13 +52,14 @@ def measure(wanted):
 
 
 def item(wanted):
-    """A questionnaire's scale: a paired t-test within subjects, and Welch's between them."""
-    ratings = table_of("ratings")
-    ratings = ratings[ratings["item"] == wanted["outcome"].iloc[0]]
-    values = ratings.pivot_table("value", "subject", "condition")
-    for first, second, model in wanted[["first", "second", "model"]].to_numpy():
-        test = paired_t if model == "paired" else two_sample_t
-        found = test(values[first], values[second])
+    """A t-test of a questionnaire's scale, whose error allows for other questions too."""
+    name, ratings = wanted["outcome"].iloc[0], table_of("ratings")
+    values = ratings[ratings["item"] == name].pivot_table("value", "subject", "condition")
+    attempts = table_of("attempts").rename(columns={"subject": "person"})
+    attempts["rating"] = pd.to_numeric(attempts["rating"])
+    tests = ItemTests(attempts, paired=wanted["model"].iloc[0] == "paired")
+    for pair in zip(wanted["first"], wanted["second"], strict=True):
+        found = tests.difference(values, *pair, not name.startswith("before."))
         yield found.estimate, found.low, found.high
 
 

@@ -1,17 +1,18 @@
 """Questionnaires: what was answered, and how the conditions' ratings differ."""
 
 from dataclasses import asdict
+from functools import cache
 from itertools import combinations
 
 import pandas as pd
 
+from esbi.analysis.figures.comparisons import finished_blocks
 from esbi.analysis.figures.values import Figures, corrected, mean
 from esbi.analysis.pooling import Pooled
-from esbi.analysis.stats.classical import mean_with_interval, paired_t, two_sample_t
+from esbi.analysis.stats.classical import mean_with_interval
+from esbi.analysis.stats.items import ItemTests
 from esbi.core.protocol import Item
 from esbi.study.plan_settings import NUMERIC, item_outcome
-
-_TESTS = {"paired": paired_t, "welch": two_sample_t}
 
 
 def _responses(data: Pooled) -> pd.DataFrame:
@@ -53,6 +54,7 @@ def questionnaires(data: Pooled) -> list[Figures]:
     """An item that was reworded between versions counts as one, under its latest wording."""
     table, results = _responses(data), list[Figures]()
     model = "paired" if data.protocol.design == "within" else "welch"
+    item_tests = cache(lambda: ItemTests(finished_blocks(data), model == "paired"))
     for (when, id, kind), rows in table.groupby(["when", "item", "kind"], sort=False):
         met = (i for v in data.versions for i in getattr(v.lookup.version.protocol, when))
         alike = [each for each in met if (each.id, each.kind) == (id, kind)]
@@ -65,7 +67,7 @@ def questionnaires(data: Pooled) -> list[Figures]:
         groups = {name: _summary(given[given["condition"] == name], item) for name in names}
         tests = [
             {"first": a, "second": b, "model": model}
-            | {"mean": asdict(_TESTS[model](values[a], values[b]))}
+            | {"mean": asdict(item_tests().difference(values, a, b, when != "before"))}
             for a, b in pairs
         ]
         results.append(

@@ -30,7 +30,7 @@ _REFERENCES = {
     " 333–389.",
     "Wacholder, 1998": "Wacholder, N. (1998). Simplex NPs clustered by head: A method for"
     " identifying significant topics within a document. Proceedings of the COLING-ACL Workshop on"
-    " the Computational Treatment of Nominals.",
+    " the Computational Treatment of Nominals, 70–79.",
     "Wacholder & Song, 2003": "Wacholder, N., & Song, P. (2003). Toward a task-based gold standard"
     " for evaluation of NP chunks and technical terms. Proceedings of HLT-NAACL 2003.",
 }
@@ -157,7 +157,8 @@ def _analysis(study: Figures, figures: Figures) -> Iterator[str]:
         grade = "1" if compared["correct_grade"] == 1 else f"{compared['correct_grade']} or better"
         yield (
             "Conditions were compared on finished blocks, by linear mixed models with crossed"
-            " effects for subjects and questions, each of which could differ by condition."
+            " effects for subjects and questions, each of which could differ by condition (by"
+            " amounts that summed to zero), with Satterthwaite's degrees of freedom."
         )
         if accuracy["graded"]:
             yield f"An answer was correct if its median grade was {grade}."
@@ -165,7 +166,11 @@ def _analysis(study: Figures, figures: Figures) -> Iterator[str]:
             test["model"] for item in figures["questionnaires"] for test in item["tests"]
         }:
             kind = "paired" if "paired" in models else "Welch's"
-            yield f"Questionnaire scales were compared by {kind} t-tests."
+            yield (
+                f"Questionnaire scales were compared by {kind} t-tests. To allow for other"
+                " questions, each test's error also included the question-by-condition variance of"
+                " the difficulty ratings, scaled by the slope of the responses on difficulty."
+            )
         yield "P-values were corrected for multiple tests (Holm, 1979)."
     libraries = (f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas"))
     yield (

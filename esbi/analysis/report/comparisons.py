@@ -230,8 +230,12 @@ def questionnaires(items: list[Figures]) -> Section:
         show = partial(number, digits=2)
         rows = [(i["text"], _pair(t), *_difference_cells(t["mean"], show)) for i, t in tests]
         results = [test["mean"] for _, test in tests]
-        kind = "Paired" if tests[0][1]["model"] == "paired" else "Welch's"
-        method = f"{kind} t-tests with Cohen's d, and Holm's correction for all of them."
+        kind = "a paired" if tests[0][1]["model"] == "paired" else "Welch's"
+        method = (
+            f"Each row is {kind} t-test, widened to allow for questions that happen to suit one"
+            " condition. The column d gives the difference in standard deviations. A difference is"
+            " clear if p is under 0.05 after Holm's correction for all the rows."
+        )
         section.exhibits.append(
             Exhibit(
                 "The conditions' ratings compared",

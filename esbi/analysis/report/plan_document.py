@@ -110,9 +110,8 @@ def _analysis(plan: Plan, outcome: str) -> str:
             " may differ by condition."
         )
     else:
-        model = (
-            "A paired t-test." if plan.version.protocol.design == "within" else "Welch's t-test."
-        )
+        test = "A paired t-test" if plan.version.protocol.design == "within" else "Welch's t-test"
+        model = f"{test}. Its error also allows for questions that happen to suit one condition."
     return sentences(
         model,
         "Answers are graded blind from 1 (very accurate) to 3, and one is correct if its median"

@@ -3,6 +3,10 @@
 An attempt's value is its group's mean plus five normal parts: the subject's, the subject's in that
 group, the question's, the question's in that group, and a residual. The variances come from
 restricted likelihood, by average information.
+
+A subject's or a question's parts in the groups add up to zero. Were they independent, whoever
+differs between groups would have to differ overall too, and where that is not so the fit would
+understate the first variance, on which every comparison rests.
 """
 
 import math
@@ -43,6 +47,8 @@ class GroupMeans:
     covariance: Floats
     sd: float
     """Of one attempt, over subjects and questions."""
+    suiting: float
+    """The variance of how well one question suits one group."""
     uncertainty: Uncertainty
     spreads: Floats
     """Each group's variance, as a multiple of that within all the groups."""
@@ -89,14 +95,13 @@ def group_means(
         return TooLittleData("The values are too few for the model to settle.")
     means, covariance, (variances, slopes, information) = fit
     uncertainty = Uncertainty(variances, slopes * scale**2, information)
-    sd = scale * math.sqrt(variances.sum())
+    sd = scale * math.sqrt(variances.sum() - variances[[1, 3]].sum() / shape[1])
     sizes, within = np.transpose(
         [(len(v), v.var()) for v in (y[group == g] for g in range(shape[1]))]
     )
     spreads = np.maximum(within / np.average(within, weights=sizes), _LEAST_SPREAD)
-    return GroupMeans(
-        centre + scale * means, covariance * scale**2, sd, uncertainty, spreads, sizes
-    )
+    means, covariance, suiting = centre + scale * means, covariance * scale**2, variances[3]
+    return GroupMeans(means, covariance, sd, suiting * scale**2, uncertainty, spreads, sizes)
 
 
 def _fit(table: Floats, met: Floats) -> tuple[Floats, Floats, Uncertainty] | None:
@@ -105,7 +110,7 @@ def _fit(table: Floats, met: Floats) -> tuple[Floats, Floats, Uncertainty] | Non
     # A part that the design cannot tell from another is left to that other.
     apart = np.array([1, met.any(2).sum(1).max() > 1, 1, met.any(0).sum(0).max() > 1, 1], bool)
     variances, pace, last_step = _START * apart, 1.0, np.zeros(len(_START))
-    by_subject = np.array([np.ones((groups, groups)), np.eye(groups)])
+    by_subject = np.array([np.ones((groups, groups)), np.eye(groups) - 1 / groups])
     by_cell = np.array([np.kron(pattern, np.eye(questions)) for pattern in by_subject])
     for _ in range(_MAX_ROUNDS):
         model = _Model(met, variances, by_subject, by_cell)
@@ -130,8 +135,12 @@ def _fit(table: Floats, met: Floats) -> tuple[Floats, Floats, Uncertainty] | Non
 
 def _spread(tables: Floats, met: Floats) -> Floats:
     """Each of the five parts' covariance, at a variance of 1, times the tables."""
-    axes = (-2, -1), -1, (-3, -2), -3, ()
-    return np.array([tables.sum(each, keepdims=True) * met for each in axes])
+    parts = []
+    for others in (-1, -3):
+        in_group = tables.sum(others, keepdims=True)
+        overall = in_group.sum(-2, keepdims=True)
+        parts += [overall, in_group - overall / met.shape[1]]
+    return np.array([each * met for each in (*parts, tables)])
 
 
 class _Model:

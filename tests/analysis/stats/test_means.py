@@ -48,3 +48,13 @@ def test_sparse_data_give_figures_or_a_reason(attempts):
     if not isinstance(model, TooLittleData):
         found = model.difference(0, 1) if len(model.means) > 1 else model.mean(0)
         assert all(map(math.isfinite, vars(found).values())) and found.low < found.high
+
+
+def test_subjects_who_differ_only_between_groups_get_the_paired_t_test():
+    subject, question = np.divmod(np.arange(20 * 16), 16)
+    group, rng = (subject + question) % 2, np.random.default_rng(3)
+    values = rng.normal(0, 0.5, 20)[subject] * (2 * group - 1) + rng.normal(size=len(group))
+    values -= np.bincount(cell := 2 * question + group, values)[cell] / 10 - 0.1 * group
+    means = np.bincount(2 * subject + group, values).reshape(20, 2) / 8
+    ours = group_means(values, subject, question, group).difference(0, 1)
+    assert ours.statistic == approx(stats.ttest_rel(*means.T).statistic, rel=0.02)

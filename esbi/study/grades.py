@@ -7,12 +7,13 @@ import hashlib
 import math
 import re
 import statistics
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from esbi.core.errors import DataError, StudyError
+from esbi.core.events import RunRecord
 from esbi.core.tables import Row, read_table, write_table
 from esbi.core.words import counted
 from esbi.study.folder import Study
@@ -30,6 +31,7 @@ SCALE = {1: "very accurate", 2: "partly accurate", 3: "not at all accurate"}
 
 _COLUMNS = ("run", "question", "grade", "grader", "sheet", "utc")
 _GRADER = re.compile(r"\w[\w .'-]{0,59}")
+_COPY_AGREEMENT = 0.9
 
 
 class AnswerKey(NamedTuple):
@@ -59,6 +61,10 @@ Asked = Mapping[str, Collection[str]]
 _AS_WRITTEN: Asked = {}
 
 
+def questions_of(records: Iterable[RunRecord]) -> Asked:
+    return {each.id: [q for block in each.blocks for q in block.questions] for each in records}
+
+
 def _folder(study: Study) -> Path:
     return study.records_folder / "grades"
 
@@ -76,9 +82,35 @@ def _files(study: Study) -> dict[str, list[Path]]:
         name = original_name(path)
         # "Ann 2" may be a copy of "Ann", or another grader. The rows know, unless they are old.
         if name != path.stem or any(name.casefold().startswith(other) for other in names):
-            name = next((row["grader"] for row in _rows(path) if row["grader"]), name)
+            if signed := _signed(path):
+                name = signed
+            elif (other := _named_after(path, files)) and _repeats(path, files[other][0]):
+                name = other
         files.setdefault(names.setdefault(name.casefold(), name), []).append(path)
     return dict(sorted(files.items()))
+
+
+def _signed(path: Path) -> str:
+    """The grader whom the rows name. Those of release 1.0.0 name none."""
+    return next((row["grader"] for row in _rows(path) if row["grader"]), "")
+
+
+def _named_after(path: Path, graders: Iterable[str]) -> str:
+    """The grader whose file's copy could have this name: with a number, or a computer's name."""
+    name = original_name(path)
+    fits = (g for g in graders if re.fullmatch(rf"{re.escape(g)}([ _]\d+|-.+)", name, re.I))
+    return max(fits, key=len, default="")
+
+
+def _repeats(path: Path, original: Path) -> bool:
+    """Whether the two agree more closely than two graders do."""
+    # Only marks without a time, so that later grading does not change the verdict.
+    given = {(mark.key, mark.grade) for mark in _read(original) if not mark.utc}
+    graded = {key for key, _ in given}
+    same = [(mark.key, mark.grade) in given for mark in _read(path) if mark.key in graded]
+    # "Ann-Marie" is a likelier grader than "Ann 2".
+    least = _COPY_AGREEMENT if original_name(path)[-1].isdigit() else 1
+    return bool(same) and statistics.mean(same) >= least
 
 
 def graders(study: Study) -> list[str]:
@@ -162,7 +194,8 @@ def read_grades(study: Study, asked: Asked = _AS_WRITTEN) -> dict[AnswerKey, dic
 
 def grade_notices(study: Study, asked: Asked, withdrawn: Collection[str]) -> Iterator[str]:
     """About copies of the files, and marks that belong to no answer."""
-    for grader, (main, *copies) in _files(study).items():
+    for grader, (main, *copies) in (files := _files(study)).items():
+        yield from _doubts(files, grader)
         own = set(history := _history([main], asked))
         for copy in copies:
             yield from copy_notice(copy, main, len(set(_history([copy], asked)) - own))
@@ -178,6 +211,21 @@ def grade_notices(study: Study, asked: Asked, withdrawn: Collection[str]) -> Ite
                 f" matches, such as that for run “{strays[0].run}”, question"
                 f" “{strays[0].question}”. Correct records/grades/{main.name}, or import the log."
             )
+
+
+def _doubts(files: Mapping[str, list[Path]], grader: str) -> Iterator[str]:
+    for path in files[grader]:
+        if (other := _named_after(path, files)) and not _signed(path):
+            if other == grader:
+                yield (
+                    f"“{path.name}” repeats the marks of {other}, and so does not count as another"
+                    f" grader. If it is one, give the file a name that does not begin “{other}”."
+                )
+            else:
+                yield (
+                    f"“{path.name}” counts as another grader than {other}, as their marks differ."
+                    f" If it is a copy, rename it “{other} copy.csv”."
+                )
 
 
 def consensus(marks: Collection[int]) -> int | None:
@@ -202,6 +250,20 @@ def save_marks(
         history += [Mark(k, new, sheet, time) for k, new in changes.items() if new != marks.get(k)]
         _write(marks_file(study, grader), grader, history)
     return _current(history)
+
+
+def adopt_marks(study: Study, other: Study, asked: Asked) -> dict[str, int]:
+    """Take over the marks that another copy of the study has for these runs; how many were new."""
+    added = {}
+    for name, files in _files(other).items():
+        theirs = [mark for mark in _history(files, asked) if mark.key.run in asked]
+        if theirs:
+            with locked(_folder(study)):
+                ours = read_history(study, grader := grader_name(study, name), asked)
+                if len(both := merged([ours, theirs], lambda mark: mark.utc)) > len(ours):
+                    _write(marks_file(study, grader), grader, both)
+                    added[grader] = len(both) - len(ours)
+    return added
 
 
 def forget_run(study: Study, run_id: str) -> None:

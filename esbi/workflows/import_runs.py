@@ -13,6 +13,7 @@ from esbi.core.build import Build
 from esbi.core.errors import EsbiError, LogError, StudyError, explain
 from esbi.core.events import Event, Version
 from esbi.core.progress import Progress, silent
+from esbi.core.words import counted
 from esbi.log.reader import LOG_SUFFIX, StoredRun, log_files, read_log
 from esbi.log.writer import LogWriter
 from esbi.run.roster import NO_REASON, read_roster
@@ -20,6 +21,7 @@ from esbi.study.answer_keys import adopt_keys
 from esbi.study.builds import is_built, load_build
 from esbi.study.decisions import Decision, Verdict, decide, read_decisions
 from esbi.study.folder import SETTINGS_FILE, Study
+from esbi.study.grades import Asked, adopt_marks, questions_of
 from esbi.workflows.withdraw import (
     STAGING_FOLDER,
     erase_withdrawn,
@@ -72,10 +74,13 @@ def import_logs(study: Study, paths: Sequence[Path], progress: Progress = silent
         finally:
             shutil.rmtree(merge.staging, ignore_errors=True)
     _adopt(study, decisions, imported)
+    runs = read_roster(study).runs
+    asked = questions_of(entry.stored.record for entry in runs)
     for station in stations:
         adopt_keys(study, station)
+        _adopt_marks(study, station, asked, imported)
     imported.failures += erase_withdrawn(study)
-    shared = {entry.stored.record.subject for entry in read_roster(study).runs if entry.shares_id}
+    shared = {entry.stored.record.subject for entry in runs if entry.shares_id}
     imported.remarks += [
         f"Two people have the id “{subject}”. They stay apart unless you link their runs."
         for subject in sorted(shared)
@@ -129,6 +134,18 @@ def _adopt(study: Study, decisions: Sequence[Decision], imported: Imported) -> N
                 imported.remarks.append(f"“{record.subject}” withdrew at a station, and is erased.")
         elif run_id in here and met[key] > made[key]:
             decide(study, run_id, verdict, reason, value)
+
+
+def _adopt_marks(study: Study, station: Path, asked: Asked, imported: Imported) -> None:
+    try:
+        added = adopt_marks(study, Study.open(station), asked)
+    except (EsbiError, OSError) as error:
+        imported.failures.append(f"{explain(error)} Not all this station's grades were imported.")
+    else:
+        imported.remarks += [
+            f"Grades: {counted(marks, 'new mark')} by {grader}, from {station.name}."
+            for grader, marks in added.items()
+        ]
 
 
 class _Merge:

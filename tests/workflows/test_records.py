@@ -288,3 +288,30 @@ def test_withdrawal_finds_sheets_in_any_encoding_and_logs_in_archives(tiny):
     named = ["cut.gz", "logs.tgz", "logs.zip", "nested.zip", "sheet.txt", "16-be.csv", "16.csv"]
     assert all(name in problem for name, problem in zip(named, withdraw(tiny, [gone]), strict=True))
     assert not visitor.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "changed", "is_copy"),
+    [
+        ("Ann 2", 0, True),
+        ("ann 2", 1, True),
+        ("Ann-LabMac", 0, True),
+        ("Ann 2", 3, False),
+        ("Ann-Marie", 1, False),
+        ("Ann B", 0, False),
+    ],
+)
+def test_a_copy_of_an_old_grade_file_is_told_from_a_grader_by_its_marks(
+    tiny, name, changed, is_copy
+):
+    runs = [answering(tiny, f"S{number}", *"xyz") for number in range(4)]
+    keys = [AnswerKey(run, question) for run in runs for question in ("q1", "q2", "q3")]
+    (folder := tiny.records_folder / "grades").mkdir()
+    for stem, marks in (("Ann", [1] * 11), (name, [2] * changed + [1] * (12 - changed))):
+        lines = [f"{run},{q},{mark}" for (run, q), mark in zip(keys, marks, strict=False)]
+        (folder / f"{stem}.csv").write_text("\n".join(["run,question,grade", *lines]))
+    assert graders(tiny) == ["Ann"] + [name] * (not is_copy)
+    assert read_marks(tiny, "Ann") == dict.fromkeys(keys[: 11 + is_copy], 1)
+    assert (f"“{name}.csv”" in notices(tiny)) == (name != "Ann B")
+    save_marks(tiny, "Ann", dict.fromkeys(keys, 2))
+    assert len(graders(tiny)) == 2 - is_copy

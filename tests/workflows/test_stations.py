@@ -18,7 +18,7 @@ from esbi.run.roster import read_roster
 from esbi.study.answer_keys import with_key
 from esbi.study.decisions import Decision, Verdict, decide
 from esbi.study.folder import Study
-from esbi.study.grades import AnswerKey, save_marks
+from esbi.study.grades import AnswerKey, read_grades, save_marks
 from esbi.study.questions import write_questions
 from esbi.workflows.check import check_study
 from esbi.workflows.grades import Grading
@@ -295,3 +295,21 @@ def test_the_commands_pack_import_and_annotate(tiny, tmp_path, esbi):
 @pytest.fixture
 def tiny(tiny):
     return up_to_date(tiny)
+
+
+def test_a_station_s_grades_come_home_once_and_the_later_mark_counts(tiny, tmp_path):
+    one, two = (AnswerKey(run, q) for run in [answering(tiny, "S1", *"xy")] for q in ("q1", "q2"))
+    save_marks(tiny, "Ann", {one: 1, two: 1})
+    other = copy_of(tiny, tmp_path / "other")
+    new, gone = (AnswerKey(answering(other, subject, "x"), "q1") for subject in ("S2", "S3"))
+    save_marks(other, "ann", {one: 2, two: 2, gone: 1})
+    save_marks(other, "Bo", {new: 3})
+    decide(tiny, gone.run, Verdict.WITHDRAW, "Asked to.")
+    save_marks(tiny, "Ann", {two: 3})
+    assert "Grades: 1 new mark by Bo, from other." in import_logs(tiny, [other.folder]).summary()
+    assert read_grades(tiny) == {one: {"Ann": 2}, two: {"Ann": 3}, new: {"Bo": 3}}
+    before = contents(tiny.records_folder)
+    assert "Grades" not in import_logs(tiny, [other.folder]).summary()
+    assert contents(tiny.records_folder) == before
+    (other.records_folder / "grades/Cy.csv").write_text(f"run,question,grade\n{new.run},q1,7")
+    assert "“7” is not a grade" in import_logs(tiny, [other.folder]).failures[0]

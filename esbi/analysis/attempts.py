@@ -1,11 +1,10 @@
-"""How a subject's attempt at a question, and their block of questions, came out."""
+"""How a subject's attempt at a question came out."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from esbi.analysis.episodes import Episode
 from esbi.analysis.version_lookup import Asked, Sources
-from esbi.core.events import Action, Block, Outcome
+from esbi.core.events import Action, Outcome
 from esbi.coverage.terms import term_coverage
 
 Fields = dict[str, Any]
@@ -26,25 +25,6 @@ class Attempt(NamedTuple):
     """What was handed in, if none of the answer's pages was opened; otherwise empty."""
     last_click: int
     """The seq of the last event that listed contexts: a click, or a search of the text."""
-
-
-class BlockTaken(NamedTuple):
-    """A block that a run was to have, and what came of it."""
-
-    run: str
-    condition: str
-    questions: list[str]
-    """Those that the filters take, by their ids in analyses."""
-    finished: bool
-    """Every question was concluded, or the time ran out; nobody left or ended the run."""
-
-
-def concluded_in(episode: Episode, block: Block) -> Iterator[str]:
-    for event in episode.rest:
-        if event.kind is Action.ANSWER and event.data["outcome"] != Outcome.ENDED:
-            yield event.question
-        elif event.kind is Action.TIMEOUT and event.data["limit"] == "block":
-            yield from block.questions
 
 
 def ending(episode: Episode, asked: Asked) -> tuple[str, int]:

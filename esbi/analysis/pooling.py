@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from esbi.analysis.attempts import BlockTaken
+from esbi.analysis.model_inputs import BlockTaken
 from esbi.analysis.stats.choices import Click, choices_frame
 from esbi.analysis.version_lookup import VersionLookup
 from esbi.analysis.versions import Family

@@ -7,25 +7,21 @@ from itertools import chain
 
 import numpy as np
 
-from esbi.analysis.attempts import Attempt, BlockTaken, Fields, concluded_in, ending, found_in_list
+from esbi.analysis.attempts import Attempt, Fields, ending, found_in_list
 from esbi.analysis.conduct import conduct
 from esbi.analysis.dictionary import JOIN, Columns, Repeated, as_columns
 from esbi.analysis.episodes import Episode, split
 from esbi.analysis.exposure import Band, Exposure
 from esbi.analysis.selection import Selection
-from esbi.analysis.stats.choices import Click
 from esbi.analysis.version_lookup import RowFacts, VersionLookup, list_id
 from esbi.core.build import Ints
-from esbi.core.events import Action, Block, Event, Stage
+from esbi.core.events import Action, Event, Stage
 from esbi.core.protocol import QUESTIONNAIRES
 from esbi.run.roster import RosterEntry
 from esbi.study.grades import AnswerKey, consensus
 
 UNFINISHED = "unfinished"
 """The outcome of a question in which the log stops."""
-CHOICES = "choices"
-"""Stands among the names of tables for each click with its alternatives."""
-
 
 _LINKS = Action.LOCATOR, Action.REFERENCE
 _TIME_DIGITS = 4
@@ -55,8 +51,8 @@ class RunTables:
         grades: Mapping[AnswerKey, Mapping[str, int]],
         wanted: Collection[str],
     ) -> None:
-        """`wanted` names the tables to make, and perhaps CHOICES."""
-        self._entry, self._record = entry, entry.stored.record
+        """`wanted` names the tables to make."""
+        self.entry, self._record = entry, entry.stored.record
         self._lookup, self._selection, self._grades = lookup, selection, grades
         self._wanted = frozenset(wanted)
         self._seen_seconds = selection.study.settings.analysis.seen_ms / 1000
@@ -69,12 +65,11 @@ class RunTables:
             "mode": entry.mode.value,
             "version": lookup.number,
         }
-        self.choices: list[Click] = []
-        self.blocks: list[BlockTaken] = []
         self.lists: set[str] = set()
         """The packed rows of every search."""
         # A run that is still going on has grown since it was selected.
         events = entry.stored.events()[: entry.stored.length]
+        self.stages = list(split(events, (Action.CONSENT, Action.STAGE), events[-1].t))
         self._run(events)
         self._stages(events)
 
@@ -91,7 +86,7 @@ class RunTables:
         return tables
 
     def _run(self, events: list[Event]) -> None:
-        entry, stored, record = self._entry, self._entry.stored, self._record
+        entry, stored, record = self.entry, self.entry.stored, self._record
         self._rows["runs"].append(
             self._shared
             | record.model_dump(include={"station", "started", "answer_key"})
@@ -119,12 +114,9 @@ class RunTables:
         asked = self._lookup.asked(self._record.answer_key)
         ratings = {e.question: e.data["value"] for e in events if e.kind is Action.RATING}
         order = 0
-        concluded: list[set[str]] = [set() for _ in self._record.blocks]
-        for episode in split(events, (Action.CONSENT, Action.STAGE), events[-1].t):
+        for episode in self.stages:
             stage, question = episode.first.stage, episode.first.question
-            block = self._record.blocks[at := episode.first.data.get("block", 0)]
-            if stage in (Stage.QUESTION, Stage.RATING):
-                concluded[at].update(concluded_in(episode, block))
+            block = self._record.blocks[episode.first.data.get("block", 0)]
             order += stage is Stage.QUESTION
             if stage in QUESTIONNAIRES:
                 self._questionnaire(episode, block.condition * (stage is Stage.AFTER_BLOCK))
@@ -146,19 +138,6 @@ class RunTables:
                 in_list = self._looking_up(attempt, episode)
                 more = {"order": order * (stage is Stage.QUESTION), "rating": ratings.get(question)}
                 self._answer(attempt, episode, more | {"interface": block.interface}, in_list)
-        screened_out = self._entry.stored.ended_by == "screening"
-        if CHOICES in self._wanted and not screened_out:
-            self.blocks = [*filter(None, map(self._block, self._record.blocks, concluded))]
-
-    def _block(self, block: Block, concluded: set[str]) -> BlockTaken | None:
-        record, selection = self._record, self._selection
-        questions = [
-            selection.grouped.question_name(record.version, question)
-            for question in block.questions
-            if selection.takes(record, Stage.QUESTION, question, block.condition)
-        ]
-        finished = concluded.issuperset(block.questions)
-        return BlockTaken(record.id, block.condition, questions, finished) if questions else None
 
     def _events(self) -> Columns:
         def details(data: Fields) -> Fields:
@@ -268,10 +247,6 @@ class RunTables:
                 rank, earlier = event.data["rank"], set(exposure.clicked)
                 exposure.click(rank)
                 self._click(attempt, clicks[event.seq], within | {"repeat": rank in earlier})
-                if CHOICES in self._wanted:
-                    bands = exposure.bands(event.t)
-                    seen = [at for band in bands if band.seen for at in band.ranks]
-                    self._choice(attempt, data.get("text", ""), rows, seen, rank, earlier)
         bands = exposure.bands(episode.end)
         self.lists.add(data["rows"])
         self._shown += [(attempt, search.seq, rows, band) for band in bands]
@@ -374,33 +349,3 @@ class RunTables:
             | {"click": click.seq, "rank": data["rank"], "sentence": sentence, "sources": sources}
         )
         return [page["position"] for page in pages]
-
-    def _choice(
-        self,
-        attempt: Attempt,
-        query: str,
-        rows: Ints,
-        seen: list[int],
-        chosen: int,
-        earlier: set[int],
-    ) -> None:
-        alternatives = [
-            self._lookup.alternative(row, following, attempt.sources)
-            for row, following in zip(
-                rows[seen].tolist(), rows.take(np.add(seen, 1), mode="clip").tolist(), strict=True
-            )
-        ]
-        question = attempt.asked.question
-        self.choices.append(
-            Click(
-                self._entry.person,
-                question.id,
-                question.question,
-                query,
-                alternatives,
-                seen.index(chosen),
-                set(map(seen.index, earlier)),
-                attempt.shared["condition"],
-                self._lookup.number,
-            )
-        )

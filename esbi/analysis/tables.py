@@ -10,8 +10,9 @@ from itertools import chain, groupby
 import pandas as pd
 
 from esbi.analysis.dictionary import TABLES, Chunk, Columns, TableSchema, as_columns
+from esbi.analysis.model_inputs import blocks_taken, choices_made
 from esbi.analysis.pooling import Pooled, VersionData
-from esbi.analysis.run_tables import CHOICES, RunTables
+from esbi.analysis.run_tables import RunTables
 from esbi.analysis.selection import Selection
 from esbi.analysis.version_lookup import VersionLookup
 from esbi.analysis.versions import Met
@@ -95,10 +96,10 @@ class Reader:
         for lookup, its_entries in self._lookups(entries):
             chunks: list[Chunk] = []
             data = VersionData(lookup, {}, [], [])
-            for run in self._runs(lookup, its_entries, {CHOICES, *names}, len(self._entries)):
+            for run in self._runs(lookup, its_entries, names, len(self._entries)):
                 chunks += run.columns().items()
-                data.clicks += run.choices
-                data.blocks += run.blocks
+                data.clicks += choices_made(run.entry, run.stages, self.selection, lookup)
+                data.blocks += blocks_taken(run.entry, run.stages, self.selection)
             if chunks:
                 data.tables = _frames([*chunks, *self._build(lookup, names)], names)
                 yield data

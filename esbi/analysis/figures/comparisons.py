@@ -7,9 +7,9 @@ from itertools import combinations
 
 import pandas as pd
 
-from esbi.analysis.attempts import BlockTaken
 from esbi.analysis.figures.model import fitted
 from esbi.analysis.figures.values import ANSWERED, ATTEMPT, Figures, corrected, mean
+from esbi.analysis.model_inputs import BlockTaken
 from esbi.analysis.pooling import Pooled
 from esbi.analysis.stats.means import MIN_QUESTIONS, MIN_SUBJECTS, TOO_FEW, group_means
 from esbi.analysis.stats.results import TooLittleData

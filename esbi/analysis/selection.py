@@ -2,24 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from esbi.analysis.keys import PastKeys
-from esbi.analysis.plan import rules
-from esbi.analysis.plan.frozen import FrozenPlan, frozen_plans, in_force
+from esbi.analysis.plan.frozen import FrozenPlan, declared, frozen_plans, in_force
+from esbi.analysis.plan.rules import apply_rules
 from esbi.analysis.versions import Versions
-from esbi.core.errors import LogError, StudyError
+from esbi.core.errors import StudyError
 from esbi.core.events import Mode, RunRecord, Stage
 from esbi.core.words import counted
 from esbi.run.plan import subject_key
 from esbi.run.roster import Roster, RosterEntry, read_roster
 from esbi.study.answer_keys import PARTS
 from esbi.study.changes import Change, Kind, note_settings
-from esbi.study.decisions import Verdict, read_decisions
 from esbi.study.folder import Study
-from esbi.study.grades import Asked, grade_notices
+from esbi.study.grades import Asked, grade_notices, questions_of
 from esbi.study.plan_settings import PlanSettings
 
 INCLUDABLE = ("training", "pilot", "simulated", "excluded")
@@ -66,7 +64,7 @@ class Selection:
 
     @property
     def declared(self) -> PlanSettings:
-        return self.plan.plan.declared if self.plan else self.study.settings.plan
+        return declared(self.study, self.plan)
 
     @cached_property
     def grouped(self) -> Versions:
@@ -75,8 +73,7 @@ class Selection:
     @cached_property
     def asked(self) -> Asked:
         """Of every run, whether it is taken or not."""
-        records = (entry.stored.record for entry in self.roster.runs)
-        return {r.id: [q for block in r.blocks for q in block.questions] for r in records}
+        return questions_of(entry.stored.record for entry in self.roster.runs)
 
     def takes(self, record: RunRecord, stage: Stage, question: str, condition: str) -> bool:
         return (
@@ -141,7 +138,8 @@ def select(study: Study, filters: Filters) -> Selection:
     versions = _versions(filters.version, selection.versions)
     left_out: Counter[str] = Counter()
     passing = [entry for entry in roster.runs if _passes(entry, selection)]
-    _apply_rules([e for e in passing if e.mode in (Mode.REAL, *selection.include)], selection)
+    wanted = (entry for entry in passing if entry.mode in (Mode.REAL, *selection.include))
+    apply_rules(wanted, selection.declared.exclude)
     for entry in passing:
         marks = [entry.mode.value] * (entry.mode is not Mode.REAL)
         marks += ["excluded"] * bool(entry.exclusion)
@@ -156,17 +154,6 @@ def select(study: Study, filters: Filters) -> Selection:
     selection.runs = [entry for entry in selection.runs if _has_a_question(entry, selection)]
     _explain(selection, left_out, bool(roster.runs))
     return selection
-
-
-def _apply_rules(entries: list[RosterEntry], selection: Selection) -> None:
-    """What the experimenter decided about a run outranks the rules."""
-    includes = (d for d in read_decisions(selection.study) if d.verdict is Verdict.INCLUDE)
-    included = {each.run for d in includes for each in selection.roster.by_run_id(d)}
-    for entry in entries:
-        if not entry.exclusion and entry.stored.record.id not in included:
-            # Whoever reads the run will say that its log is damaged.
-            with suppress(LogError):
-                entry.exclusion = rules.exclusion(entry.stored, selection.declared.exclude)
 
 
 def resolve(

@@ -129,14 +129,10 @@ class Admission:
                 raise
 
     def withdrawn(self) -> set[str]:
-        return {run for run, verdict in self._verdicts().items() if verdict is Verdict.WITHDRAW}
+        return {run for run, verdict in self.verdicts().items() if verdict is Verdict.WITHDRAW}
 
-    def left_out(self) -> set[str]:
-        """The runs that are withdrawn or excluded."""
-        return {run for run, verdict in self._verdicts().items() if verdict is not Verdict.INCLUDE}
-
-    def _verdicts(self) -> dict[str, Verdict]:
-        """Cheap enough to ask before every commit."""
+    def verdicts(self) -> dict[str, Verdict]:
+        """Who is excluded, included or withdrawn. Cheap enough to ask before every commit."""
         # Records that cannot be read just now are no reason to stop a subject.
         with suppress(EsbiError, OSError), os.scandir(self.study.records_folder) as entries:
             stats = [each.stat() for each in entries if each.is_file()]

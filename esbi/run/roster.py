@@ -25,6 +25,8 @@ class RosterEntry:
     """The same for runs that were linked as one person's, and only for those."""
     exclusion: str = ""
     """The reason, if the run is excluded."""
+    decided: bool = False
+    """The experimenter excluded or included it."""
     notes: list[str] = field(default_factory=list)
     shares_id: bool = False
     """Another person's run has this subject id."""
@@ -132,6 +134,7 @@ def _apply(decision: Decision, entry: RosterEntry) -> None:
         entry.mode = Mode(decision.value)
     elif verdict in (Verdict.EXCLUDE, Verdict.INCLUDE):
         entry.exclusion = reason if verdict is Verdict.EXCLUDE else ""
+        entry.decided = True
 
 
 def _flag_shared_ids(entries: list[RosterEntry]) -> None:

@@ -5,9 +5,12 @@ import logging
 import secrets
 import time
 from collections import OrderedDict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl
 
+from esbi.analysis.plan.frozen import rules_in_force
+from esbi.analysis.plan.rules import apply_rules
 from esbi.core.errors import EsbiError, Withdrawn, explain
 from esbi.core.events import Block, FrontEnd, Mode, Stage
 from esbi.log.reader import StoredRun
@@ -15,9 +18,11 @@ from esbi.log.station import station_log
 from esbi.run.admission import Admission
 from esbi.run.balance import Cells
 from esbi.run.browser_visit import BrowserVisit
-from esbi.run.roster import read_roster
+from esbi.run.roster import RosterEntry, read_roster
 from esbi.run.run import Run
+from esbi.study.decisions import Verdict
 from esbi.study.folder import Study
+from esbi.study.plan_settings import ExclusionRules
 from esbi.study.visitors import GENERAL, PILOT, Visitor, VisitorFiles, Whereabouts
 from esbi.web import limits
 from esbi.web.exchange import Exchange, Message
@@ -88,6 +93,10 @@ class Reception:
         self._runless = {_who(*each[1:]): run for run, each in visitors.items() if run not in runs}
         self._subjects = {entry.stored.record.subject for entry in roster.runs}
         self._read_links()
+        self._begun, self._rules = roster.runs, ExclusionRules()
+        self._read_rules()
+        # So that no subject waits while the earlier runs are judged.
+        self._places_taken()
 
     def link_named_by(self, key: str) -> str | None:
         return self._links[1].get(_digest(key))
@@ -140,17 +149,31 @@ class Reception:
 
     def _places_taken(self) -> list[list[Block]]:
         """By those who have finished or are still at it, unless they have been left out."""
-        runs = [guest.stored for guest in self._guests.values() if not guest.dropped_out]
-        left_out = self.admission.left_out()
-        return [
-            run.record.blocks for run in runs + self._from_the_lab if run.record.id not in left_out
-        ]
+        runs = [self._saved(guest) for guest in self._guests.values() if not guest.dropped_out]
+        verdicts, entries = self.admission.verdicts(), []
+        for run in runs + self._from_the_lab:
+            if verdicts.get(id := run.record.id, Verdict.INCLUDE) is Verdict.INCLUDE:
+                entries.append(RosterEntry(run, self.admission.mode, id, decided=id in verdicts))
+        # Whoever is still at it may yet meet the rules.
+        apply_rules((entry for entry in entries if entry.stored.finished), self._rules)
+        return [entry.stored.record.blocks for entry in entries if not entry.exclusion]
+
+    def _saved(self, guest: Guest) -> StoredRun:
+        """As a finished run only once all of it is in the log."""
+        whole = guest.over and guest.run and not guest.run.unsaved
+        return self._stored(guest.exchange) if guest.exchange and whole else guest.stored
+
+    def _read_rules(self) -> None:
+        # A plan that cannot be read just now is no reason to stop a subject.
+        with suppress(EsbiError, OSError):
+            self._rules = rules_in_force(self.admission.study, self._begun)
 
     def _start(self, visit: BrowserVisit, platform_id: str, browser: str) -> None:
         self._new_runs.take()
         while (subject := f"W{secrets.randbelow(900_000) + 100_000}") in self._subjects:
             pass
         self._subjects.add(subject)
+        self._read_rules()
         try:
             turn = self._cells.least_filled(self._places_taken())
             run = self.admission.start(subject, visit.time.clock(), turn)
@@ -163,8 +186,9 @@ class Reception:
             self._busy_until = time.monotonic() + _BUSY_SECONDS
             return
         visit.admit(run)
-        exchange = self._waiting.pop((platform_id, browser))
-        self._guests[_who(platform_id, browser)] = Guest(visitor, self._stored(exchange), exchange)
+        stored = self._stored(exchange := self._waiting.pop((platform_id, browser)))
+        self._begun.append(RosterEntry(stored, self.admission.mode, stored.record.id))
+        self._guests[_who(platform_id, browser)] = Guest(visitor, stored, exchange)
 
     def _stored(self, exchange: Exchange) -> StoredRun:
         assert exchange.visit.run

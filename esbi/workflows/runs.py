@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from esbi.core.errors import StudyError
+from esbi.analysis.plan.frozen import rules_in_force
+from esbi.analysis.plan.rules import BY_RULE, apply_rules
+from esbi.core.errors import EsbiError, StudyError, explain
 from esbi.core.events import Mode
 from esbi.run.plan import subject_key
 from esbi.run.roster import Roster, RosterEntry
@@ -17,6 +19,17 @@ _ENDINGS = {
     "screening": "screened out",
     "absence": "abandoned",
 }
+
+
+def with_rules(study: Study, roster: Roster) -> Roster:
+    """With the exclusions that the plan's rules make, as an analysis would make them now."""
+    try:
+        rules = rules_in_force(study, roster.runs)
+    except EsbiError as error:
+        notice = f"The plan's exclusion rules are not shown. {explain(error)}"
+        return replace(roster, notices=[*roster.notices, notice])
+    apply_rules(runs := [replace(entry) for entry in roster.runs], rules)
+    return replace(roster, runs=runs)
 
 
 def with_visitors(study: Study, roster: Roster) -> Roster:
@@ -84,10 +97,18 @@ def flags(roster: Roster, entry: RosterEntry) -> list[str]:
     others = [other for other in with_linked(roster, [entry]) if other is not entry]
     return [
         *["excluded"] * bool(entry.exclusion),
+        *_by_rule(entry),
         *["id shared with another person"] * entry.shares_id,
         *["copies differ"] * entry.stored.diverges,
         *(f"same person as {other.stored.record.subject}" for other in others),
     ]
+
+
+def _by_rule(entry: RosterEntry) -> list[str]:
+    if entry.decided or entry.exclusion not in BY_RULE.values():
+        return []
+    # A subject who is still at work may yet meet the rules.
+    return [entry.exclusion.lower().rstrip(".") + " (so far)" * (not entry.stored.finished)]
 
 
 def caption(entry: RosterEntry) -> str:

@@ -9,10 +9,13 @@ from esbi import api
 from esbi.books.fingerprint import is_current
 from esbi.core.errors import StudyError
 from esbi.run.messages import Messages
+from esbi.run.roster import read_roster
 from esbi.study.decisions import Verdict, decide
 from esbi.study.folder import Study
 from esbi.study.questions import write_questions
+from esbi.workflows.check import check_study
 from esbi.workflows.plan import freeze_plan, write_plan
+from esbi.workflows.runs import flags, with_rules
 from tests.analysis.driving import command, report, tables
 from tests.publishing.studies import AWKWARD, QUESTIONS, declare, take_part, three_interfaces
 from tests.stations import up_to_date
@@ -188,3 +191,35 @@ def test_a_declared_preference_is_given_in_its_own_direction(preferring):
 def test_a_note_for_no_source_is_named(tiny):
     study = up_to_date(edited(tiny, source_notes={"LMM": "A model."}))
     assert "the note for “LMM”" in command("plan", study.folder)
+
+
+def test_the_list_of_runs_shows_what_the_frozen_rules_exclude(tmp_path):
+    rules = {"failed_checks": 1, "least_answers": 5}
+    plan = freeze_plan(study := three_interfaces(tmp_path, outcome="correct", exclude=rules)).frozen
+    ways = [{}, {"check": "5"}, {"questions": 2}, {"check": "5"}]
+    runs = [take_part(study, number, **way) for number, way in enumerate(ways, 1)]
+    decide(study := declare(study), runs[3], Verdict.INCLUDE, "Misread the check.")
+    roster = with_rules(study, read_roster(study))
+    assert [flags(roster, entry) for entry in roster.runs] == [
+        [],
+        ["excluded", "by rule: failed attention checks"],
+        ["excluded", "by rule: too few answers (so far)"],
+        [],
+    ]
+    assert list(tables(study)["runs"]["run"]) == [runs[0], runs[3]]
+    plan.file.write_text("{}")
+    assert "rules are not shown" in with_rules(study, read_roster(study)).notices[0]
+
+
+def test_check_warns_of_a_plan_that_is_unsound_or_not_frozen(tmp_path):
+    def warnings(study):
+        return " ".join(each.message for each in check_study(up_to_date(study)))
+
+    study = three_interfaces(tmp_path)
+    assert "plan" not in warnings(study)
+    assert "not an outcome of this study" in warnings(declare(study, outcome="luck"))
+    assert "3 attention checks" in warnings(declare(study, exclude={"failed_checks": 4}))
+    study = declare(study, outcome="correct")
+    assert "The plan is not frozen" in warnings(study)
+    freeze_plan(study)
+    assert "plan" not in warnings(study)

@@ -14,7 +14,7 @@ from esbi.core.protocol import Model, Question
 from esbi.run.roster import RosterEntry
 from esbi.study.analysis_settings import AnalysisSettings
 from esbi.study.folder import Study
-from esbi.study.plan_settings import PlanSettings
+from esbi.study.plan_settings import ExclusionRules, PlanSettings
 
 
 class Plan(Model):
@@ -94,3 +94,11 @@ def in_force(plans: Sequence[FrozenPlan], runs: Sequence[RosterEntry]) -> Frozen
     """
     in_time = [plan for plan in plans if not runs_before(plan.utc, runs)]
     return in_time[-1] if in_time else next(iter(plans), None)
+
+
+def declared(study: Study, followed: FrozenPlan | None) -> PlanSettings:
+    return followed.plan.declared if followed else study.settings.plan
+
+
+def rules_in_force(study: Study, runs: Sequence[RosterEntry]) -> ExclusionRules:
+    return declared(study, in_force(frozen_plans(study), runs)).exclude

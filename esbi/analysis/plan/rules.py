@@ -1,12 +1,15 @@
 """Applying the plan's exclusion rules to a run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from statistics import median
 
+from esbi.core.errors import LogError
 from esbi.core.events import Action, Event, Outcome, Stage
 from esbi.core.protocol import Protocol
 from esbi.core.words import counted
 from esbi.log.reader import StoredRun
+from esbi.run.roster import RosterEntry
 from esbi.study.plan_settings import ExclusionRules
 
 SCREENED_OUT = "Screened out."
@@ -17,6 +20,9 @@ BY_RULE = {
     "least_seconds": "By rule: too fast.",
 }
 """The reason that each rule gives. A run that breaks several gets the first."""
+
+# The studio and the server ask again and again, and a run's events are slow to read.
+_reasons: dict[str, tuple[object, str]] = {}
 
 
 def in_words(rules: ExclusionRules) -> list[str]:
@@ -42,11 +48,23 @@ def failed_checks(events: Sequence[Event], protocol: Protocol) -> int:
     return failed
 
 
-def exclusion(run: StoredRun, rules: ExclusionRules) -> str:
+def apply_rules(entries: Iterable[RosterEntry], rules: ExclusionRules) -> None:
+    """What the experimenter decided about a run outranks the rules."""
+    for entry in entries:
+        if not entry.decided:
+            # Whoever reads the run will say that its log is damaged.
+            with suppress(LogError):
+                entry.exclusion = _exclusion(entry.stored, rules)
+
+
+def _exclusion(run: StoredRun, rules: ExclusionRules) -> str:
     """The reason, or an empty text for a run that is kept."""
     if run.ended_by == "screening":
         return SCREENED_OUT
-    return BY_RULE.get(next(_broken(run, rules), ""), "")
+    id, judged = run.record.id, (run.file, run.length, rules)
+    if id not in _reasons or _reasons[id][0] != judged:
+        _reasons[id] = judged, BY_RULE.get(next(_broken(run, rules), ""), "")
+    return _reasons[id][1]
 
 
 def _broken(run: StoredRun, rules: ExclusionRules) -> Iterator[str]:

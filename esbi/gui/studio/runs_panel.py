@@ -140,7 +140,7 @@ class RunsPanel(QWidget):
     def _ask_exclude(self) -> None:
         entry = self._table.current
         if entry.exclusion:
-            text = f"It was excluded for this reason: {entry.exclusion}"
+            text = f"It is left out of analyses. The reason is: {entry.exclusion}"
             self._decide(entry, Verdict.INCLUDE, self._ask("Include the run", text, "Include"))
         else:
             text = "It stays in the log, but is left out of analyses. This can be taken back."

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from esbi.core.build import Build
 from esbi.core.errors import LogError
-from esbi.core.events import Version
+from esbi.core.events import FrontEnd, Version
 from esbi.core.protocol import Protocol, Question
 from esbi.core.words import counted
 from esbi.run.roster import RosterEntry
+from esbi.run.version import default_text, texts_used
 from esbi.study.changes import Change, Kind
 from esbi.study.questions import wording_key
 from esbi.study.record_files import id_key
@@ -23,6 +24,7 @@ _SAME_QUESTION = 0.8
 """How alike two wordings must be to count as one question, until the experimenter says."""
 _NAMED = 5
 _SHORT_VALUE = 80
+_QUOTED_EDITS = 2
 
 
 class Met(NamedTuple):
@@ -250,7 +252,9 @@ def _question_changes(family: Family, old: Met, new: Met) -> Iterator[str]:
 
 def _protocol_changes(old: Protocol, new: Protocol) -> Iterator[str]:
     for name, value in new:
-        if name != "conditions":
+        if name in texts_used(old) and _by_front_end(name, old, new):
+            yield f"ESBI words its own {name} text differently for the window and the browser."
+        elif name != "conditions":
             yield from value_change(f"protocol.{name}", getattr(old, name), value)
     earlier = {condition.name: condition for condition in old.conditions}
     if _design(old) != _design(new):
@@ -261,6 +265,11 @@ def _protocol_changes(old: Protocol, new: Protocol) -> Iterator[str]:
         yield from value_change(f"The minutes of “{name}”", earlier[name].minutes, minutes)
     if list(earlier) != [condition.name for condition in new.conditions]:
         yield "The conditions stand in another order."
+
+
+def _by_front_end(name: str, *protocols: Protocol) -> bool:
+    texts = {getattr(protocol, name) for protocol in protocols}
+    return len(texts) > 1 and texts == {default_text(name, protocols[0], end) for end in FrontEnd}
 
 
 def value_change(name: str, old: object, new: object) -> Iterator[str]:
@@ -280,7 +289,10 @@ def value_change(name: str, old: object, new: object) -> Iterator[str]:
             for kind, a, b, c, d in SequenceMatcher(None, was, now).get_opcodes()
             if kind != "equal"
         ]
-        yield f"In {name}, {_some(edits) or 'only spaces changed'}."
+        if len(edits) > _QUOTED_EDITS or len("".join(edits)) > 2 * _SHORT_VALUE:
+            yield f"The text of {name} was reworded."
+        else:
+            yield f"In {name}, {' and '.join(edits) or 'only spaces changed'}."
     elif isinstance(old, list | dict) and isinstance(new, list | dict):
         first, second = (
             v if isinstance(v, dict) else {getattr(i, "id", i): i for i in v} for v in (old, new)

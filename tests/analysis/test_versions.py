@@ -2,8 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from esbi.analysis.versions import version_changes
 from esbi.core.errors import EsbiError
-from esbi.core.protocol import Condition, Question
+from esbi.core.events import FrontEnd
+from esbi.core.protocol import Condition, Protocol, Question
+from esbi.run.version import make_version
 from esbi.study.questions import write_questions
 from esbi.workflows.grades import Grading
 from tests.analysis.driving import answering, command, report, rows, subject, tables
@@ -128,3 +131,16 @@ def test_a_question_added_later_is_named(tmp_path):
     write_questions(study.questions_file, [QUESTIONS[0], Question(id="new", question="Why?")])
     answering(study, "S2", "x", "x")
     assert report(study)[0]["versions"][1]["changes"] == ["Questions added: new."]
+
+
+def test_a_long_text_s_change_is_quoted_only_while_it_is_small():
+    def met(front_end=FrontEnd.WINDOW, **protocol):
+        return make_version(Protocol(**protocol), QUESTIONS, tiny_build(), front_end)
+
+    consent = (window := met()).protocol.consent
+    (sentence,) = version_changes(window, met(consent=f"{consent} Thanks."))
+    assert sentence == "In protocol.consent, nothing became “Thanks.”."
+    (sentence,) = version_changes(window, met(consent=consent.replace("you", "we")))
+    assert sentence == "The text of protocol.consent was reworded."
+    changes = version_changes(window, met(FrontEnd.BROWSER))
+    assert changes and all("for the window and the browser" in each for each in changes)

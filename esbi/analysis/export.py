@@ -98,7 +98,7 @@ def _swap(made: Path, out: Path) -> None:
     """
     scratch = made.parent
     # The dictionary, by which `_check` knows an export, is the last to go and the first to come.
-    names = sorted(os.listdir(made), key=lambda name: name.startswith("dictionary"))
+    names = sorted(_names(made), key=lambda name: (name.startswith("dictionary"), name))
     for name in names:
         flush_to_disk(made / name)
     if len(names) == 1:
@@ -127,11 +127,15 @@ def _swap(made: Path, out: Path) -> None:
 
 def _discard(whole: Path, names: list[str], scratch: Path) -> None:
     """In one step, unless the folder also holds something else."""
-    if set(os.listdir(whole)) == set(names):
+    if _names(whole) == set(names):
         whole.replace(scratch / whole.name)
         return
     for name in names:
         (whole / name).unlink(missing_ok=True)
+
+
+def _names(folder: Path) -> set[str]:
+    return {path.name for path in folder.iterdir()}
 
 
 def _fill(sink: _Sink, reader: Reader, scratch: Path, shared: bool) -> None:

@@ -56,6 +56,10 @@ def read_back(folder, format, name):
         return pd.read_sql(f"SELECT * FROM {name}", db)
 
 
+def names(folder):
+    return {path.name for path in folder.iterdir()}
+
+
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -155,7 +159,7 @@ def test_a_kill_at_any_rename_leaves_a_whole_export(study, tmp_path, monkeypatch
         export(study, Path(), format)
         assert Path("notes.txt").exists()
     new = tables_in(out)
-    assert old != new and len(left) > 2 * len(new) and len(os.listdir(out)) == len(new) + 1
+    assert old != new and len(left) > 2 * len(new) and len(names(out)) == len(new) + 1
     for folder in left:
         found = tables_in(folder)
         assert found.items() <= old.items() or found.items() <= new.items()
@@ -163,14 +167,14 @@ def test_a_kill_at_any_rename_leaves_a_whole_export(study, tmp_path, monkeypatch
         assert (folder / "notes.txt").read_text() == "mine"
     for folder in left[::6]:
         export(study, folder, format)
-        assert tables_in(folder) == new and set(os.listdir(folder)) == set(os.listdir(out))
+        assert tables_in(folder) == new and names(folder) == names(out)
 
 
 def test_a_file_put_beside_a_recovered_export_is_kept(study, tmp_path):
     export(study, whole := tmp_path / "out" / "whole-export-0123abcd")
     (whole / "notes.txt").write_text("mine")
     export(study, tmp_path / "out")
-    assert os.listdir(whole) == ["notes.txt"]
+    assert names(whole) == {"notes.txt"}
 
 
 def test_nothing_of_a_study_or_a_user_is_overwritten(study, tmp_path):

@@ -21,6 +21,7 @@ from esbi.study.folder import Study
 from esbi.study.plan_settings import PREFERENCE
 
 _SUFFIXES = (".html", ".htm", ".json")
+_SHORT_NOTE = 100
 
 
 def write_report(
@@ -43,8 +44,20 @@ def render(figures: Figures) -> str:
     return render_page(
         "report.html",
         study=figures,
-        parts=[(each, opening(figures, each), sections(figures, each)) for each in versions],
+        parts=[
+            (each, opening(figures, each), _said_once(sections(figures, each))) for each in versions
+        ],
     )
+
+
+def _said_once(made: list[Section]) -> list[Section]:
+    """On one page a note need not be repeated, as it must in a paper's separate files."""
+    first: dict[str, str] = {}
+    for exhibit in (each for section in made for each in section.exhibits if each.number):
+        earlier = first.setdefault(exhibit.method, exhibit.number)
+        if earlier != exhibit.number and len(exhibit.method) > _SHORT_NOTE:
+            exhibit.method = f"See the note to {earlier}."
+    return made
 
 
 def _versions(versions: list[Figures]) -> Section:

@@ -61,10 +61,11 @@ def _leads(useful: Figures, colours: list[str]) -> Exhibit:
         title,
         share_bars(groups, colours, "Share of the clicks"),
         "",
-        "A listed sentence counts if it is on the answer's pages and was on screen, and the subject"
-        " answered without opening those pages, with no further click or largely in its words."
-        " These shares describe this study, and are not tested. Clicks for questions that name"
-        f" their pages: {counts}.",
+        "A click lists the term's contexts, which are sentences of the book, and a subject may"
+        " answer straight from one. That counts as reaching the answer if the sentence was on"
+        " screen and comes from the answer's pages, and if the subject then either clicked"
+        " nothing more or largely used its words. These shares describe this study, and are not"
+        f" tested. Only questions that name their pages count, and their clicks were {counts}.",
     )
 
 
@@ -79,8 +80,9 @@ def _time(useful: Figures, colours: list[str]) -> Exhibit:
         title,
         TableExhibit(("Source", "Answers", "Median seconds"), rows),
         "",
-        "An answer belongs to the sources of the last context that was opened, or that gave it from"
-        " the list. Subjects chose their own terms, so a difference may come from the questions"
+        "An answer is credited to the sources of the last context that the subject opened, or of"
+        " the listed sentence that they answered from. Subjects chose their own terms, so a"
+        " difference may come from the questions"
         " rather than the source.",
     )
 
@@ -103,9 +105,10 @@ def _coverage(useful: Figures, colours: list[str]) -> Exhibit:
         title,
         share_bars(groups, colours, "Mean share of the reference answer's terms"),
         "",
-        "Term coverage (Sarker, Mollá and Paris 2012) is the share of the reference answer's"
-        " stemmed content words that a text holds. A source gains in the lower groups when more"
-        f" of its contexts are opened. Contexts opened: {counts}.",
+        "Each bar is the share of the reference answer's content words that the text contains,"
+        " whatever their endings (the term coverage of Sarker, Mollá and Paris, 2012). In the"
+        " second and third groups, a source scores higher just by having more of its contexts"
+        f" opened. The numbers opened were {counts}.",
     )
 
 
@@ -144,7 +147,7 @@ def _each(figures: Figures) -> Exhibit:
     answered = (f"Answered in “{name}”" if name else "Answered" for name in conditions)
     header = "Id", "Question", "Tried", *answered, "Median seconds", "Reached answer"
     table = TableExhibit(
-        (*header, "Set difficulty", "Mean rating", "Mean grade"), rows, text_columns=2
+        (*header, "Expected difficulty", "Mean rating", "Mean grade"), rows, text_columns=2
     )
     return Exhibit(
         "Question by question",
@@ -185,7 +188,9 @@ def searching(figures: Figures) -> Section:
 
 
 def _cut(length: int) -> str:
-    return f"The first {_LISTED} of {number(length)}; the JSON report has all." * (length > _LISTED)
+    return f"These are the first {_LISTED} of {number(length)}. The JSON report has all." * (
+        length > _LISTED
+    )
 
 
 def _not_found(searches: Figures, condition: str) -> Exhibit:
@@ -235,7 +240,7 @@ def _unread(unread: Figures) -> Exhibit:
         f"Of {counted(unread['answered'], 'answer')}, {number(len(answers))}"
         f" ({percent(len(answers) / unread['answered'])}) came with no context opened. Of those,"
         f" {number(unread['found_in_list'])} came from a listed sentence on the answer's pages, and"
-        f" {number(unread['no_click'])} with no click at all.",
+        f" {number(unread['no_click'])} came with no click at all.",
         sentences(
             "For the rest, the subject may have known or guessed the answer, or read it elsewhere.",
             _cut(len(answers)),

@@ -53,9 +53,10 @@ _WHEN = {
 }
 _DIFFERENCE_COLUMNS = "Difference (95% interval)", "d", "p", "Corrected p"
 _MODEL = (
-    "Means and differences come from a linear mixed model with crossed effects for subjects and"
-    " questions, each of which may also differ by {}. A question that the end of its block cut"
-    " short is left out, except from the count of answers."
+    "The means and differences come from a linear mixed model. It allows for some subjects doing"
+    " better than others, for some questions being harder, and for either being better suited to"
+    " one {}. A question that was cut short by the end of its block is left out, except from the"
+    " count of answers."
 )
 
 
@@ -101,11 +102,12 @@ def conditions(figures: Figures) -> Section:
     section = Section("The conditions")
     if compared := figures["conditions"]:
         method = sentences(
-            f"They are compared {compared['design']} subjects. {_MODEL.format('condition')}",
+            f"The conditions are compared {compared['design']} subjects."
+            f" {_MODEL.format('condition')}",
             awaiting_grades(compared)
-            or f"An answer is correct if its grade is at most {compared['correct_grade']}. Its"
-            " time is of the questions that were solved, which in a harder condition are the easier"
-            " ones.",
+            or f"An answer is correct if its grade is at most {compared['correct_grade']}."
+            " The time to a correct answer counts only the questions that were solved, so"
+            " a condition in which only easy ones are solved looks fast.",
         )
         section.exhibits = [
             _subjects(compared, Protocol.model_validate(figures["design"]["protocol"])),
@@ -165,9 +167,9 @@ def _subjects(compared: Figures, protocol: Protocol) -> Exhibit:
         "Who is compared",
         TableExhibit(("Condition", "Shows", "Subjects who finished it", "Left out"), rows, 2),
         "",
-        "A block is finished once its questions are concluded or its time is up, and any other"
-        " is left out. Many more drop-outs in one condition than in another are a result in"
-        " themselves.",
+        "A subject has finished a condition once they have answered or given up all its"
+        " questions, or its time is up. Anyone who has not is left out of that condition. If many"
+        " more drop out of one condition than of another, that is a result in itself.",
     )
 
 
@@ -189,7 +191,7 @@ def _tables(
         for of in [compared["groups"][name]["estimates"][key]]
     ]
     header = "Measure", group, "Subjects", "Questions in all", "Mean (95% interval)"
-    method = f"{method} Each interval allows for other subjects and other questions."
+    method = f"{method} The intervals show what other subjects and questions might give."
     means = Exhibit(title, TableExhibit(header, rows, 2), "", method)
     return [means, *(_differences(test, measures) for test in compared["tests"])]
 
@@ -212,10 +214,11 @@ def _differences(test: Figures, measures: dict[str, Measure]) -> Exhibit:
         TableExhibit(("Measure", *_DIFFERENCE_COLUMNS), rows) if made else None,
         f"{_tally(results).capitalize()}.",
         sentences(
-            "Each difference is the first less the second, with shares in percentage points, and d"
-            " gives it in standard deviations of one attempt. A difference is clear if p is under"
-            " 0.05 after Holm's correction for all the measures and pairs; the intervals are not"
-            " corrected." * made,
+            "Each difference is the first mean minus the second, and is in percentage"
+            " points for a share. The column d gives it in standard deviations of one"
+            " attempt. A difference is clear if its corrected p is under 0.05. The"
+            " correction is Holm's, and allows for testing many measures and pairs at"
+            " once. The intervals are not corrected." * made,
             reasons(results),
         ),
     )
@@ -267,7 +270,11 @@ def _responses(title: str, items: list[Figures]) -> Exhibit:
     ]
     return Exhibit(
         title,
-        TableExhibit(("Item", "Counts", "Responses", "Mean (95% interval)"), rows, text_columns=2),
+        TableExhibit(
+            ("Item", "Each response, and how often", "Responses", "Mean (95% interval)"),
+            rows,
+            text_columns=2,
+        ),
         "",
-        "Free text is in the export.",
+        "Responses in words are in the exported tables." * any(i["kind"] == "text" for i in items),
     )

@@ -118,8 +118,9 @@ def _at_a_glance(figures: Figures) -> Exhibit | None:
         "The conditions at a glance",
         TableExhibit(header, rows) if rows else None,
         comparisons.awaiting_grades(compared),
-        "A difference is clear if p < 0.05 after correction for all measures or all items; a"
-        " primary outcome, for its own pairs. “No” does not show that conditions are equal.",
+        "“A > B” means that A's mean is clearly higher: p is under 0.05 after allowing for the"
+        " number of tests. “No” does not show that the conditions are equal."
+        " A primary outcome is corrected only for its own pairs.",
     )
 
 
@@ -145,7 +146,7 @@ def plan_and_subjects(study: Figures, figures: Figures) -> Section:
         "The flow of participants",
         _flow(figures["flow"]),
         f"By rule, a subject is excluded who {', or who '.join(rules)}." * bool(rules),
-        "The numbers are of runs. Nothing is stored of anyone who does not consent.",
+        "The numbers count runs. Nothing is stored of anyone who does not consent.",
     )
     if not (plan and plan["frozen"]):
         return Section("Who took part", [flow])

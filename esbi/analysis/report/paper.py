@@ -19,7 +19,7 @@ _FORM = {"words": "Words", "prepositions": "Prepositions", "content_words": "Con
 
 
 def selection(figures: Figures) -> Section:
-    section = Section("Terms selected, as the paper counts them")
+    section = Section("Terms selected, as Wacholder and Song count them")
     for pool in figures["paper"]:
         section.exhibits.append(_counts(pool))
         if pool["selected"] and pool["tests"]:
@@ -65,9 +65,10 @@ def _shares(pool: Figures, sources: list[str]) -> Exhibit:
         titled("Each source's share", pool["condition"]),
         share_bars(groups, sources, "Share of the terms"),
         "",
-        "The middle shares are averaged with equal weight over the"
-        f" {counted(pool['search_words'], 'distinct search word')} that matched a term. A word"
-        " that was sought as part of a word is matched that way.",
+        "The pool is the whole list of terms. The middle group shows what searches exposed"
+        " subjects to. It is the average over the"
+        f" {counted(pool['search_words'], 'distinct search word')} that matched a term, each"
+        " matched as the subject sought it.",
     )
 
 
@@ -90,8 +91,10 @@ def _tests(pool: Figures) -> Exhibit:
         if made
         else "There are too few data for the test.",
         sentences(
-            "A t-test of P1/µ1 − P2/µ2, where P is a source's share of the selected terms and µ the"
-            " share expected with no preference. It treats clicks as independent and ignores what"
+            "This is a t-test of P1/µ1 − P2/µ2. P is a source's share of the selected terms, and"
+            " µ is the share expected with no preference: its share of the whole list (the pool),"
+            " or of the terms that matched a search word (exposure). The test treats clicks as"
+            " independent and ignores what"
             " was on screen, so with subjects who are blind to source it often gives"
             " p < 0.05. The verdicts come from the choice model.",
             reasons(of[key] for of in tests.values() for key in ("by_pool", "by_exposure")),
@@ -133,8 +136,9 @@ def _form_tests(pool: Figures) -> Exhibit:
         TableExhibit(("Comparison", *_FORM.values()), rows),
         "",
         sentences(
-            "Welch's two-sample t-tests. A term in two sources is in both samples. They ignore what"
-            " was on screen, so whether length draws clicks is for the choice model to say.",
+            "These are Welch's t-tests, and a term in two sources counts in both samples. The"
+            " tests ignore what was on screen. To see whether length draws clicks, use the choice"
+            " model.",
             reasons(test for of in tests.values() for test in of.values()),
         ),
     )
@@ -162,7 +166,8 @@ def _grades(title: str, of: Figures) -> Exhibit:
     rows = [row(f"Terms of {source}", counts) for source, counts in of["sources"].items()]
     test = of["test"]
     method = sentences(
-        "Each answer takes its graders' median, and each term counts once for an answer. Blank and"
+        "An answer's grade is the median of its graders' marks, and each term counts once for an"
+        " answer. Blank and"
         " ungraded answers are left out.",
         f"The paper's log-linear test cannot be made. {test['reason']}" * (len(rows) > 1)
         if "reason" in test

@@ -124,13 +124,15 @@ def _preference(figures: Figures) -> Exhibit:
         "Preference between sources",
         odds_plot(rows, _AXIS),
         "",
-        "These are the median subject's odds of choosing a seen term of the first source against"
-        " one of the second that stands as high in the list and matches the search as well; 1 is no"
-        f" preference. A mixed logit was fitted to {counted(model['choices'], 'choice')} by"
+        "Take two terms on screen, one from each source, that stand equally high in the list and"
+        " match the search equally well. Odds of 2 mean that a typical subject chooses the first"
+        " twice as often, and odds of 1 mean no preference. The main model is a mixed logit,"
+        f" fitted to {counted(model['choices'], 'choice')} by"
         f" {counted(model['subjects'], 'subject')} for {counted(model['questions'], 'question')},"
-        " and its intervals allow for other subjects, questions and terms. The standard deviation"
-        f" of the log-odds is, between subjects, {subjects}; between questions, {questions}; and"
-        f" {number(model['term_sd'], 2)} for a term's own appeal for a question.",
+        " and its intervals show what other subjects, questions and terms might give. Subjects"
+        " differ in their liking for a source, with a standard deviation in log-odds of"
+        f" {subjects}. Between questions it is {questions}, and between single terms it is"
+        f" {number(model['term_sd'], 2)}.",
     )
 
 
@@ -153,8 +155,10 @@ def _effects(figures: Figures) -> Exhibit:
         TableExhibit(("Predictor", "Main model", "p", "With length", "p"), rows),
         sentences(*told) or "No predictor had a clear effect in the main model.",
         sentences(
-            "Each figure multiplies a row's odds, and has its 95% interval. A head row is set"
-            " against the average term.",
+            "Each figure multiplies a row's odds of being clicked, so one above 1 draws clicks."
+            " Its 95% interval is in brackets. A head row is the heading over the terms that"
+            " share a main noun, and is compared with the average term. “With length” is a second"
+            " model, which also allows for a term's length and prepositions.",
             *figures["model"]["notices"],
             reasons([*main.values(), *second.values()]),
         ),
@@ -179,9 +183,9 @@ def _counting(model: Figures) -> Exhibit:
         "What counts as a choice",
         TableExhibit(("Kind of click", "Clicks", "Share"), rows),
         f"Head rows took {percent(model['head_share'])} of all clicks.",
-        f"The alternatives are the list's rows that had been on screen for {model['seen_ms']:g} ms"
-        " by then, less those already clicked. A list with no click holds no choice, and is left"
-        f" out; that was so for {counted(model['lists_without_click'], 'list')} of search results.",
+        f"A click is a choice among the rows that had been on screen for {model['seen_ms']:g} ms"
+        " and had not yet been clicked. A list with no click shows no choice, and is left out."
+        f" That was so for {counted(model['lists_without_click'], 'list')} of search results.",
     )
 
 
@@ -230,16 +234,17 @@ def _telltale_form(figures: Figures) -> Exhibit:
     header = (
         "Source",
         "Terms only it has",
-        "With a preposition or sign",
-        "The same, of terms it lacks",
+        "Of those, with a preposition or sign",
+        "Of other sources' terms, with one",
     )
     return Exhibit(
         title,
         TableExhibit((*header, "Guessed right"), rows),
         "",
         "Subjects are never told a term's source, but sources word their terms differently. The"
-        " guess uses only length, prepositions, signs and capitals, and is scored by balanced"
-        " accuracy with each term left out in turn; 50% is chance.",
+        " last column shows how often a simple rule, learned from the other terms, tells whether"
+        " a term is this source's from its length, prepositions, signs and capitals alone."
+        " Tossing a coin would score 50%.",
     )
 
 
@@ -290,10 +295,9 @@ def _heads(figures: Figures) -> Exhibit:
             "Head rows dropped": variants["heads_dropped"],
             "Credited to the bare noun": variants["heads_credited"],
         },
-        f"Head rows took {percent(figures['model']['head_share'])} of clicks. A one-word term"
-        " stands under a head row that reads the same and may draw its clicks. The main model gives"
-        " head rows a coefficient of their own; the others leave them out, or join each to its bare"
-        " noun.",
+        "A one-word term stands under a head row that reads the same, and may lose clicks to it."
+        " The main model treats head rows as a kind of their own. The second leaves them out, and"
+        " the third counts a click on a head row as a click on the one-word term.",
     )
 
 
@@ -348,7 +352,7 @@ def _variants(
     )
     if parts:
         others = f", except that of {listed(changed)}" if changed else ""
-        sentence = f"Every interval holds the main model's odds{others}."
+        sentence = f"Every interval includes the main model's odds{others}."
         sentence = sentence if _estimated(figures) else "The main model has no odds to compare."
     return Exhibit(title, odds_plot(rows, _AXIS), sentence, sentences(method, reasons(results)))
 

@@ -184,7 +184,7 @@ def _effects(
     contrasts[0, end:] = totals[end:] / max(totals[sources], 1)
     contrasts[0, :sources] = -totals[:sources] / max(len(design.x) - totals[sources], 1)
     unknown = TooLittleData(
-        "It does not vary by itself within lists, or every choice went one way."
+        "The predictor never varies by itself within a list, or every choice went one way."
     )
     return {
         name: _odds(fit, contrast) or unknown

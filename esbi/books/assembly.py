@@ -93,7 +93,8 @@ def _write(paragraph: Paragraph, builder: BookBuilder, line_ends: LineEnds) -> N
                     builder.separate(" · ")
                 begun, border = True, False
             text = piece.text if paragraph.kind is Kind.CODE else line_ends.mend(piece.text)
-            builder.add(text, piece.emphasis and paragraph.kind is not Kind.HEADING, piece.literal)
+            emphasis = piece.emphasis and paragraph.kind is not Kind.HEADING
+            builder.add(text, emphasis, piece.literal, piece.math)
         elif isinstance(piece, PageMark):
             builder.page(piece.label)
         elif piece.mark:

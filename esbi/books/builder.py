@@ -5,6 +5,7 @@ import unicodedata
 
 from esbi.books.layout_marks import LayoutMark, PlacedMark, ShiftMark
 from esbi.core.book import Book, IndexEntry, Kind, Page, Passage, Span
+from esbi.core.layout import Layout
 from esbi.core.shifts import SHIFT_ENDS, SHIFT_STARTS, unmarked
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
@@ -26,6 +27,7 @@ class BookBuilder:
         self._pages: list[Page] = []
         self._emphasis: list[Span] = []
         self._literals: list[Span] = []
+        self._layout = Layout()
         self._anchors: dict[str, int] = {}
         self._kind, self._level = Kind.PROSE, 0
         self._start: int | None = None
@@ -42,14 +44,16 @@ class BookBuilder:
             self._passages.append(Passage(self._start, self._length, self._kind, self._level))
         self._kind, self._level, self._start, self._gap = kind, level, None, ""
 
-    def add(self, text: str, emphasis: bool = False, literal: bool = False) -> None:
+    def add(
+        self, text: str, emphasis: bool = False, literal: bool = False, math: bool = False
+    ) -> None:
         """Add text as it stands: two pieces with no space between them make one word."""
         if SHIFT_STARTS in text or SHIFT_ENDS in text:
             for part in _SHIFT_EDGE.split(text):
                 if part in (SHIFT_STARTS, SHIFT_ENDS):
                     self.mark(ShiftMark(ends=part == SHIFT_ENDS))
                 else:
-                    self.add(part, emphasis, literal)
+                    self.add(part, emphasis, literal, math)
             return
         text = text if text.isprintable() else _INVISIBLE.sub("", text)
         if not text.isascii():
@@ -77,6 +81,8 @@ class BookBuilder:
             self._cover(self._emphasis, start)
         if literal:
             self._cover(self._literals, start)
+        if literal and self._kind not in (Kind.CODE, Kind.FORMULA):
+            self._cover(self._layout.formulas if math else self._layout.code, start)
 
     def page(self, label: str) -> None:
         """A printed page starts with the next text."""
@@ -116,6 +122,7 @@ class BookBuilder:
             self._anchors,
             self.index,
             list(map(unmarked, self.remarks)),
+            layout=self._layout,
         )
 
     def _cover(self, spans: list[Span], start: int) -> None:

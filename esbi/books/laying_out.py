@@ -18,7 +18,7 @@ from esbi.books.layout_marks import (
 from esbi.books.pictures import MAX_PICTURES, PictureStore, StoredPicture
 from esbi.core.book import Book
 from esbi.core.files import read_bytes
-from esbi.core.layout import Bullet, Cell, Picture, Sheet, Shifted
+from esbi.core.layout import Bullet, Cell, Picture, Sheet, Span
 from esbi.core.words import counted
 
 _TALLEST_IN_LINE = 60
@@ -54,6 +54,8 @@ def lay_out(book: Book, marks: list[PlacedMark], store: PictureStore | None) -> 
         layout.pictures[at] = layout.pictures[at]._replace(stands="in_cell")
     layout.shifts = list(_shifts(book, marks))
     layout.sheets = list(_sheets(marks, store)) if store else []
+    if layout.sheets:
+        layout.code, layout.formulas = [], []
     if gaps := sum(not picture.file for picture in layout.pictures):
         book.remarks.append(
             f"{counted(gaps, 'picture')} of {len(layout.pictures):,} cannot be shown: missing from"
@@ -76,7 +78,7 @@ def _picture(
     )
 
 
-def _shifts(book: Book, marks: list[PlacedMark]) -> Iterator[Shifted]:
+def _shifts(book: Book, marks: list[PlacedMark]) -> Iterator[Span]:
     """Only the outermost, since a window has one raised and one lowered level."""
     starts: list[int] = []
     for placed in marks:
@@ -85,7 +87,7 @@ def _shifts(book: Book, marks: list[PlacedMark]) -> Iterator[Shifted]:
         elif isinstance(placed.mark, ShiftMark) and starts:
             written = book.text[(start := starts.pop()) : placed.before]
             if not starts and written.startswith(("^", "_")) and "\n" not in written:
-                yield Shifted(start, placed.before)
+                yield Span(start, placed.before)
 
 
 def _sheets(marks: list[PlacedMark], store: PictureStore) -> Iterator[Sheet]:

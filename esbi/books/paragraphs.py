@@ -21,6 +21,8 @@ class Fragment(NamedTuple):
     link: str = ""
     """The anchor that it leads to."""
     shift: Shift = Shift.NONE
+    math: bool = False
+    """It is literal as a formula, and not as code."""
 
 
 class PageMark(NamedTuple):

@@ -11,6 +11,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from esbi.core.layout import Layout
+from esbi.core.layout import Span as Span
 
 UNPRINTED_PAGE_CHARACTERS = 2000
 LONG_PAGE_CHARACTERS = 8000
@@ -28,11 +29,6 @@ class Kind(StrEnum):
     @property
     def yields_terms(self) -> bool:
         return self in (Kind.PROSE, Kind.HEADING, Kind.NOTE)
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
 
 
 class Passage(NamedTuple):

@@ -14,6 +14,13 @@ Box = tuple[float, float, float, float]
 
 MOST_SPANNED = 100
 """The rows or columns of one cell."""
+_SPANS = "shifts", "code", "formulas"
+"""Stored only if there are any, so that a build without them keeps its id."""
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
 
 
 class Picture(NamedTuple):
@@ -100,20 +107,17 @@ class Sheet(NamedTuple):
     """Where index or contents share it with the body."""
 
 
-class Shifted(NamedTuple):
-    """Raised or lowered characters that the text gives after "^" or "_", with that sign."""
-
-    start: int
-    end: int
-
-
 @dataclass
 class Layout:
     pictures: list[Picture] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
     bullets: list[Bullet] = field(default_factory=list)
     sheets: list[Sheet] = field(default_factory=list)
-    shifts: list[Shifted] = field(default_factory=list)
+    shifts: list[Span] = field(default_factory=list)
+    """Raised or lowered characters that the text gives after "^" or "_", with that sign."""
+    code: list[Span] = field(default_factory=list)
+    formulas: list[Span] = field(default_factory=list)
+    """These two stand within a line of prose."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -124,7 +128,7 @@ class Layout:
 
     def stored(self) -> dict[str, Any]:
         """For JSON. Logs hold it, so add to it and never change it."""
-        return {name: each for name, each in vars(self).items() if each or name != "shifts"}
+        return {name: each for name, each in vars(self).items() if each or name not in _SPANS}
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Layout":
@@ -139,7 +143,7 @@ class Layout:
                 Sheet(start, file, number, width, height, tuple(map(tuple, hidden)))
                 for start, file, number, width, height, hidden in stored.get("sheets", ())
             ],
-            [Shifted(*each) for each in stored.get("shifts", ())],
+            *(list(map(Span._make, stored.get(name, ()))) for name in _SPANS),
         )
 
 

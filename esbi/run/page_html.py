@@ -1,5 +1,6 @@
 """A page of the book as HTML, in the little of it that both Qt and browsers draw."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
@@ -7,13 +8,14 @@ from operator import attrgetter
 from typing import TypeVar
 
 from esbi.core.book import Book, Kind, Passage, Span
-from esbi.core.layout import Cell, Grid, Picture, Shifted, some_rows
+from esbi.core.layout import Cell, Grid, Picture, some_rows
 from esbi.run.passages import highlights, marked_html
 
 _ROWS_BETWEEN_HEADERS = 12
 _DEEPEST_LIST = 4
+_VARIABLES = re.compile(r"(?<![A-Za-z])[A-Za-z]{1,2}(?![A-Za-z])")
 
-_Spanning = TypeVar("_Spanning", Span, Passage, Grid, Shifted)
+_Spanning = TypeVar("_Spanning", Span, Passage, Grid)
 
 
 def overlapping(spans: Sequence[_Spanning], start: int, end: int) -> Sequence[_Spanning]:
@@ -45,8 +47,17 @@ class PageHtml:
         """`gap` words the label of a picture that is not there, from its alternative text."""
         self._book, self._is_there, self._gap = book, is_there, gap
         self._start, self._end = start, end = shown_span(book, page)
+        formulas: list[Span | Passage] = [
+            *overlapping(book.layout.formulas, start, end),
+            *(p for p in overlapping(book.passages, start, end) if p.kind is Kind.FORMULA),
+        ]
+        letters = (
+            _VARIABLES.finditer(book.text, max(f.start, start), min(f.end, end)) for f in formulas
+        )
+        variables = [Span(*found.span()) for each in letters for found in each]
         self._marks: Mapping[str, Sequence[Span]] = {
-            "emphasis": overlapping(book.emphasis, start, end),
+            "emphasis": [*overlapping(book.emphasis, start, end), *variables],
+            "literal": overlapping(book.layout.code, start, end),
             "context": [sentence],
             "term": highlights(book.text, sentence, stems),
         }
@@ -86,9 +97,11 @@ class PageHtml:
             if following and following.kind is passage.kind is Kind.CODE:
                 # Word has a paragraph for each line of a listing.
                 kind += " goes-on" * ("\n" not in book.text[passage.start : passage.end])
-            if passage.kind is not Kind.HEADING and (bullet := bullets.get(passage.start)):
+            bullet = bullets.get(passage.start)
+            if bullet and tag != heading:
                 kind += f" depth{min(bullet.depth, _DEEPEST_LIST)}" + " item" * bool(bullet.marker)
-                marker = bullet.marker and f"{escape(bullet.marker)}\u2002"
+            if bullet and bullet.marker and (tag != heading or bullet.marker != "•"):
+                marker = f"{escape(bullet.marker)}\u2002"
             yield f'<{tag} class="{kind}">{marker}{self._text(shown)}</{tag}>'
         yield from self._pictures_before(len(book.text) + 1)
 
@@ -113,14 +126,18 @@ class PageHtml:
     def _marked(self, start: int, end: int) -> str:
         """With what the text gives after "^" or "_" really raised or lowered."""
         text, parts = self._book.text, []
+        marks = {
+            name: [span for span in spans if span.start < end and span.end > start]
+            for name, spans in self._marks.items()
+        }
         for first, last in overlapping(self._book.layout.shifts, start, end):
             if start <= first and last <= end:
                 tag, bracketed = "sup" if text[first] == "^" else "sub", text[first + 1] == "("
                 inside = Span(first + 1 + bracketed, last - bracketed)
-                parts.append(marked_html(text, Span(start, first), self._marks))
-                parts.append(f"<{tag}>{marked_html(text, inside, self._marks)}</{tag}>")
+                parts.append(marked_html(text, Span(start, first), marks))
+                parts.append(f"<{tag}>{marked_html(text, inside, marks)}</{tag}>")
                 start = last
-        return "".join(parts) + marked_html(text, Span(start, end), self._marks)
+        return "".join(parts) + marked_html(text, Span(start, end), marks)
 
     def _picture(self, picture: Picture) -> str:
         if not self._is_there(picture.file):

@@ -3,12 +3,13 @@
 import io
 import json
 import random
+import re
 
 import docx
 import pypdfium2 as pdfium
 import pytest
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
 from PIL import Image
 
 from esbi.books.cache import study_book
@@ -20,7 +21,7 @@ from esbi.run.messages import Messages
 from esbi.run.pages import Pages
 from esbi.run.sheets import PrintedSheet
 from esbi.workflows.new import new_study
-from tests.books.helpers import PROSE, read, write_epub
+from tests.books.helpers import PROSE, passages, read, write_epub
 from tests.books.pdf.conftest import Sheet
 
 TABLE = [["Bird", "Count"], ["Knot", "12"], ["", "7"]]
@@ -196,7 +197,9 @@ def test_a_page_lowers_what_the_text_gives_after_a_sign(tmp_path, suffix, source
     assert book.text == "Take w_(b,c) and y_bz of MAX_SIZE."
     assert [entry.heading for entry in book.index] == ["w_b"] * (suffix == "tex")
     book.layout = Layout.from_stored(json.loads(json.dumps(book.layout.stored())))
-    assert "Take w<sub>b,c</sub> and y<sub>b</sub>z of MAX_SIZE." in shown(book)
+    assert "Take w<sub>b,c</sub> and y<sub>b</sub>z of MAX_SIZE." in re.sub(
+        "</?span.*?>", "", shown(book)
+    )
 
 
 @pytest.mark.parametrize("cropped", [False, True])
@@ -252,3 +255,51 @@ def test_a_word_file_that_was_not_laid_out_gets_pages_of_its_own(tmp_path):
     book = read_book(tmp_path)
     assert [page.label for page in book.pages] == [str(number) for number in range(1, 13)]
     assert book.text[book.pages[2].start :].startswith("0. The tide")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "source"),
+    [
+        ("html", "Let <code>double</code> take <math><mi>a</mi></math> as a value."),
+        ("md", "Let `double` take $a$ as a value."),
+        (
+            "tex",
+            r"\documentclass{book}\begin{document}"
+            r"Let \texttt{double} take $a$ as a value.\end{document}",
+        ),
+    ],
+)
+def test_code_and_variables_stand_out_in_a_line(tmp_path, suffix, source):
+    line = (
+        'Let <span class="literal">double</span> take <span class="emphasis">a</span> as a value.'
+    )
+    assert line in shown(read(tmp_path, f"b.{suffix}", source))
+
+
+def test_a_displayed_array_has_a_line_for_each_row(tmp_path):
+    half = "<mfrac><mn>1</mn><mn>2</mn></mfrac>"
+    rows = f"<mtable><mtr><mtd>{half}<mi>x</mi></mtd></mtr><mtr><mtd>{half}</mtd></mtr></mtable>"
+    formulas = (f'<math display="block">{each}</math>' for each in (rows, f"<mo>[</mo>{rows}"))
+    assert passages(laid_out(tmp_path, "".join(formulas)))[1:] == ["(1/2)x", "1/2", "[(1/2)x; 1/2"]
+
+
+def test_words_own_numbers_stand_before_headings_and_captions(tmp_path):
+    level = '<w:lvl w:ilvl="{}"><w:start w:val="{}"/><w:numFmt w:val="{}"/>'
+    level += '<w:lvlText w:val="{}"/></w:lvl>'
+    levels = level.format(0, 7, "decimal", "%1") + level.format(1, 1, "lowerLetter", "Figure %1%2")
+    document = docx.Document()
+    document.part.numbering_part.element.extend(
+        parse_xml(
+            f'<w:all {nsdecls("w")}><w:abstractNum w:abstractNumId="90">{levels}</w:abstractNum>'
+            '<w:num w:numId="90"><w:abstractNumId w:val="90"/></w:num></w:all>'
+        )
+    )
+    for depth, style in enumerate(["Heading 1", "Caption"]):
+        listed = document.styles[style].element.get_or_add_pPr().get_or_add_numPr()
+        listed.get_or_add_numId().val, listed.get_or_add_ilvl().val = 90, depth
+    for text in ["Mud", "A knot", "An eel", "Sand", "A gull", ""]:
+        document.add_paragraph(text, "Heading 1" if text.isalpha() else "Caption")
+    document.add_paragraph(PROSE)
+    document.save(tmp_path / "b.docx")
+    found = re.findall(">([^<>]*)\u2002", shown(read_book(tmp_path / "b.docx")))
+    assert found == ["7", "Figure 7a", "Figure 7b", "8", "Figure 8a"]

@@ -143,13 +143,14 @@ class _Reader:
 
     def _row(self, paragraphs: list[etree._Element], kind: Kind) -> None:
         first = paragraphs[0]
-        style = styled(first, self._styles.get(attribute(first.find("{*}pPr/{*}pStyle")), Style()))
+        style = self._style_of(first)
         pieces: list[Piece] = (
             list(self._page_break()) if is_on(first.find("{*}pPr/{*}pageBreakBefore")) else []
         )
         for paragraph in paragraphs:
             pieces += [] if paragraph is first else [CELL_BORDER]
-            pieces += [Anchor("", mark) for mark in self._layout.before(paragraph)]
+            own = style if paragraph is first else self._style_of(paragraph)
+            pieces += [Anchor("", mark) for mark in self._layout.before(paragraph, own)]
             pieces += self._pieces(paragraph)
             pieces += [Anchor("", mark) for mark in self._layout.after(paragraph)]
         paragraph = Paragraph(
@@ -180,11 +181,15 @@ class _Reader:
             if _break_before(self._following.get(section)) not in ("continuous", "nextColumn"):
                 self._paragraphs.append(Paragraph(list(self._page_break())))
 
+    def _style_of(self, paragraph: etree._Element) -> Style:
+        named = self._styles.get(attribute(paragraph.find("{*}pPr/{*}pStyle")), Style())
+        return styled(paragraph, named)
+
     def _end_section(self, section: etree._Element) -> None:
         self._sections.append((len(self._page_lengths) - (not self._page_lengths[-1]), section))
 
     def _pieces(self, paragraph: etree._Element) -> Iterator[Piece]:
-        style, hidden = Style(), False
+        style, hidden, math = Style(), False, False
         walk = etree.iterwalk(paragraph, events=("start",))
         for _, element in walk:
             tag = element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
@@ -194,13 +199,13 @@ class _Reader:
             elif tag in ("blip", "imagedata"):
                 yield Anchor("", self._layout.picture(element))
             elif tag == "den":
-                yield Fragment("/", literal=True)
+                yield Fragment("/", literal=True, math=True)
             elif tag == "r":
                 style = styled(
                     element,
                     self._styles.get(attribute(element.find("{*}rPr/{*}rStyle")), Style()),
                 )
-                if "/math}" in element.tag:
+                if math := "/math}" in element.tag:
                     script = next(element.iterancestors("{*}sup", "{*}sub"), element)
                     style = style._replace(
                         literal=True, shift=Shift.named(etree.QName(script).localname)
@@ -214,7 +219,7 @@ class _Reader:
             elif (tag in ("t", "sym") or tag in _CHARACTERS) and not hidden:
                 text = _CHARACTERS.get(tag) or _text(element, style.font)
                 self._page_lengths[-1] += len(text)
-                yield Fragment(text, style.emphasis, style.literal, shift=style.shift)
+                yield Fragment(text, style.emphasis, style.literal, shift=style.shift, math=math)
             else:
                 yield from self._marks(tag, element)
 

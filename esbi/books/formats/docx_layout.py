@@ -6,9 +6,9 @@ from functools import partial
 from lxml import etree
 
 from esbi.books.formats.archives import Archive
-from esbi.books.formats.docx_styles import attribute, number_in
+from esbi.books.formats.docx_numbering import Numbering
+from esbi.books.formats.docx_styles import Style, attribute, number_in
 from esbi.books.layout_marks import (
-    BulletMark,
     CellEnd,
     CellStart,
     LayoutMark,
@@ -37,24 +37,20 @@ class DocxLayout:
         self._archive = archive
         relations = archive.xml(_RELATIONS) if _RELATIONS in archive else ()
         self._targets = {each.get("Id"): each.get("Target", "") for each in relations}
-        self._numbered = (
-            _numbered_levels(archive.xml(_NUMBERING)) if _NUMBERING in archive else set()
+        self._numbering = Numbering(
+            archive.xml(_NUMBERING) if _NUMBERING in archive else etree.Element("none")
         )
-        self._counts: Counter[tuple[str, int]] = Counter()
         self._starts: dict[etree._Element, CellStart] = {}
         self._ends: set[etree._Element] = set()
         for table in root.iter("{*}tbl"):
             self._note_cells(table)
 
-    def before(self, paragraph: etree._Element) -> list[LayoutMark]:
+    def before(self, paragraph: etree._Element, style: Style) -> list[LayoutMark]:
         marks: list[LayoutMark] = [self._starts[paragraph]] if paragraph in self._starts else []
-        listed = paragraph.find("{*}pPr/{*}numPr")
-        if listed is not None and (name := attribute(listed.find("{*}numId"))) not in ("", "0"):
-            level = name, number_in(listed.find("{*}ilvl"))
-            self._counts[level] += 1
-            del self._counts[name, level[1] + 1]
-            marker = f"{self._counts[level]}." if level in self._numbered else "•"
-            marks.append(BulletMark(max(level[1], 0) + 1, marker))
+        bullet = self._numbering.next(style.list_name, style.list_depth)
+        # An empty paragraph's number must not pass to the next.
+        if bullet and paragraph.find(".//{*}t") is not None:
+            marks.append(bullet)
         return marks
 
     def after(self, paragraph: etree._Element) -> list[LayoutMark]:
@@ -97,20 +93,3 @@ class DocxLayout:
                     self._starts[paragraphs[0]] = start
                     self._ends.add(paragraphs[-1])
                 column += columns
-
-
-def _numbered_levels(numbering: etree._Element) -> set[tuple[str, int]]:
-    """The lists and levels that count their items."""
-    levels = {
-        attribute(kind, "abstractNumId"): [
-            number_in(level, "ilvl")
-            for level in kind.iterfind("{*}lvl")
-            if attribute(level.find("{*}numFmt")) not in ("bullet", "none")
-        ]
-        for kind in numbering.iterfind("{*}abstractNum")
-    }
-    return {
-        (attribute(listed, "numId"), level)
-        for listed in numbering.iterfind("{*}num")
-        for level in levels.get(attribute(listed.find("{*}abstractNumId")), ())
-    }

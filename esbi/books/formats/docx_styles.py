@@ -23,6 +23,8 @@ class Style(NamedTuple):
     literal: bool = False
     shift: Shift = Shift.NONE
     font: str = ""
+    list_name: str = ""
+    list_depth: int = 0
 
 
 def attribute(element: etree._Element | None, name: str = "val") -> str:
@@ -61,7 +63,9 @@ def styled(element: etree._Element, style: Style) -> Style:
             indent = (twips - number_in(setting, "hanging")) / _TWIPS_PER_EM
             style = style._replace(indent=indent or characters / 100)
         elif tag == "numPr":
-            style = style._replace(indent=2 * number_in(setting.find("{*}ilvl")))
+            depth = number_in(setting.find("{*}ilvl"))
+            name = attribute(setting.find("{*}numId")) or style.list_name
+            style = style._replace(indent=2 * depth, list_name=name, list_depth=depth)
         elif tag == "outlineLvl" and number_in(setting) < 9:
             style = style._replace(level=number_in(setting) + 1)
     return style

@@ -18,7 +18,7 @@ from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.html_layout import TAGS as LAYOUT_TAGS
 from esbi.books.formats.html_layout import HtmlLayout
 from esbi.books.formats.html_roles import short_text
-from esbi.books.formats.mathml import formula_text
+from esbi.books.formats.mathml import formula_lines
 from esbi.books.formats.page_marks import split_printed_marks
 from esbi.books.formats.plain_text import looks_like_code, text_paragraphs
 from esbi.books.formats.styles import StyleSheet, style_sheet_files, style_sheet_of
@@ -154,6 +154,7 @@ class _State(NamedTuple):
     literal: bool = False
     link: str = ""
     shift: Shift = Shift.NONE
+    math: bool = False
     is_paragraph: bool = True
 
 
@@ -215,13 +216,12 @@ class _Walk:
             )
         else:
             emphasis = state.emphasis or style.emphasis or tag in html_roles.EMPHASIS_TAGS
-            literal = (
-                state.literal or tag in html_roles.LITERAL_TAGS or bool(names & html_roles.MATH)
-            )
+            math = state.math or bool(names & html_roles.MATH)
+            literal = state.literal or tag in html_roles.LITERAL_TAGS or math
             link = link_target(html_roles.address(element), self._name) or state.link
             own = Shift.named(tag) if tag in ("sup", "sub") else style.shift
             shift = state.shift if own is Shift.NONE else own
-            self._states.append(_State(*state[:4], emphasis, literal, link, shift, False))
+            self._states.append(_State(*state[:4], emphasis, literal, link, shift, math, False))
         page = self._mark(element, names)
         # A page break's own text is its number, unless it wraps the whole page.
         is_folio = html_roles.is_folio(element, names, page)
@@ -318,13 +318,14 @@ class _Walk:
         return len(text) > 200 and not looks_like_code(text)
 
     def _formula(self, element: etree._Element) -> None:
-        text = formula_text(element)
-        shown = element.get("display") == "block"
-        if shown:
-            self._end_paragraph()
-        self._append(Fragment(text, literal=True))
-        if shown:
-            self._states[-1] = self._states[-1]._replace(kind=Kind.FORMULA)
+        lines = formula_lines(element)
+        if element.get("display") != "block":
+            self._append(Fragment("; ".join(lines), literal=True, math=True))
+            return
+        self._end_paragraph()
+        self._states[-1] = self._states[-1]._replace(kind=Kind.FORMULA)
+        for line in lines:
+            self._append(Fragment(line, literal=True, math=True))
             self._end_paragraph()
 
     def _add(self, text: str | None) -> None:
@@ -340,6 +341,7 @@ class _Walk:
                     state.literal and state.kind is not Kind.CODE,
                     state.link,
                     state.shift,
+                    state.math,
                 )
             )
 

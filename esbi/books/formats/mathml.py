@@ -1,11 +1,16 @@
-"""MathML, written on one line."""
+"""MathML, written in lines of text."""
+
+from itertools import chain, islice
 
 from lxml.etree import _Element
 
 from esbi.core.shifts import Shift, marked_shift
 
 _DEEPEST = 100
+_NEW_ROW = "\0"
 _UNSEEN_OPERATORS = str.maketrans("\u2061\u2063", "  ", "\u2062\u2064")
+_WRAPPERS = ("math", "mrow", "mstyle", "semantics")
+_FACTORS = ("mi", "mn", "msub", "msup", "msubsup", "msqrt")
 _SHIFTS = {
     "msup": (Shift.RAISED,),
     "msub": (Shift.LOWERED,),
@@ -15,29 +20,51 @@ _SHIFTS = {
 }
 
 
-def formula_text(math: _Element) -> str:
-    return " ".join(_text(math, 0).translate(_UNSEEN_OPERATORS).split()) or math.get("alttext", "")
+def formula_lines(math: _Element) -> list[str]:
+    """Several, if it is an array."""
+    lines = _text(math, 0).translate(_UNSEEN_OPERATORS).split(_NEW_ROW)
+    return [" ".join(line.split()) for line in lines if line.strip()] or [math.get("alttext", "")]
 
 
 def _text(element: _Element, depth: int) -> str:
-    tag = str(element.tag).rpartition(":")[2]
+    tag = _tag(element)
     if tag.startswith("annotation") or tag == "mphantom":
         return ""
     if not len(element) or depth > _DEEPEST:
         text = "".join(element.itertext())
         return " " if tag == "mspace" else text if tag == "mtext" else text.strip()
     parts = [_text(child, depth + 1) for child in element]
+    if tag == "mtable":
+        # Rows inside brackets, or beside other signs, stay on their line.
+        alone = all(
+            _is_only_child(each) for each in (element, *islice(element.iterancestors(), depth - 1))
+        )
+        return (_NEW_ROW if alone else "; ").join(parts)
     if tag in _SHIFTS:
         return parts[0] + "".join(map(marked_shift, parts[1:], _SHIFTS[tag]))
     if tag == "mfrac":
-        return f" {'/'.join(map(_bracketed, parts))} "
+        fraction, following = "/".join(map(_bracketed, parts)), element.getnext()
+        # Else its factor would seem to be under the line.
+        is_factor = following is not None and _tag(following) in _FACTORS
+        return f"({fraction})" if is_factor else f" {fraction} "
     if tag == "msqrt":
         return "√" + _bracketed("".join(parts))
     if tag == "mroot":
         return f"{marked_shift(parts[-1], Shift.RAISED)}√{_bracketed(parts[0])}"
     if tag == "mfenced":
         return f"{element.get('open', '(')}{', '.join(parts)}{element.get('close', ')')}"
-    return {"mtable": "; ", "mtr": " "}.get(tag, "").join(parts)
+    return (" " * (tag == "mtr")).join(parts)
+
+
+def _tag(element: _Element) -> str:
+    return str(element.tag).rpartition(":")[2]
+
+
+def _is_only_child(element: _Element) -> bool:
+    others = chain(element.itersiblings(preceding=True), element.itersiblings())
+    return _tag(element.getparent()) in _WRAPPERS and all(
+        _tag(other).startswith("annotation") for other in others
+    )
 
 
 def _bracketed(text: str) -> str:

@@ -156,9 +156,8 @@ def _pieces(text: str, emphasis: bool = False) -> list[Piece]:
         pieces += plain(text[at : match.start()])
         inside = match[match.lastgroup or 0]
         if match.lastgroup in ("code", "formula"):
-            pieces += split_marks(
-                Fragment(inside.replace(_KEPT_UNDERSCORE, "_"), emphasis, literal=True)
-            )
+            inside, math = inside.replace(_KEPT_UNDERSCORE, "_"), match.lastgroup == "formula"
+            pieces += split_marks(Fragment(inside, emphasis, literal=True, math=math))
         else:
             pieces += _pieces(inside, True)
         at = match.end()

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QTextOption,
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QStackedWidget, QTextBrowser
 
@@ -51,9 +52,14 @@ _PAGE_STYLE = f"""
     .depth4 {{ margin-left: 96px; }}
     .item {{ text-indent: -18px; margin-bottom: 5px; }}
     .emphasis {{ font-style: italic; }}
+    .literal {{ font-size: small; }}
     .context {{ background: {theme.MARK_WASH}; }}
     .term {{ background: {theme.MARK}; }}
 """
+
+
+def _fixed_family() -> str:
+    return QFontInfo(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)).family()
 
 
 @lru_cache(maxsize=32)
@@ -61,12 +67,11 @@ def _drawing(path: Path, width: int) -> QImage:
     """Not by Qt, which runs the lines of a label together and drops some."""
     import resvg_py
 
-    fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    serif, sans, mono = (QFontInfo(font).family() for font in (theme.book_font(18), QFont(), fixed))
+    serif, sans = (QFontInfo(font).family() for font in (theme.book_font(18), QFont()))
     fonts: dict[str, Any] = {
         "serif_family": serif,
         "sans_serif_family": sans,
-        "monospace_family": mono,
+        "monospace_family": _fixed_family(),
     }
     try:
         png = resvg_py.svg_to_bytes(
@@ -81,7 +86,10 @@ class _Text(QTextBrowser):
     def __init__(self) -> None:
         super().__init__()
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.document().setDefaultStyleSheet(_PAGE_STYLE)
+        code = f'.literal {{ font-family: "{_fixed_family()}"; }}'
+        self.document().setDefaultStyleSheet(_PAGE_STYLE + code)
+        # A wide table scrolls, so that no number is broken in two.
+        self.setWordWrapMode(QTextOption.WrapMode.WordWrap)
         self.scale = 1.0
         self._files: dict[str, tuple[Path, QSize]] = {}
 
@@ -117,7 +125,10 @@ class _Text(QTextBrowser):
             return QImage()
         path, size = found[0], found[1] * self.devicePixelRatio()
         if path.suffix == ".svg":
-            return _drawing(path, size.width())
+            # The text would fit it by dropping a row of pixels, which may be a whole line.
+            return _drawing(path, size.width()).scaled(
+                size, mode=Qt.TransformationMode.SmoothTransformation
+            )
         reader = QImageReader(str(path))
         reader.setScaledSize(size)
         return reader.read()

@@ -58,7 +58,8 @@ class EmbeddedTeX:
                 continue
             for at, part in enumerate(_FORMULA.split(piece.text)):
                 text = self._formula(part) if at % 2 else part
-                pieces.append(piece._replace(text=text, literal=piece.literal or bool(at % 2)))
+                math = piece.math or bool(at % 2)
+                pieces.append(piece._replace(text=text, literal=piece.literal or math, math=math))
         if _FORMULA.fullmatch(paragraph.line) and paragraph.line[1] != "(":
             paragraph.kind = Kind.FORMULA
         paragraph.set_pieces(pieces)

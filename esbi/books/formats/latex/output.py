@@ -73,9 +73,12 @@ class Output:
         items = self._open_paragraph(style).items
         if self._anchors and (word := _FIRST_WORD.match(text)):
             # A mark that touches the next word belongs with it, not with the sentence before.
-            items += [Fragment(word[0], style.emphasis, style.literal), *self._anchors]
+            items += [
+                Fragment(word[0], style.emphasis, style.literal, math=style.math),
+                *self._anchors,
+            ]
             text, self._anchors = text[word.end() :], []
-        items.append(Fragment(text, style.emphasis, style.literal))
+        items.append(Fragment(text, style.emphasis, style.literal, math=style.math))
 
     @property
     def last_character(self) -> str:

@@ -303,3 +303,13 @@ def test_words_own_numbers_stand_before_headings_and_captions(tmp_path):
     document.save(tmp_path / "b.docx")
     found = re.findall(">([^<>]*)\u2002", shown(read_book(tmp_path / "b.docx")))
     assert found == ["7", "Figure 7a", "Figure 7b", "8", "Figure 8a"]
+
+
+@pytest.mark.parametrize(("middle", "is_table"), [("b", True), ("=", False)])
+def test_an_array_is_a_table_unless_it_aligns_equations(tmp_path, middle, is_table):
+    rows = (["a", middle, "c"], ["", middle, "d"])
+    array = "".join(f"<mtr><mtd>{'</mtd><mtd>'.join(row)}</mtd></mtr>" for row in rows)
+    book = laid_out(tmp_path, f'<math display="block"><mtable>{array}</mtable></math>')
+    cells = [[book.text[c.start : c.end] for c in row] for g in book.layout.grids for row in g.rows]
+    assert cells == list(rows) * is_table
+    assert is_table or passages(book)[1:] == ["a = c", "= d"]

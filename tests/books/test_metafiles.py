@@ -130,9 +130,9 @@ def test_a_bitmap_is_the_right_way_up():
     ],
 )
 def test_text_stays_text(chosen, letters, read):
-    svg, *_ = metafile_drawing(wmf(chosen, SELECT, text(letters, *[12] * len(letters))))
-    (written,) = etree.fromstring(svg).iter("{*}text")
-    assert (written.text, written.get("x").split()[:3]) == (read, ["0.00", "12.00", "24.00"])
+    svg, *_ = metafile_drawing(wmf(chosen, SELECT, text(letters, *[25] * len(letters))))
+    (written,) = etree.fromstring(svg).iter("{*}tspan")
+    assert (written.text, written.get("x").split()[:3]) == (read, ["0.00", "25.00", "50.00"])
 
 
 BOX = call(0x41B, 0, 0, 50, 50)

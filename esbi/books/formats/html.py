@@ -18,11 +18,11 @@ from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.html_layout import TAGS as LAYOUT_TAGS
 from esbi.books.formats.html_layout import HtmlLayout
 from esbi.books.formats.html_roles import short_text
-from esbi.books.formats.mathml import formula_lines
+from esbi.books.formats.mathml import formula_rows
 from esbi.books.formats.page_marks import split_printed_marks
 from esbi.books.formats.plain_text import looks_like_code, text_paragraphs
 from esbi.books.formats.styles import StyleSheet, style_sheet_files, style_sheet_of
-from esbi.books.layout_marks import LayoutMark
+from esbi.books.layout_marks import CellEnd, CellStart, LayoutMark, TableMark
 from esbi.books.note_marks import CITES
 from esbi.books.paragraphs import (
     CELL_BORDER,
@@ -318,14 +318,20 @@ class _Walk:
         return len(text) > 200 and not looks_like_code(text)
 
     def _formula(self, element: etree._Element) -> None:
-        lines = formula_lines(element)
+        rows = formula_rows(element)
         if element.get("display") != "block":
-            self._append(Fragment("; ".join(lines), literal=True, math=True))
+            self._append(Fragment("; ".join(map(" ".join, rows)), literal=True, math=True))
             return
         self._end_paragraph()
         self._states[-1] = self._states[-1]._replace(kind=Kind.FORMULA)
-        for line in lines:
-            self._append(Fragment(line, literal=True, math=True))
+        in_cell = next(element.iterancestors("td", "th"), None) is not None
+        table = TableMark(0) if len(rows) > 1 and len(rows[0]) > 1 and not in_cell else None
+        for number, row in enumerate(rows):
+            for cell in row if table else [" ".join(row)]:
+                self._note(CellStart(table, number) if table else None)
+                self._pieces += [CELL_BORDER] * self._has_text
+                self._append(Fragment(cell, literal=True, math=True))
+                self._note(CellEnd() if table else None)
             self._end_paragraph()
 
     def _add(self, text: str | None) -> None:

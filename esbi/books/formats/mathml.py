@@ -7,7 +7,8 @@ from lxml.etree import _Element
 from esbi.core.shifts import Shift, marked_shift
 
 _DEEPEST = 100
-_NEW_ROW = "\0"
+_NEW_ROW, _NEW_CELL = "\x1e", "\x1f"
+_RELATIONS = tuple("=<>≤≥≠≈≡←→↦")
 _UNSEEN_OPERATORS = str.maketrans("\u2061\u2063", "  ", "\u2062\u2064")
 _WRAPPERS = ("math", "mrow", "mstyle", "semantics")
 _FACTORS = ("mi", "mn", "msub", "msup", "msubsup", "msqrt")
@@ -20,10 +21,14 @@ _SHIFTS = {
 }
 
 
-def formula_lines(math: _Element) -> list[str]:
-    """Several, if it is an array."""
+def formula_rows(math: _Element) -> list[list[str]]:
+    """The cells of each row, if it is an array. An equation is one cell, however it is aligned."""
     lines = _text(math, 0).translate(_UNSEEN_OPERATORS).split(_NEW_ROW)
-    return [" ".join(line.split()) for line in lines if line.strip()] or [math.get("alttext", "")]
+    rows = [line.split(_NEW_CELL) for line in lines]
+    if any(cell.strip().startswith(_RELATIONS) for row in rows for cell in row):
+        rows = [[" ".join(row)] for row in rows]
+    rows = [[" ".join(cell.split()) for cell in row] for row in rows]
+    return list(filter(any, rows)) or [[math.get("alttext", "")]]
 
 
 def _text(element: _Element, depth: int) -> str:
@@ -39,11 +44,14 @@ def _text(element: _Element, depth: int) -> str:
         alone = all(
             _is_only_child(each) for each in (element, *islice(element.iterancestors(), depth - 1))
         )
-        return (_NEW_ROW if alone else "; ").join(parts)
+        return _NEW_ROW.join(parts) if alone else "; ".join(parts).replace(_NEW_CELL, " ")
     if tag in _SHIFTS:
         return parts[0] + "".join(map(marked_shift, parts[1:], _SHIFTS[tag]))
     if tag == "mfrac":
-        fraction, following = "/".join(map(_bracketed, parts)), element.getnext()
+        fraction, whole = "/".join(map(_bracketed, parts)), element
+        while _is_only_child(whole) and _tag(whole.getparent()) != "math":
+            whole = whole.getparent()
+        following = whole.getnext()
         # Else its factor would seem to be under the line.
         is_factor = following is not None and _tag(following) in _FACTORS
         return f"({fraction})" if is_factor else f" {fraction} "
@@ -53,7 +61,7 @@ def _text(element: _Element, depth: int) -> str:
         return f"{marked_shift(parts[-1], Shift.RAISED)}√{_bracketed(parts[0])}"
     if tag == "mfenced":
         return f"{element.get('open', '(')}{', '.join(parts)}{element.get('close', ')')}"
-    return (" " * (tag == "mtr")).join(parts)
+    return (_NEW_CELL * (tag == "mtr")).join(parts)
 
 
 def _tag(element: _Element) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from html import escape
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from PIL import Image
 
@@ -65,6 +65,17 @@ def _stretch(of: complex, to: complex) -> Axes:
 
 def _written(*at: complex) -> str:
     return " ".join([f"{point.real:.2f} {point.imag:.2f}" for point in at])
+
+
+def _set_out(text: str, places: Sequence[float], size: float) -> str:
+    """A word is placed as one, which is quicker to draw, unless it leaves room for other signs."""
+    spans = []
+    for word in re.finditer(r"\S+\s*", text):
+        own = places[word.start() : word.start() + len(word[0].rstrip())]
+        is_whole = len(own) > 2 and all(0 < b - a < 0.8 * size for a, b in pairwise(own))
+        xs = " ".join(f"{place:.2f}" for place in (own[:1] if is_whole else own))
+        spans.append(f'<tspan x="{xs}">{escape(word[0])}</tspan>')
+    return "".join(spans)
 
 
 @dataclass
@@ -242,7 +253,7 @@ class Canvas:
             (max(x, 0), max(y, 0), min(x + width, image.width), min(y + height, image.height))
         )
         axes = chained((place[2], place[3] * 1j, complex(*place[:2])), self.axes)
-        matrix = f'transform="matrix({_written(*axes)})"'
+        matrix = f'transform="matrix({_written(*axes)})" style="image-rendering:smooth"'
         self._add(f"<image {matrix} {embedded(image, 1)}/>", _BITMAP_BLENDS[operation])
 
     def text(
@@ -275,17 +286,18 @@ class Canvas:
         places = [step * abs(across) for step in accumulate(steps, initial=0)]
         width = places[-1] if steps else size * len(text) / 2
         if len(places) >= len(text) and width and not _JOINED_LETTERS.search(text):
-            x = 'x="{}"'.format(" ".join(f"{p - width * share:.2f}" for p in places[: len(text)]))
+            x, text = "", _set_out(text, [place - width * share for place in places], size)
         else:
-            x = 'text-anchor="{}"'.format({1: "end", 0.5: "middle", 0: "start"}[share])
+            anchor = {1: "end", 0.5: "middle", 0: "start"}[share]
+            x, text = f' text-anchor="{anchor}"', escape(text)
         frame = f'transform="translate({_written(at)}) rotate({turn - state.font.turn / 10:.1f})"'
         if state.paper_mode == 2 and steps:
             top = baseline - size * _ASCENT
             behind = corners((-width * share, top, width * (1 - share), baseline + size * _DESCENT))
             self._add(f'<path {frame} d="M{_written(*behind)}" fill="{colour(state.paper)}"/>')
         self._add(
-            f'<text {frame} {x} y="{baseline:.2f}" font-size="{size:.2f}"{state.font.style}'
-            f' fill="{colour(state.ink)}">{escape(text)}</text>'
+            f'<text {frame}{x} y="{baseline:.2f}" font-size="{size:.2f}"{state.font.style}'
+            f' fill="{colour(state.ink)}">{text}</text>'
         )
         state.clips = clips
 

@@ -88,6 +88,8 @@ class _Text(QTextBrowser):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         code = f'.literal {{ font-family: "{_fixed_family()}"; }}'
         self.document().setDefaultStyleSheet(_PAGE_STYLE + code)
+        # Or each page would be laid out twice, as the bar comes and goes.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         # A wide table scrolls, so that no number is broken in two.
         self.setWordWrapMode(QTextOption.WrapMode.WordWrap)
         self.scale = 1.0

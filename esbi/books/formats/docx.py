@@ -10,7 +10,15 @@ from esbi.books.formats.archives import Archive
 from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.docx_fields import bookmark_end, index_mark
 from esbi.books.formats.docx_layout import DocxLayout, own_elements
-from esbi.books.formats.docx_styles import Style, attribute, is_on, number_in, read_styles, styled
+from esbi.books.formats.docx_styles import (
+    Style,
+    attribute,
+    is_on,
+    number_in,
+    read_styles,
+    setting_of,
+    styled,
+)
 from esbi.books.formats.page_marks import roman, split_printed_marks
 from esbi.books.paragraphs import (
     CELL_BORDER,
@@ -105,8 +113,8 @@ class _Reader:
                 walk.skip_subtree()
                 self._end_section(element)
             # A table whose cells hold whole paragraphs is only a way of setting columns.
-            elif (
-                all(len(inside) == 1 for inside in paragraphs) and element.find(".//{*}tbl") is None
+            elif all(len(inside) == 1 for inside in paragraphs) and (
+                next(element.iter("{*}tbl"), None) is None
             ):
                 walk.skip_subtree()
                 self._row([inside[0] for inside in paragraphs], kind)
@@ -145,7 +153,9 @@ class _Reader:
         first = paragraphs[0]
         style = self._style_of(first)
         pieces: list[Piece] = (
-            list(self._page_break()) if is_on(first.find("{*}pPr/{*}pageBreakBefore")) else []
+            list(self._page_break())
+            if is_on(setting_of(first, "{*}pPr", "{*}pageBreakBefore"))
+            else []
         )
         for paragraph in paragraphs:
             pieces += [] if paragraph is first else [CELL_BORDER]
@@ -176,13 +186,13 @@ class _Reader:
         asides, self._asides = self._asides, []
         for aside in asides:
             self.read(aside, Kind.NOTE)
-        if (section := first.find("{*}pPr/{*}sectPr")) is not None:
+        if (section := setting_of(first, "{*}pPr", "{*}sectPr")) is not None:
             self._end_section(section)
             if _break_before(self._following.get(section)) not in ("continuous", "nextColumn"):
                 self._paragraphs.append(Paragraph(list(self._page_break())))
 
     def _style_of(self, paragraph: etree._Element) -> Style:
-        named = self._styles.get(attribute(paragraph.find("{*}pPr/{*}pStyle")), Style())
+        named = self._styles.get(attribute(setting_of(paragraph, "{*}pPr", "{*}pStyle")), Style())
         return styled(paragraph, named)
 
     def _end_section(self, section: etree._Element) -> None:
@@ -203,14 +213,16 @@ class _Reader:
             elif tag == "r":
                 style = styled(
                     element,
-                    self._styles.get(attribute(element.find("{*}rPr/{*}rStyle")), Style()),
+                    self._styles.get(
+                        attribute(setting_of(element, "{*}rPr", "{*}rStyle")), Style()
+                    ),
                 )
                 if math := "/math}" in element.tag:
                     script = next(element.iterancestors("{*}sup", "{*}sub"), element)
                     style = style._replace(
                         literal=True, shift=Shift.named(etree.QName(script).localname)
                     )
-                hidden = is_on(element.find("{*}rPr/{*}vanish"))
+                hidden = is_on(setting_of(element, "{*}rPr", "{*}vanish"))
             elif tag == "lastRenderedPageBreak" or (
                 tag == "br" and attribute(element, "type") == "page"
             ):

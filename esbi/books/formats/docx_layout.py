@@ -7,7 +7,7 @@ from lxml import etree
 
 from esbi.books.formats.archives import Archive
 from esbi.books.formats.docx_numbering import Numbering
-from esbi.books.formats.docx_styles import Style, attribute, number_in
+from esbi.books.formats.docx_styles import Style, attribute, number_in, setting_of
 from esbi.books.layout_marks import (
     CellEnd,
     CellStart,
@@ -77,15 +77,17 @@ class DocxLayout:
             len("".join(cell.itertext("{*}t"))) > _LONGEST_CELL for row in cells for cell in row
         ):
             return
-        marked = sum(row.find("{*}trPr/{*}tblHeader") is not None for row in rows)
+        marked = sum(setting_of(row, "{*}trPr", "{*}tblHeader") is not None for row in rows)
         mark = TableMark(marked or 1, has_fillers=True)
         # From the foot up, so that a merged cell knows how many continue it.
         below: Counter[int] = Counter()
         for number, row in reversed(list(enumerate(cells))):
             column = 0
             for cell in row:
-                columns = min(max(number_in(cell.find("{*}tcPr/{*}gridSpan")), 1), MOST_SPANNED)
-                reach, merge = below.pop(column, 0) + 1, cell.find("{*}tcPr/{*}vMerge")
+                columns = min(
+                    max(number_in(setting_of(cell, "{*}tcPr", "{*}gridSpan")), 1), MOST_SPANNED
+                )
+                reach, merge = below.pop(column, 0) + 1, setting_of(cell, "{*}tcPr", "{*}vMerge")
                 if merge is not None and attribute(merge) != "restart":
                     below[column] = reach
                 if paragraphs := own_elements(cell, "p"):

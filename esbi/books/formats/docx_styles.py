@@ -12,6 +12,7 @@ _TWIPS = {"": 1, "pt": 20, "pc": 240, "pi": 240, "in": 1440, "cm": 567, "mm": 56
 _MEASURE = re.compile(rf"(-?\d{{1,6}}(?:\.\d{{1,9}})?)({'|'.join(_TWIPS)})")
 _MONOSPACED = re.compile(r"courier|consolas|mono\b|menlo", re.IGNORECASE)
 _NUMBERED = re.compile(r"(heading|index|list bullet|list number|list) ?([1-9])")
+_USED = [f"{{*}}{tag}" for tag in "i b vertAlign rFonts ind numPr outlineLvl".split()]
 _TITLE = re.compile(r"(?:(?:chapter|part|appendix) ?)?title")
 
 
@@ -29,8 +30,17 @@ class Style(NamedTuple):
 
 def attribute(element: etree._Element | None, name: str = "val") -> str:
     """By its local name: strict and transitional files differ in their namespaces."""
-    items = element.items() if element is not None else ()
-    return next((value for key, value in items if key.rpartition("}")[2] == name), "")
+    for key, value in element.items() if element is not None else ():
+        if key.rpartition("}")[2] == name:
+            return str(value)
+    return ""
+
+
+def setting_of(element: etree._Element, group: str, name: str) -> etree._Element | None:
+    """As `find` with a path of two tags, which takes several times as long."""
+    for settings in element.iterchildren(group):
+        return next(settings.iterchildren(name), None)
+    return None
 
 
 def number_in(element: etree._Element | None, name: str = "val") -> int:
@@ -45,8 +55,9 @@ def is_on(element: etree._Element | None) -> bool:
 
 def styled(element: etree._Element, style: Style) -> Style:
     """The style, with what a paragraph, its text or a derived style sets on top of it."""
-    for setting in element.iterfind("{*}rPr/*"):
-        tag = etree.QName(setting).localname
+    groups = element.iterchildren("{*}rPr", "{*}pPr")
+    for setting in (each for group in groups for each in group.iterchildren(*_USED)):
+        tag = setting.tag.rpartition("}")[2]
         if tag in ("i", "b") and is_on(setting):
             style = style._replace(emphasis=True)
         elif tag == "vertAlign":
@@ -55,9 +66,7 @@ def styled(element: etree._Element, style: Style) -> Style:
             style = style._replace(
                 font=font, literal=style.literal or bool(_MONOSPACED.search(font))
             )
-    for setting in element.iterfind("{*}pPr/*"):
-        tag = etree.QName(setting).localname
-        if tag == "ind":
+        elif tag == "ind":
             twips = sum(number_in(setting, side) for side in ("left", "start", "firstLine"))
             characters = number_in(setting, "leftChars") + number_in(setting, "startChars")
             indent = (twips - number_in(setting, "hanging")) / _TWIPS_PER_EM

@@ -17,6 +17,7 @@ _HATCHES = "M0 4H8|M4 0V8|M0 0L8 8|M0 8L8 0|M0 4H8M4 0V8|M0 0L8 8M0 8L8 0".split
 _CODE_PAGES = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258}
 _CODE_PAGES |= {177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 255: 437}
 _SYMBOLS = 2
+_LARGEST_TILE = 64
 # Liberation's letters are as wide as those of Windows' own fonts.
 _SERIF, _SANS = "'Liberation Serif',serif", "'Liberation Sans',sans-serif"
 _MONO = "'Liberation Mono',monospace"
@@ -64,6 +65,8 @@ class Brush(NamedTuple):
     @classmethod
     def patterned(cls, image: Image.Image) -> "Brush":
         """An even pattern is a printer's way to make a tint."""
+        if max(image.size) > _LARGEST_TILE:
+            raise UndrawableError("a texture")
         quarters = image.convert("RGB").resize((2, 2), Image.Resampling.BOX).tobytes()
         if quarters == quarters[:3] * 4:
             return cls(f"#{quarters[:3].hex()}")

@@ -63,7 +63,7 @@ def _fixed_family() -> str:
 
 
 @lru_cache(maxsize=32)
-def _drawing(path: Path, width: int) -> QImage:
+def _drawing(path: Path, width: int, height: int) -> QImage:
     """Not by Qt, which runs the lines of a label together and drops some."""
     import resvg_py
 
@@ -75,7 +75,7 @@ def _drawing(path: Path, width: int) -> QImage:
     }
     try:
         png = resvg_py.svg_to_bytes(
-            svg_path=str(path), width=width, dpi=96, font_family=serif, **fonts
+            svg_path=str(path), width=width, height=height, dpi=96, font_family=serif, **fonts
         )
     except ValueError:
         return QImage()
@@ -128,7 +128,7 @@ class _Text(QTextBrowser):
         path, size = found[0], found[1] * self.devicePixelRatio()
         if path.suffix == ".svg":
             # The text would fit it by dropping a row of pixels, which may be a whole line.
-            return _drawing(path, size.width()).scaled(
+            return _drawing(path, size.width(), size.height()).scaled(
                 size, mode=Qt.TransformationMode.SmoothTransformation
             )
         reader = QImageReader(str(path))

@@ -3,42 +3,35 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from pydantic_core import to_json
 
 from esbi.core.book import Book, Kind, Page, Passage, Span
+from esbi.core.garbage import without_cycle_collection
 from esbi.core.layout import Layout
 from esbi.core.printed import PrintedIndexes, printed_from_stored
+from esbi.core.term_columns import Ints as Ints
+from esbi.core.term_columns import Term as Term
+from esbi.core.term_columns import TermColumns, owners
 from esbi.core.words import fold
-
-Ints = NDArray[np.int64]
-
-
-class Term(NamedTuple):
-    text: str
-    head: str
-    """The wording of the head row that the term stands under."""
-    forms: list[str]
-    """Its other spellings and numbers, by which a search finds it too."""
-    ranks: dict[str, int]
-    """Each of its sources, with its rank there (0 is best)."""
-    contexts: dict[str, list[int]]
-    """For each source, the offsets that it points to, in book order, one a sentence at most."""
-
-    @property
-    def sources(self) -> list[str]:
-        return list(self.ranks)
 
 
 def listing_order(term: Term) -> tuple[str, str, bool, str, str]:
     """Heads from A to Z; under each the bare noun, then the rest from A to Z."""
     return fold(term.head), term.head, term.text != term.head, fold(term.text), term.text
+
+
+def distinct_pairs(firsts: Ints, seconds: Ints) -> tuple[Ints, Ints]:
+    """In order. Several times quicker than `np.unique`."""
+    pairs = np.sort(firsts << 32 | seconds & 0xFFFFFFFF)
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    return pairs >> 32, pairs & 0xFFFFFFFF
 
 
 @dataclass
@@ -47,11 +40,15 @@ class Build:
     sentences: Ints
     """Start and end of each sentence, in order, shaped (n, 2). Every place lies in one."""
     sources: list[str]
-    terms: list[Term]
+    terms: Sequence[Term]
     """In `listing_order`, each with a context. A term's id is its position."""
     unreviewed: list[int] | None = None
     """The terms whose wording awaited review. None in a build from before there was a review."""
     printed: PrintedIndexes = field(default_factory=dict)
+
+    @cached_property
+    def columns(self) -> TermColumns:
+        return self.terms if isinstance(self.terms, TermColumns) else TermColumns.of(self.terms)
 
     def contexts(self, terms: Iterable[int], sources: Collection[str] | None = None) -> Ints:
         """The terms' places in book order, the first of each sentence."""
@@ -67,19 +64,15 @@ class Build:
 
     def all_contexts(self, source: str = "") -> tuple[Ints, Ints]:
         """The term and the offset of every context, or of each that one source gives."""
-        lists = [
-            term.contexts.get(name, ())
-            for name in ([source] if source else self.sources)
-            for term in self.terms
-        ]
-        terms = np.repeat(np.arange(len(lists)) % len(self.terms), list(map(len, lists)))
-        return terms, np.fromiter(chain.from_iterable(lists), np.int64)
+        columns = self.columns
+        listings = owners(columns.listing_bounds)
+        wanted = columns.among([source] if source else self.sources)[listings]
+        return columns.terms[listings[wanted]], columns.offsets[wanted]
 
     def context_counts(self, terms: Ints, offsets: Ints) -> Ints:
         """For each term, how many sentences these contexts lie in."""
-        width = len(self.sentences)
-        pairs = np.unique(terms * width + self._sentence_numbers(offsets))
-        return np.bincount(pairs // width, minlength=len(self.terms))
+        terms, _ = distinct_pairs(terms, self._sentence_numbers(offsets))
+        return np.bincount(terms, minlength=len(self.terms))
 
     def context_sources(self, terms: Iterable[int], offset: int) -> list[str]:
         """The sources by which any of the terms leads to the sentence at `offset`."""
@@ -96,6 +89,10 @@ class Build:
         contexts = sorted(chain.from_iterable(self.terms[term].contexts.values()))
         return list(dict.fromkeys(map(self.book.label_at, contexts)))
 
+    def page_numbers(self, offsets: Ints) -> Ints:
+        """Positions in `book.pages`."""
+        return np.searchsorted([page.start for page in self.book.pages], offsets, "right") - 1
+
     def sentence_at(self, offset: int) -> Span:
         return Span(*self.sentences[self._sentence_numbers(offset)].tolist())
 
@@ -106,8 +103,8 @@ class Build:
     def _sentence_numbers(self, contexts: Ints | int) -> Ints:
         return np.asarray(np.searchsorted(self._sentence_starts, contexts, side="right") - 1)
 
-    @cached_property
-    def _json(self) -> bytes:
+    def content(self, terms: Sequence[Term] = ()) -> dict[str, Any]:
+        """Fit for JSON, with these terms in place of its own."""
         book = self.book
         content = {
             "title": book.title,
@@ -118,7 +115,7 @@ class Build:
             "emphasis": book.emphasis,
             "sentences": self.sentences.ravel().tolist(),
             "sources": self.sources,
-            "terms": self.terms,
+            "terms": list(terms),
         }
         if self.unreviewed is not None:
             content["unreviewed"] = self.unreviewed
@@ -126,7 +123,11 @@ class Build:
             content["layout"] = book.layout.stored()
         if self.printed:
             content["printed_indexes"] = self.printed
-        return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()
+        return content
+
+    @cached_property
+    def _json(self) -> bytes:
+        return to_json(self.content(self.terms))
 
     @cached_property
     def id(self) -> str:
@@ -141,7 +142,14 @@ class Build:
     @classmethod
     def unpack(cls, packed: bytes) -> "Build":
         data = zlib.decompress(packed)
-        content = json.loads(data)
+        with without_cycle_collection():
+            content = json.loads(data)
+            build = cls.from_content(content, list(map(Term._make, content["terms"])))
+        build.packed, build.id = packed, hashlib.sha256(data).hexdigest()[:16]
+        return build
+
+    @classmethod
+    def from_content(cls, content: Mapping[str, Any], terms: Sequence[Term]) -> "Build":
         pages = [Page(*page) for page in content["pages"]]
         book = Book(
             content["title"],
@@ -152,8 +160,6 @@ class Build:
         )
         book.pages, book.layout = pages, Layout.from_stored(content.get("layout", {}))
         sentences = np.array(content["sentences"], np.int64).reshape(-1, 2)
-        terms = list(map(Term._make, content["terms"]))
         build = cls(book, sentences, content["sources"], terms, content.get("unreviewed"))
         build.printed = printed_from_stored(content.get("printed_indexes", {}))
-        build.packed, build.id = packed, hashlib.sha256(data).hexdigest()[:16]
         return build

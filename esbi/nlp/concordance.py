@@ -6,6 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from esbi.core.build import Ints
+from esbi.core.memo import Memo
 from esbi.core.words import content_stems, stem, unaccented
 from esbi.nlp.stream import PIECE, WordStream
 from esbi.nlp.wording import Wording
@@ -32,13 +33,15 @@ class _Postings:
 class Concordance:
     """Results are positions in the stream, in order."""
 
-    def __init__(self, stream: WordStream, wording: Wording) -> None:
-        self._stream, self._wording = stream, wording
+    def __init__(self, stream: WordStream, wording: Wording, memo: Memo) -> None:
+        self._stream, self._wording, self._memo = stream, wording, memo
         self._key, pieces = cache(self._make_key), self._stream.pieces
-        numbers, ids = self._stream.numbered(list(map(self._key, pieces)))
+        (keys,) = memo.kept("word-keys", lambda: [list(map(self._key, pieces))])
+        numbers, ids = self._stream.numbered(keys)
         for at in self._wording.speller.seeming_acronyms.tolist():
             ids[at] = numbers.get(self._key(pieces[self._stream.ids[at]].lower()), ids[at])
         self._words = _Postings(numbers, ids)
+        self.stems = cache(self._make_stems)
 
     def _make_key(self, piece: str) -> str:
         return unaccented(self._wording.word_key(piece))
@@ -65,14 +68,16 @@ class Concordance:
     @cached_property
     def _stems(self) -> _Postings:
         singular = self._wording.word_forms.singular
-        stems = [stem(singular(piece.lower()).rstrip("+#")) for piece in self._stream.pieces]
+        (stems,) = self._memo.kept(
+            "stems", lambda: [[stem(singular(p.lower()).rstrip("+#")) for p in self._stream.pieces]]
+        )
         return _Postings(*self._stream.numbered(stems))
 
     @cached_property
     def _sorted_stems(self) -> list[str]:
         return sorted(self._stems.numbers)
 
-    def stems(self, phrase: str) -> list[str]:
+    def _make_stems(self, phrase: str) -> list[str]:
         """The distinct stems of the phrase's content words."""
         singulars = map(self._wording.word_forms.singular, PIECE.findall(phrase.lower()))
         return list(dict.fromkeys(content_stems(" ".join(singulars))))

@@ -26,7 +26,7 @@ _LONGEST_SENTENCE = 120
 class TaggedSentences(TaggedTokens):
     @cached_property
     def opens_sentence(self) -> Bools:
-        return split_sentences(self)
+        return self.memo.kept("sentences", lambda: [split_sentences(self)])[0]
 
     @cached_property
     def sentence_ids(self) -> Ints:

@@ -110,7 +110,22 @@ def _quoted(tagged: TaggedSentences) -> Bools:
 class Speller:
     def __init__(self, tagged: TaggedSentences, stream: WordStream) -> None:
         self._stream, self._text = stream, tagged.book.text
-        self._starts = tagged.sentences[:, 0]
+        self._starts, self._memo = tagged.sentences[:, 0], tagged.memo
+        self._usual: dict[str, str]
+        self._suggested: dict[str, int]
+        self.seeming_acronyms: Ints
+        """Stream positions such as that of the last word of the heading "VISUAL AIDS"."""
+        self._usual, self._suggested, self.seeming_acronyms, sets, pairs, surnames = (
+            tagged.memo.kept("speller", lambda: self._learn(tagged, stream))
+        )
+        self._acronyms, self._seen, self._in_capitals, self._common_stems = map(set[str], sets)
+        self._left, self._right = (
+            {(word, other): piece for (word, other), piece in side} for side in pairs
+        )
+        self._as_surname = {word: set(sentences) for word, sentences in surnames.items()}
+        self.caseless = cache(self._caseless)
+
+    def _learn(self, tagged: TaggedSentences, stream: WordStream) -> list[object]:
         evidence = _evidence(tagged, stream)
         votes: defaultdict[str, dict[str, float]] = defaultdict(dict)
         in_names = self._count(evidence.shown & evidence.in_a_name)
@@ -130,8 +145,7 @@ class Speller:
         for piece in sorted(self._count(evidence.code & ~evidence.shown), key=str.islower):
             # A word that only code has, such as GETLINES, is spelled as the code does.
             self._usual.setdefault(piece.lower(), piece)
-        self._seen = set(votes)
-        self._in_capitals = {*filter(str.isupper, self._count(~evidence.shouted | evidence.code))}
+        in_capitals = {*filter(str.isupper, self._count(~evidence.shouted | evidence.code))}
         self._common_stems = {stem(word) for word, usual in self._usual.items() if word == usual}
         self._suggested = self._count(evidence.suggested)
         named = tagged.has_tag("NNP", "NNPS", "FW")[self._stream.tokens]
@@ -140,15 +154,15 @@ class Speller:
             # A common word that the book has only in names, as "Sedition" in "Sedition Act".
             if count == shown[piece] and piece.removesuffix("s").endswith(("tion", "ment", "ness")):
                 self._usual[piece.lower()] = piece.lower()
-        self._left, self._right = self._pairs(evidence)
-        self._as_surname: defaultdict[str, set[int]] = defaultdict(set)
+        pairs = [list(side.items()) for side in self._pairs(evidence)]
+        surnames = defaultdict(list)
         common = np.array([self._usual[piece.lower()].islower() for piece in stream.pieces], bool)
         for at in np.flatnonzero(evidence.surname & common[stream.ids]).tolist():
-            self._as_surname[stream.pieces[stream.ids[at]]].add(int(stream.sentences[at]))
-        self.caseless = cache(self._caseless)
-        acronyms = np.array([piece in self._acronyms for piece in self._stream.pieces], bool)
-        self.seeming_acronyms = np.flatnonzero(evidence.shouted & acronyms[self._stream.ids])
-        """Stream positions such as that of the last word of the heading "VISUAL AIDS"."""
+            surnames[stream.pieces[stream.ids[at]]].append(int(stream.sentences[at]))
+        acronyms = np.array([piece in self._acronyms for piece in stream.pieces], bool)
+        seeming = np.flatnonzero(evidence.shouted & acronyms[stream.ids])
+        sets = self._acronyms, set(votes), in_capitals, self._common_stems
+        return [self._usual, self._suggested, seeming, sets, pairs, surnames]
 
     def _count(self, flags: Bools) -> dict[str, int]:
         pieces = self._stream.pieces
@@ -216,10 +230,13 @@ class Speller:
         spellings = self._identifiers.get(core.lower())
         if not spellings or core in spellings or len(core) < 3:
             return word
-        return word.replace(core, spellings.most_common(1)[0][0])
+        return word.replace(core, max(spellings, key=spellings.__getitem__))
 
     @cached_property
-    def _identifiers(self) -> dict[str, Counter[str]]:
+    def _identifiers(self) -> dict[str, dict[str, int]]:
+        return self._memo.kept("identifiers", lambda: [self._count_identifiers()])[0]
+
+    def _count_identifiers(self) -> dict[str, Counter[str]]:
         found: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for run, count in Counter(self._text.split()).items():
             if not run.isalpha() and IDENTIFIER.search(run.lstrip("\"“‘'`([")):

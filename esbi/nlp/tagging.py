@@ -24,8 +24,8 @@ _CACHE_FORMAT = b"2"
 class TaggedBook(TaggedSentences):
     english = True
     """Whether its pipeline is for English."""
-    cached: Path | None = None
-    """The file that keeps its tags, whose name stands for its text and its pipeline."""
+    digest = ""
+    """Stands for its text and its pipeline, if its tags are cached."""
 
     @cached_property
     def stream(self) -> WordStream:
@@ -37,7 +37,7 @@ class TaggedBook(TaggedSentences):
 
     @cached_property
     def concordance(self) -> Concordance:
-        return Concordance(self.stream, self.wording)
+        return Concordance(self.stream, self.wording, self.memo)
 
 
 def tag_book(
@@ -53,7 +53,7 @@ def tag_book(
                 np.savez(aside, starts=tokens.starts, ends=tokens.ends, tags=tokens.tags)
     tagged = TaggedBook(book, *join_compounds(book.text, tokens))
     tagged.english = json.loads((pipeline / "meta.json").read_bytes()).get("lang", "en") == "en"
-    tagged.cached = cached
+    tagged.digest = cached.stem if cached else ""
     return tagged
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from esbi.core.book import Book
 from esbi.core.build import Ints
+from esbi.core.memo import Memo
 
 Bools = NDArray[np.bool_]
 
@@ -39,6 +40,8 @@ class TaggedTokens:
     ends: Ints
     tags: NDArray[np.uint8]
     """Positions in `TAGS`, which are the Penn Treebank's."""
+    memo = Memo()
+    """Keeps what is worked out from this book."""
 
     @cached_property
     def words(self) -> list[str]:
@@ -56,11 +59,15 @@ class TaggedTokens:
 
     @cached_property
     def _types(self) -> tuple[list[str], Ints]:
+        spellings, ids = self.memo.kept("spellings", self._number_spellings)
+        return spellings, ids.astype(np.int64)
+
+    def _number_spellings(self) -> tuple[list[str], NDArray[np.int32]]:
         text = self.book.text
         numbers: dict[str, int] = {}
         spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
         ids = [numbers.setdefault(text[start:end], len(numbers)) for start, end in spans]
-        return list(numbers), np.array(ids, np.int64)
+        return list(numbers), np.array(ids, np.int32)
 
     def has_tag(self, *tags: str) -> Bools:
         wanted = np.zeros(len(TAGS), bool)

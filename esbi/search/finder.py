@@ -25,8 +25,11 @@ class TermFinder:
 
     def __init__(self, build: Build) -> None:
         self.build, self.index = build, TermSearch(build)
-        self.listing = Listing(build)
         self._offered: dict[frozenset[str], NDArray[np.bool_]] = {}
+
+    @cached_property
+    def listing(self) -> Listing:
+        return Listing(self.build)
 
     @cached_property
     def text(self) -> TextSearch:
@@ -36,8 +39,9 @@ class TermFinder:
         """For each term, whether a block with these sources shows it."""
         key = frozenset(sources)
         if key not in self._offered:
-            self._offered[key] = np.zeros(len(self.build.terms), bool)
-            self._offered[key][self.listing.terms_of(key)] = True
+            columns = self.build.columns
+            placed = columns.among(key) & (np.diff(columns.listing_bounds) > 0)
+            self._offered[key] = np.bincount(columns.terms[placed], minlength=len(columns)) > 0
         return self._offered[key]
 
     def search(self, query: Query, sources: Collection[str]) -> Ints:

@@ -1,7 +1,8 @@
 """The Whoosh index of the merged terms.
 
 Whoosh unpickles whatever index it opens, so an index never travels with a study: each machine
-makes its own from the build, and keeps it among the user's files.
+makes its own from the build, and keeps it among the user's files. A build that differs from an
+earlier one in a few terms uses that one's index, and a small second index for its new terms.
 
 Whoosh's analyzers drop words and its query parser gives signs a meaning, so neither is used.
 A search scans the words and unites the matching ones' postings, which are kept as arrays.
@@ -13,9 +14,10 @@ import shutil
 import struct
 from contextlib import suppress
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,62 +28,136 @@ from whoosh.codec import default_codec
 from whoosh.filedb.filestore import FileStorage, copy_to_ram
 
 from esbi.core.build import Build, Ints
+from esbi.core.checked_file import read_checked, write_checked
 from esbi.core.files import user_data_folder
-from esbi.search.query import Query, term_words
+from esbi.core.term_columns import joined, owners
+from esbi.search.query import Query, pieces
 from esbi.search.word_array import WordArray
 
+SHARE_CHANGED = 0.01
+"""Past this share of terms that are new or gone, a whole index is made again."""
+
 _FIELD = "words"
-_LAYOUT = 2
-"""Raise it when `term_words` changes, so that kept indexes are made again."""
+_LAYOUT = f"3-{versionstring()}"
+"""Raise it when `pieces` changes, so that kept indexes are made again."""
+_CONTENTS = "contents"
 _INDEXES_KEPT = 12
+_GONE = -1
 _UNREADABLE = (
     OSError, EOFError, index.IndexError, index.EmptyIndexError, pickle.PickleError, struct.error,
 )  # fmt: skip
 
 
-def write_index(folder: Path, build: Build) -> None:
-    """One document a term, so that a document's number is the term's id."""
+class _Part(NamedTuple):
+    reader: Any
+    words: set[str]
+    terms: list[int] | None = None
+    """The term of each document, or `_GONE`. None where a document's number is its term's."""
+
+    def postings(self, word: str) -> list[int]:
+        if word not in self.words:
+            return []
+        found = self.reader.postings(_FIELD, word).all_ids()
+        if self.terms is None:
+            return list(found)
+        return [term for term in map(self.terms.__getitem__, found) if term != _GONE]
+
+
+class TermIndex:
+    def __init__(self, build: Build) -> None:
+        home, wanted = user_data_folder() / "search", documents(build)
+        # The length of the text only says which indexes are worth a look.
+        book = len(build.book.text)
+        self._parts = _kept(home, book, wanted) or [_made(home, f"{book}-{build.id}", wanted)]
+        self.words = sorted(set().union(*(part.words for part in self._parts)))
+
+    def postings(self, word: str) -> list[int]:
+        """The terms that have the word."""
+        return [term for part in self._parts for term in part.postings(word)]
+
+
+def documents(build: Build) -> list[str]:
+    """Each term in all its forms."""
+    spelled = zip(build.columns.texts, build.columns.forms, strict=True)
+    return [" ".join([text, *forms]) if forms else text for text, forms in spelled]
+
+
+def write_index(folder: Path, texts: list[str]) -> None:
     field = fields.FieldType(formats.Existence(), analysis.IDTokenizer())
     codec = default_codec()
     # Nothing is scored, and Whoosh would look for a file of lengths at every posting.
     codec.length_stats = False
     created = index.create_in(str(folder), fields.Schema(**{_FIELD: field}))
     with created.writer(codec=codec) as writer:
-        for term in build.terms:
-            writer.add_document(**{_FIELD: term_words(term)})
+        for text in texts:
+            writer.add_document(**{_FIELD: list(dict.fromkeys(pieces(text)))})
 
 
-def _read(folder: Path) -> tuple[Any, list[str]]:
+def _reader(folder: Path) -> Any:
     # In memory, so that the files can be removed under a running window.
-    reader = copy_to_ram(FileStorage(str(folder))).open_index().reader()
-    return reader, list(reader.field_terms(_FIELD))
+    return copy_to_ram(FileStorage(str(folder))).open_index().reader()
 
 
-def _own_index(build: Build) -> tuple[Any, list[str]]:
-    """The reader and the words of the index that this machine has made, now or earlier."""
-    home = user_data_folder() / "search"
-    kept = home / f"{build.id}-{_LAYOUT}-{versionstring()}"
-    with suppress(*_UNREADABLE):
-        os.utime(kept)
-        return _read(kept)
+def _indexed(folder: Path, texts: list[str]) -> _Part:
+    write_index(folder, texts)
+    reader = _reader(folder)
+    return _Part(reader, set(reader.field_terms(_FIELD)))
+
+
+def _kept(home: Path, book: int, wanted: list[str]) -> list[_Part]:
+    """From the latest index that has nearly these documents. Empty if there is none."""
+    for folder in reversed(_oldest_first(home, f"{book}-*-{_LAYOUT}")):
+        with suppress(*_UNREADABLE):
+            contents = read_checked(folder / _CONTENTS, _LAYOUT)
+            if contents and (parts := _adapted(folder, contents[0], set(contents[1]), wanted)):
+                os.utime(folder)
+                return parts
+    return []
+
+
+def _adapted(folder: Path, held: list[str], words: set[str], wanted: list[str]) -> list[_Part]:
+    if held == wanted:
+        return [_Part(_reader(folder), words)]
+    numbers = {text: number for number, text in enumerate(wanted)}
+    terms = [numbers.pop(text, _GONE) for text in held]
+    gone = list(compress(held, map(_GONE.__eq__, terms)))
+    new = sorted(set(range(len(wanted))).difference(terms))
+    if len(gone) + len(new) > SHARE_CHANGED * len(wanted):
+        return []
+    parts = [old := _Part(_reader(folder), words, terms)]
+    words -= {word for word in set(pieces(" ".join(gone))) if not old.postings(word)}
+    if new:
+        with TemporaryDirectory(prefix=".", dir=folder.parent) as aside:
+            parts.append(_indexed(Path(aside), [wanted[n] for n in new])._replace(terms=new))
+    return parts
+
+
+def _made(home: Path, name: str, wanted: list[str]) -> _Part:
+    kept = home / f"{name}-{_LAYOUT}"
     home.mkdir(parents=True, exist_ok=True)
     shutil.rmtree(kept, ignore_errors=True)
-    with suppress(FileNotFoundError):
-        for old in sorted(home.iterdir(), key=os.path.getmtime)[:-_INDEXES_KEPT]:
-            shutil.rmtree(old, ignore_errors=True)
+    for old in _oldest_first(home, "*")[:-_INDEXES_KEPT]:
+        shutil.rmtree(old, ignore_errors=True)
     with TemporaryDirectory(prefix=".", dir=home) as aside:
-        write_index(Path(aside), build)
-        opened = _read(Path(aside))
+        part = _indexed(Path(aside), wanted)
+        write_checked(Path(aside, _CONTENTS), _LAYOUT, [wanted, part.words])
         # Another process may have made the same index meanwhile.
         with suppress(OSError):
             Path(aside).rename(kept)
-    return opened
+    return part
+
+
+def _oldest_first(home: Path, pattern: str) -> list[Path]:
+    try:
+        return sorted(home.glob(pattern), key=os.path.getmtime)
+    except FileNotFoundError:
+        return []
 
 
 class TermSearch:
     def __init__(self, build: Build) -> None:
-        self._reader, self._words = _own_index(build)
-        self._size = len(build.terms)
+        self._index = TermIndex(build)
+        self._words, self._size = self._index.words, len(build.terms)
         self._cased = WordArray(self._words)
         self._lowered = WordArray([word.lower() for word in self._words])
 
@@ -115,16 +191,11 @@ class TermSearch:
 
     def _terms_with(self, spellings: NDArray[np.bool_]) -> Ints:
         if "_all_postings" in vars(self):
-            terms, owners = self._all_postings
-            return terms[spellings[owners]]
-        postings = (self._postings(self._words[number]) for number in np.flatnonzero(spellings))
-        return np.array([term for terms in postings for term in terms], np.int64)
-
-    def _postings(self, word: str) -> list[int]:
-        return list(self._reader.postings(_FIELD, word).all_ids())
+            terms, words = self._all_postings
+            return terms[spellings[words]]
+        return joined([self._index.postings(self._words[n]) for n in np.flatnonzero(spellings)])[0]
 
     @cached_property
     def _all_postings(self) -> tuple[Ints, Ints]:
-        postings = [self._postings(word) for word in self._words]
-        terms = np.array([term for terms in postings for term in terms], np.int64)
-        return terms, np.repeat(np.arange(len(postings)), list(map(len, postings)))
+        terms, bounds = joined(list(map(self._index.postings, self._words)))
+        return terms, owners(bounds)

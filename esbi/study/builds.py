@@ -12,11 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from esbi.core.build import Build
+from esbi.core.checked_file import read_checked, write_checked
 from esbi.core.errors import StudyError
 from esbi.core.files import write_bytes, write_text
+from esbi.core.garbage import without_cycle_collection
+from esbi.core.term_columns import TermColumns
 from esbi.study.folder import Study
 
 _PREFIX = "terms-"
+_QUICK_LAYOUT = 1
+"""Raise it when `TermColumns` or `Build.content` changes, so that older copies are passed over."""
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,38 @@ class BuildFolder:
 
     @cached_property
     def build(self) -> Build:
+        if self._quick_terms and (rest := self._quick_copy("text")):
+            build_id, content = rest
+            with without_cycle_collection():
+                build = Build.from_content(content, self.columns)
+            build.packed, build.id = self._packed, build_id
+            return build
         with self._reading():
-            return Build.unpack((self.folder / "material.json.z").read_bytes())
+            return Build.unpack(self._packed)
+
+    @property
+    def sources(self) -> list[str]:
+        return self._quick_terms[0] if self._quick_terms else self.build.sources
+
+    @property
+    def columns(self) -> TermColumns:
+        """The build's terms, which load sooner without its text."""
+        return self._quick_terms[1] if self._quick_terms else self.build.columns
+
+    @cached_property
+    def _packed(self) -> bytes:
+        with self._reading():
+            return (self.folder / "material.json.z").read_bytes()
+
+    @cached_property
+    def _quick_terms(self) -> tuple[list[str], TermColumns] | None:
+        stored = self._quick_copy("terms")
+        return (stored[0], TermColumns(*stored[1:])) if stored else None
+
+    def _quick_copy(self, part: str) -> list[Any] | None:
+        """None in an older build, and if either the copy or the build itself is damaged."""
+        with without_cycle_collection():
+            return read_checked(self.folder / f"{part}.quick", _quick_key(self._packed))
 
     @cached_property
     def account(self) -> dict[str, Any]:
@@ -70,10 +105,9 @@ def publish(study: Study, build: Build, account: Mapping[str, Any], inputs: str)
     with FileLock(study.build_folder / ".lock"):
         built = BuildFolder(study.build_folder / f"{_PREFIX}{secrets.token_hex(4)}")
         try:
-            write_bytes(built.folder / "material.json.z", build.packed)
+            _store(build, built.folder)
             write_text(built.folder / "account.json", json.dumps(account, ensure_ascii=False))
             write_text(built.folder / "inputs.txt", inputs)
-            vars(built)["build"] = build
             write_text(study.build_folder / "current", built.folder.name)
         finally:
             kept = load_build(study).folder if is_built(study) else None
@@ -81,3 +115,15 @@ def publish(study: Study, build: Build, account: Mapping[str, Any], inputs: str)
                 if folder != kept:
                     shutil.rmtree(folder, ignore_errors=True)
     return built
+
+
+def _store(build: Build, folder: Path) -> None:
+    """As logs hold it, and in two parts that load several times sooner."""
+    write_bytes(folder / "material.json.z", build.packed)
+    key = _quick_key(build.packed)
+    write_checked(folder / "terms.quick", key, [build.sources, *build.columns.stored])
+    write_checked(folder / "text.quick", key, [build.id, build.content()])
+
+
+def _quick_key(packed: bytes) -> str:
+    return f"{_QUICK_LAYOUT}-{zlib.crc32(packed)}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from esbi.core.book import AuditFinding
-from esbi.core.build import Term
+from esbi.core.term_columns import TermColumns
 from esbi.core.words import counted
 
 Kind = Literal["unplaced", "locator", "correction", "doubtful"]
@@ -63,10 +63,16 @@ class Account:
     def of_kind(self, kind: Kind) -> list[Finding]:
         return [finding for finding in self.findings if finding.kind == kind]
 
-    def entries_of(self, term: Term) -> list[str]:
-        """The printed entries behind it. An older account may know a term in its other number."""
-        names = [term.text, *term.forms] if "HUM" in term.ranks else []
-        return next((self.printed_entries[n] for n in names if n in self.printed_entries), [])
+    def entries_by_term(self, columns: TermColumns) -> dict[int, list[str]]:
+        """The printed entries behind each human term, which an older account may know by a form."""
+        printed = self.printed_entries
+        return {
+            term: next(
+                (printed[n] for n in (columns.texts[term], *columns.forms[term]) if n in printed),
+                [],
+            )
+            for term in columns.terms[columns.among(["HUM"])].tolist()
+        }
 
     def to_dict(self) -> dict[str, Any]:
         # asdict would copy every string of a large account.

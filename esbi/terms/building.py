@@ -1,10 +1,13 @@
 """From a tagged book to the build that subjects meet."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from esbi.core.build import Build, Term
 from esbi.core.errors import StudyError
+from esbi.core.printed import printed_from_stored
 from esbi.core.progress import Progress, reporting, silent
 from esbi.nlp.tagging import TaggedBook
 from esbi.study.corrections import Correction
@@ -12,9 +15,9 @@ from esbi.study.term_settings import TermSettings
 from esbi.terms.account import Account, Finding
 from esbi.terms.correcting import correct
 from esbi.terms.letter_case import capitalizes_every_word
-from esbi.terms.merging import Pool
+from esbi.terms.merging import Pool, Prepared
 from esbi.terms.review import chosen_wordings
-from esbi.terms.sources.interface import Job, Phrase, load_source
+from esbi.terms.sources.interface import Job, Phrase, load_source, source_inputs
 
 
 def make_build(
@@ -29,7 +32,7 @@ def make_build(
         book.title,
         len(book.pages),
         bool(book.printed_pages),
-        len(book.text.split()),
+        tagged.memo.kept("words", lambda: [len(book.text.split())])[0],
         len(book.index),
     )
     account.remarks += book.remarks
@@ -40,14 +43,11 @@ def make_build(
     progress("Learning how the book spells", 0)
     pool = Pool(tagged)
     for name in sources:
-        stage = f"Finding the {name} terms"
-        progress(stage, 0)
-        phrases = list(load_source(name, settings).phrases(replace(job, name=name)))
-        pool.add(name, reporting(phrases, stage, progress), not capitalizes_every_word(phrases))
-        _place_doubts(account.findings, name, phrases, tagged)
+        _gather(replace(job, name=name), pool)
+    tagged.memo.forget_all_but(sources)
     if settings.contexts == "uniform":
         pool.place_uniformly(progress)
-    correct(pool, tagged, corrections, account)
+    correct(pool, tagged, corrections, account, job.reworded)
     terms = pool.terms(progress)
     if not terms:
         remedy = "Check that book.file is the whole book, and terms.sources."
@@ -56,6 +56,33 @@ def make_build(
     doubted = {finding.term for finding in account.of_kind("doubtful")}
     unreviewed = [number for number, term in enumerate(terms) if term.text in doubted]
     return Build(book, tagged.sentences, sources, terms, unreviewed, job.printed), account
+
+
+def _gather(job: Job, pool: Pool) -> None:
+    """Pool one source's phrases, which are found anew only if something of its own has changed."""
+    stage = f"Finding the {job.name} terms"
+    job.progress(stage, 0)
+
+    def find() -> list[object]:
+        own = replace(job, remarks=[], findings=[], printed={}, reworded={})
+        phrases = list(load_source(job.name, job.settings).phrases(own))
+        telling = not capitalizes_every_word(phrases)
+        prepared = pool.prepared(reporting(phrases, stage, job.progress), telling, job.memo)
+        _place_doubts(own.findings, job.name, phrases, job.tagged)
+        return [own.reworded, own.remarks, list(map(vars, own.findings)), own.printed, *prepared]
+
+    def is_worded_alike(kept: Sequence[Any]) -> bool:
+        return all(job.rewordings.get(entry, "") == text for entry, text in kept[0].items())
+
+    inputs = source_inputs(job)
+    reworded, remarks, findings, printed, *prepared = job.memo.kept(
+        "phrases", find, inputs, is_worded_alike
+    )
+    job.reworded.update(reworded)
+    job.remarks.extend(remarks)
+    job.findings.extend(Finding(**finding) for finding in findings)
+    job.printed.update(printed_from_stored(printed))
+    pool.add(job.name, Prepared(*prepared))
 
 
 def _place_doubts(
@@ -76,13 +103,16 @@ def _complete(account: Account, pool: Pool, terms: list[Term]) -> None:
         for source in term.ranks:
             account.sources[source] += 1
     account.remarks += [f"{name} gave no terms." for name, n in account.sources.items() if not n]
+    reported = {"HUM", *(finding.source for finding in account.findings)}
     shown: dict[tuple[str, str], str] = {}
     for pooled in pool.gathered.values():
         for source, contexts in pooled.contexts.items():
+            if contexts and source not in reported:
+                continue
+            entries = list(dict.fromkeys(entry for name, entry in pooled.entries if name == source))
             if contexts and not pooled.entries:
                 continue
             text = pooled.listed_as or pool.text(pooled)
-            entries = list(dict.fromkeys(entry for name, entry in pooled.entries if name == source))
             shown.update(((source, entry), text) for entry in entries)
             if source == "HUM":
                 account.printed_entries.setdefault(text, []).extend(entries)

@@ -1,6 +1,6 @@
 """Applies the experimenter's corrections to the pooled terms."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from esbi.nlp.tagging import TaggedBook
 from esbi.study.corrections import Correction, entry_key
@@ -10,18 +10,21 @@ from esbi.terms.placing import Placer
 
 
 def correct(
-    pool: Pool, tagged: TaggedBook, corrections: list[Correction], account: Account
+    pool: Pool,
+    tagged: TaggedBook,
+    corrections: list[Correction],
+    account: Account,
+    entries: Container[str],
 ) -> None:
-    """Apply all but the rewordings, which come before merging; report what fits nothing."""
-    entries = (entry for pooled in pool.gathered.values() for _, entry in pooled.entries)
-    reworded = (
-        set(map(entry_key, entries)) if any(c.action == "reword" for c in corrections) else ()
-    )
+    """Apply all but the rewordings, which come before merging; report what fits nothing.
+
+    `entries` has the `entry_key` of each entry that could be reworded.
+    """
     placer = Placer(tagged) if any(c.action == "place" for c in corrections) else None
     for action, target, value in sorted(corrections, key=lambda c: c.action == "exclude"):
         faults: Iterable[str] = ()
         if action == "reword":
-            faults = [] if entry_key(target) in reworded else ["the index has no such entry"]
+            faults = [] if entry_key(target) in entries else ["the index has no such entry"]
         elif (pooled := pool.gathered.get(pool.key(target))) is None:
             faults = ["there is no such term"]
         elif action == "head":

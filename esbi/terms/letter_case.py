@@ -33,24 +33,22 @@ class LetterCase:
         self._in_dictionary = cache(self._look_up)
         self._keeps_title = cache(self._keeps)
 
-    def kept_words(self, phrase: Phrase, text: str, telling: bool) -> list[str]:
+    def kept_words(self, text: str, entry: str, telling: bool) -> list[str]:
         """Those that stay as the source prints them, whatever the book's usual spelling.
 
         `telling` says that the source's capitals are its own choice, as an indexer's are.
         """
         titles = [title for title in _TITLE.findall(text) if self._keeps_title(title, False)]
-        if not phrase.entry:
+        if not entry:
             return WORD.findall(" ".join(titles))
-        titles += [
-            t for t in _TITLE.findall(phrase.entry) if telling and self._keeps_title(t, True)
-        ]
+        titles += [t for t in _TITLE.findall(entry) if telling and self._keeps_title(t, True)]
         kept = [word for word in WORD.findall(" ".join(titles)) if word[0].isupper()]
         unknown = (w for w in _CAPITALIZED.findall(text) if not self._speller.has_seen(w))
         kept += [word for word in unknown if self._in_dictionary(word) == "name"]
         if telling and not text.istitle() and text[1:] != text[1:].lower():
             # Whoever printed the other capitals meant these words to have none.
             kept += [word for word in text.split() if word.islower() and self._is_common(word)]
-        capitals = _IN_CAPITALS.findall(text) if not phrase.entry.isupper() else ()
+        capitals = _IN_CAPITALS.findall(text) if not entry.isupper() else ()
         return kept + [word for word in capitals if telling and self._speller.may_be_code(word)]
 
     def _keeps(self, title: str, on_trust: bool) -> bool:

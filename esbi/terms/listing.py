@@ -1,68 +1,75 @@
 """A build's terms for the experimenter, who may see their sources."""
 
-from collections import Counter
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from esbi.core.build import Build
+from esbi.core.build import Build, distinct_pairs
 from esbi.core.errors import StudyError
+from esbi.core.garbage import without_cycle_collection
+from esbi.core.term_columns import parted
 from esbi.study.builds import BuildFolder
 from esbi.terms.account import Account
 
 
-def ranked(build: Build, source: str = "") -> list[int]:
+def ranked(build: Build | BuildFolder, source: str = "") -> list[int]:
     """Term ids, best first.
 
     With no source named, the terms of the most sources lead, and among those the ones nearest
     the top of any source's ranking.
     """
-    terms = build.terms
+    sources, columns = build.sources, build.columns
     if not source:
-        sizes = Counter(name for term in terms for name in term.ranks)
-        merits = [
-            (-len(term.ranks), min(rank / sizes[name] for name, rank in term.ranks.items()))
-            for term in terms
-        ]
-        return sorted(range(len(terms)), key=merits.__getitem__)
-    names = {name.casefold(): name for name in build.sources}
-    name = source if source in build.sources else names.get(source.casefold())
+        shares = columns.ranks / np.bincount(columns.sources)[columns.sources]
+        best = np.minimum.reduceat(shares, columns.term_bounds[:-1])
+        return np.lexsort((best, -np.diff(columns.term_bounds))).tolist()
+    names = {name.casefold(): name for name in sources}
+    name = source if source in sources else names.get(source.casefold())
     if name is None:
-        remedy = f"Choose from {', '.join(build.sources)}, or add it to the study and build."
+        remedy = f"Choose from {', '.join(sources)}, or add it to the study and build."
         raise StudyError(f"“{source}” is not a source of this build.", remedy)
-    numbers = (number for number, term in enumerate(terms) if name in term.ranks)
-    return sorted(numbers, key=lambda number: terms[number].ranks[name])
+    own = columns.among([name])
+    return columns.terms[own][np.argsort(columns.ranks[own], kind="stable")].tolist()
 
 
-def term_rows(built: BuildFolder, numbers: Iterable[int]) -> list[dict[str, object]]:
+@without_cycle_collection()
+def term_table(built: BuildFolder, numbers: Sequence[int]) -> dict[str, list[Any]]:
+    """A list for each column, with an item for each of these terms."""
     build = built.build
+    columns = build.columns
     # A station's copy has no account, and an older build knows its doubts only from the account.
     account = Account.from_dict(built.account) if built.account else None
     doubted = {finding.term for finding in account.of_kind("doubtful")} if account else set()
-    doubted.update(build.terms[number].text for number in build.unreviewed or ())
+    doubted.update(columns.texts[number] for number in build.unreviewed or ())
+    entries = account.entries_by_term(columns) if account else {}
     pages, counts = _pages_and_counts(build)
-    return [
-        {
-            "term": (term := build.terms[number]).text,
-            "head": term.head,
-            "sources": term.sources,
-            "contexts": counts[number],
-            "pages": pages[number],
-            "entries": account.entries_of(term) if account else [],
-            "review": term.text in doubted,
-        }
-        for number in numbers
-    ]
+    whole: dict[str, list[Any]] = {
+        "term": columns.texts,
+        "head": columns.heads,
+        "sources": columns.sources_by_term(),
+        "contexts": counts,
+        "pages": pages,
+    }
+    table = {name: [column[number] for number in numbers] for name, column in whole.items()}
+    table["entries"] = [entries.get(number, []) for number in numbers]
+    table["review"] = [text in doubted for text in table["term"]]
+    return table
+
+
+@without_cycle_collection()
+def term_rows(built: BuildFolder, numbers: Sequence[int]) -> list[dict[str, object]]:
+    table = term_table(built, numbers)
+    return [dict(zip(table, row, strict=False)) for row in zip(*table.values(), strict=True)]
 
 
 def _pages_and_counts(build: Build) -> tuple[list[list[str]], list[int]]:
     """For every term at once, its pages and its number of contexts."""
     terms, offsets = build.all_contexts()
-    book, width = build.book, len(build.book.pages)
-    numbers = np.searchsorted([page.start for page in book.pages], offsets, "right") - 1
-    owners, numbers = np.divmod(np.unique(terms * width + numbers), width)
-    labels = [book.pages[number].label for number in numbers.tolist()]
-    bounds = np.searchsorted(owners, np.arange(len(build.terms) + 1)).tolist()
-    pages = [list(dict.fromkeys(labels[start:end])) for start, end in pairwise(bounds)]
+    owners, numbers = distinct_pairs(terms, build.page_numbers(offsets))
+    labels = [page.label for page in build.book.pages]
+    bounds = np.searchsorted(owners, np.arange(len(build.terms) + 1))
+    pages = parted(np.array(labels, object)[numbers].tolist(), bounds)
+    if len(set(labels)) < len(labels):
+        pages = [own if len(own) < 2 else list(dict.fromkeys(own)) for own in pages]
     return pages, build.context_counts(terms, offsets).tolist()

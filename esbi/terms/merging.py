@@ -1,14 +1,17 @@
 """Joins the sources' phrases into one list, in which nothing shows where a term came from."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from esbi.core.build import Term, listing_order
-from esbi.core.progress import Progress, reporting
+from esbi.core.build import Ints, Term, distinct_pairs, listing_order
+from esbi.core.memo import Memo
+from esbi.core.progress import Progress
+from esbi.core.term_columns import joined, owners, parted
 from esbi.core.words import WORD
 from esbi.nlp.tagging import TaggedBook
 from esbi.terms.letter_case import LetterCase
@@ -20,16 +23,26 @@ from esbi.terms.tidying import tidy
 class PooledTerm:
     """A term while its phrases are being gathered."""
 
-    wordings: list[str] = field(default_factory=list)
-    forms: list[str] = field(default_factory=list)
-    names: list[str] = field(default_factory=list)
-    head: str = ""
-    ranks: dict[str, int] = field(default_factory=dict)
-    contexts: dict[str, list[int]] = field(default_factory=dict)
-    entries: list[tuple[str, str]] = field(default_factory=list)
+    wordings: list[str]
+    forms: list[str]
+    names: list[str]
+    head: str
+    ranks: dict[str, int]
+    contexts: dict[str, list[int]]
+    entries: list[tuple[str, str]]
     """The source and the wording of each index entry or list line behind it."""
     listed_as: str = ""
     """Its text in the finished list."""
+
+
+class Prepared(NamedTuple):
+    """A source's phrases, ready to be pooled. This much depends on no other source."""
+
+    phrases: list[tuple[str, str, Sequence[str], Sequence[str], str, str]]
+    """The key, text, forms, names, head and entry of each."""
+    offsets: Ints
+    bounds: Ints
+    """Of each one's contexts in `offsets`."""
 
 
 class Pool:
@@ -44,38 +57,63 @@ class Pool:
         text = tidy(text)
         return text if text in self.gathered or not text else self._wording.analyse(text).key
 
-    def add(self, source: str, phrases: Iterable[Phrase], telling: bool = True) -> None:
+    def prepared(self, phrases: Iterable[Phrase], telling: bool, memo: Memo) -> Prepared:
         """`telling` is false for a source that gives every word a capital."""
-        rank = 0
+        rows, contexts, with_capitals = [], [], []
         for phrase in phrases:
             text = tidy(phrase.text)
             if not WORD.search(text):
                 continue
-            key, names = self._wording.analyse(text).key, phrase.names
+            key, names, found = self._wording.analyse(text).key, phrase.names, phrase.contexts
             if not text.islower():
-                surnames = self._wording.speller.surnames(text, phrase.contexts or ())
-                names = [*names, *surnames, *self._case.kept_words(phrase, text, telling)]
+                surnames = self._wording.speller.surnames(text, found or ())
+                names = [*names, *surnames]
+                with_capitals.append((text, phrase.entry, names))
                 # "Wells" the man is no plural of "well".
                 key = text if text in surnames else key
-            pooled = self.gathered.get(key) or self.gathered.setdefault(key, PooledTerm())
-            if source not in pooled.ranks:
-                pooled.ranks[source], pooled.contexts[source] = rank, []
+            rows.append((key, text, phrase.forms, names, phrase.head, phrase.entry))
+            if found is None:
+                found = self._tagged.concordance.contexts([text, *phrase.forms])
+            contexts.append(found)
+        kept = memo.each(
+            "capitals",
+            [f"{telling}\n{text}\n{entry}" for text, entry, _ in with_capitals],
+            lambda at: self._case.kept_words(*with_capitals[at][:2], telling),
+        )
+        for (_, _, names), words in zip(with_capitals, kept, strict=True):
+            names += words
+        return Prepared(rows, *joined(contexts))
+
+    def add(self, source: str, prepared: Prepared) -> None:
+        rank, gathered = 0, self.gathered
+        contexts = parted(prepared.offsets.tolist(), prepared.bounds)
+        for row, found in zip(prepared.phrases, contexts, strict=True):
+            key, text, forms, names, head, entry = row
+            if (pooled := gathered.get(key)) is None:
+                pooled = gathered[key] = PooledTerm([], [], [], "", {}, {}, [])
+            if source in pooled.ranks:
+                pooled.contexts[source] += found
+            else:
+                pooled.ranks[source], pooled.contexts[source] = rank, found
                 rank += 1
             pooled.wordings.append(text)
-            pooled.forms += phrase.forms
+            pooled.forms += forms
             pooled.names += names
-            pooled.head = pooled.head or phrase.head
-            if phrase.entry:
-                pooled.entries.append((source, phrase.entry))
-            if phrase.contexts is None:
-                pooled.contexts[source] += self._tagged.concordance.contexts([text, *phrase.forms])
-            else:
-                pooled.contexts[source].extend(phrase.contexts)
+            pooled.head = pooled.head or head
+            if entry:
+                pooled.entries.append((source, entry))
 
     def place_uniformly(self, progress: Progress) -> None:
         """Give every source the contexts of the common rule, whatever it pointed to itself."""
-        for pooled in reporting(self.gathered.values(), "Finding the contexts", progress):
-            contexts = self._tagged.concordance.contexts(self._spellings(pooled))
+        gathered = list(self.gathered.values())
+        found = self._tagged.memo.each(
+            "uniform-contexts",
+            list(map(_as_worded, gathered)),
+            lambda at: self._tagged.concordance.contexts(self._spellings(gathered[at])),
+            "Finding the contexts",
+            progress,
+        )
+        for pooled, contexts in zip(gathered, found, strict=True):
             pooled.contexts = {source: list(contexts) for source in pooled.ranks}
 
     def text(self, pooled: PooledTerm) -> str:
@@ -102,23 +140,36 @@ class Pool:
         groups: defaultdict[str, list[tuple[PooledTerm, list[str], str]]] = defaultdict(list)
         gathered = [pooled for pooled in self.gathered.values() if any(pooled.contexts.values())]
         self._keep_one_place_a_sentence(gathered)
-        for pooled in reporting(gathered, "Merging the terms", progress):
-            spellings = self._spellings(pooled)
-            head = self._head(pooled, spellings[0])
+        listed = self._tagged.memo.each(
+            "heads",
+            list(map(_as_worded, gathered)),
+            lambda at: self._listed(gathered[at]),
+            "Merging the terms",
+            progress,
+        )
+        for pooled, (head, key, *spellings) in zip(gathered, listed, strict=True):
             own_row = head in pooled.names and self._is_surname(pooled, head)
-            groups[head if own_row else self._head_key(head)].append((pooled, spellings, head))
+            groups[head if own_row else key].append((pooled, spellings, head))
         terms = []
         for members in groups.values():
             head = self._head_row([(spellings[0], head) for _, spellings, head in members])
             for pooled, (text, *others), own_head in members:
                 if text == own_head != head:
                     text, others = head, [form for form in (text, *others) if form != head]
-                contexts = {source: found for source, found in pooled.contexts.items() if found}
-                ranks = {source: pooled.ranks[source] for source in contexts}
+                ranks, contexts = pooled.ranks, pooled.contexts
+                if not all(contexts.values()):
+                    contexts = {source: found for source, found in contexts.items() if found}
+                    ranks = {source: ranks[source] for source in contexts}
                 forms = sorted({*others, *pooled.forms} - {text}) if pooled.forms else others
                 pooled.listed_as = text
                 terms.append(Term(text, head, forms, ranks, contexts))
         return sorted(terms, key=listing_order)
+
+    def _listed(self, pooled: PooledTerm) -> list[str]:
+        """Its head, the head's key, and its spellings."""
+        spellings = self._spellings(pooled)
+        head = self._head(pooled, spellings[0])
+        return [head, self._head_key(head), *spellings]
 
     def _head(self, pooled: PooledTerm, text: str) -> str:
         words = text.split()
@@ -140,7 +191,7 @@ class Pool:
 
     def _head_row(self, members: list[tuple[str, str]]) -> str:
         """A singular if any term has one, spelled as the bare noun or else as most terms do."""
-        if len(members) == 1:
+        if len({head for _, head in members}) == 1:
             return members[0][1]
         bare = {text for text, head in members if text == head}
         votes = Counter(head for _, head in members)
@@ -150,14 +201,17 @@ class Pool:
 
     def _keep_one_place_a_sentence(self, gathered: list[PooledTerm]) -> None:
         lists = [contexts for pooled in gathered for contexts in pooled.contexts.values()]
-        offsets = np.fromiter(chain.from_iterable(lists), np.int64)
-        owners = np.repeat(np.arange(len(lists)), [len(contexts) for contexts in lists])
-        offsets = offsets[np.lexsort((offsets, owners))]
-        starts, ends = self._tagged.sentences.T
+        offsets, bounds = joined(lists)
+        lists_of, offsets = distinct_pairs(owners(bounds), offsets.clip(0))
+        starts, ends = np.ascontiguousarray(self._tagged.sentences.T)
         sentences = (np.searchsorted(starts, offsets, "right") - 1).clip(0)
         offsets = offsets.clip(starts[sentences], ends[sentences] - 1)
-        firsts = (np.diff(sentences, prepend=-1) != 0) | (np.diff(owners, prepend=-1) != 0)
-        kept = offsets[firsts].tolist()
-        bounds = np.searchsorted(owners[firsts], np.arange(len(lists) + 1)).tolist()
-        for contexts, first, end in zip(lists, bounds, bounds[1:], strict=False):
-            contexts[:] = kept[first:end]
+        firsts = (np.diff(sentences, prepend=-1) != 0) | (np.diff(lists_of, prepend=-1) != 0)
+        bounds = np.searchsorted(lists_of[firsts], np.arange(len(lists) + 1))
+        for contexts, kept in zip(lists, parted(offsets[firsts].tolist(), bounds), strict=True):
+            contexts[:] = kept
+
+
+def _as_worded(pooled: PooledTerm) -> str:
+    """All that its spellings and its head depend on."""
+    return "\n".join([*dict.fromkeys(pooled.wordings), "", pooled.head, *pooled.names])

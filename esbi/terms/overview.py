@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from esbi.core.build import Ints
+from esbi.core.garbage import without_cycle_collection
 from esbi.core.protocol import Question
 from esbi.core.words import FUNCTION_WORDS, fold
 from esbi.search.finder import TermFinder
@@ -43,6 +44,7 @@ class Reach(NamedTuple):
 class BuildOverview:
     """Slow to make, and then quick to ask."""
 
+    @without_cycle_collection()
     def __init__(self, built: BuildFolder) -> None:
         self.folder = built.folder
         self._finder = TermFinder(built.build)
@@ -50,18 +52,19 @@ class BuildOverview:
         self.account = Account.from_dict(built.account) if built.account else None
         """None in a station's copy."""
         self.queue = review_queue(build, self.account) if self.account else []
-        self._folded = [fold(" ".join([t.text, t.head, *t.forms])) for t in build.terms]
+        columns = build.columns
+        self.entries = self.account.entries_by_term(columns) if self.account else {}
+        """The printed entries behind each human term."""
         groups = defaultdict(list)
-        for number, term in enumerate(build.terms):
-            groups[tuple(name for name in build.sources if name in term.ranks)].append(number)
+        for number, names in enumerate(map(tuple, columns.sources_by_term())):
+            groups[names].append(number)
         self.overlaps: dict[tuple[str, ...], list[int]] = dict(
             sorted(groups.items(), key=lambda group: (len(group[0]), -len(group[1])))
         )
         """The terms that have exactly these sources."""
         contexts = {source: build.all_contexts(source) for source in build.sources}
-        starts = [page.start for page in build.book.pages]
         self._pages = {
-            source: (terms, np.searchsorted(starts, offsets, "right") - 1)
+            source: (terms, build.page_numbers(offsets))
             for source, (terms, offsets) in contexts.items()
         }
         self.context_counts = build.context_counts(
@@ -69,8 +72,12 @@ class BuildOverview:
         )
         self._found: dict[str, Ints] = {}
         self._searching = Lock()
-        for source in build.sources:
-            self._finder.offered([source])
+
+    @cached_property
+    def _folded(self) -> list[str]:
+        columns = self.build.columns
+        spelled = zip(columns.texts, columns.heads, columns.forms, strict=True)
+        return [fold(" ".join([text, head, *forms])) for text, head, forms in spelled]
 
     def reworded(self, chosen: Mapping[str, str]) -> dict[int, str]:
         """The terms whose entry has been given another wording since the build."""
@@ -84,12 +91,7 @@ class BuildOverview:
 
     @cached_property
     def _term_of_entry(self) -> dict[str, int]:
-        account, terms = self.account, enumerate(self.build.terms)
-        return (
-            {entry_key(e): n for n, term in terms for e in account.entries_of(term)}
-            if account
-            else {}
-        )
+        return {entry_key(e): number for number, entries in self.entries.items() for e in entries}
 
     def matching(
         self, text: str, groups: Collection[tuple[str, ...]], reworded: Mapping[int, str] = {}

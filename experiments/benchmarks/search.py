@@ -17,7 +17,7 @@ from whoosh.query import Wildcard
 
 from esbi.core.build import Build
 from esbi.search.query import Query, term_words
-from esbi.search.term_search import TermSearch, write_index
+from esbi.search.term_search import TermSearch, documents, write_index
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 
@@ -42,7 +42,7 @@ def main(folder: str) -> None:
     db.execute("CREATE VIRTUAL TABLE terms USING fts5(text, tokenize='trigram case_sensitive 1')")
     db.executemany("INSERT INTO terms(rowid, text) VALUES (?, ?)", enumerate(texts))
     scratch = TemporaryDirectory()
-    write_index(Path(scratch.name), built.build)
+    write_index(Path(scratch.name), documents(built.build))
     searcher = whoosh.index.open_dir(scratch.name).searcher()
     rivals: dict[str, Callable[[str], Iterable[int]]] = {
         "ESBI": lambda part: ours.search(Query(part, substring=True, case_sensitive=True)),

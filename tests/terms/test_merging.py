@@ -52,7 +52,7 @@ def tagged(tag):
 )
 def test_how_a_source_writes_a_term_never_shows(tagged, shown, case, dress):
     pool = Pool(tagged)
-    pool.add("ANY", [Phrase(dress.format(case(shown)))])
+    pool.add("ANY", pool.prepared([Phrase(dress.format(case(shown)))], True, tagged.memo))
     [term] = pool.terms(silent)
     assert term.text == shown and term.head in shown.split() and not term.forms
 

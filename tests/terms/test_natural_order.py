@@ -54,7 +54,8 @@ def natural(make):
 @pytest.mark.parametrize("entry", NATURAL)
 def test_natural_order_and_head(natural, entry):
     printed = entry.replace("|", ": ")
-    [term] = [term for term in natural.build.terms if printed in natural.account.entries_of(term)]
+    entries = natural.account.entries_by_term(natural.build.columns)
+    [term] = [natural.build.terms[number] for number, its in entries.items() if printed in its]
     assert (term.text, term.head) == NATURAL[entry]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from esbi.cli.console import AsJson, StudyFolder, print_json, say, showing_progress
+from esbi.cli.console import AsJson, StudyFolder, say, showing_progress
 
 app = typer.Typer()
 
@@ -39,6 +39,8 @@ def terms(
     as_json: AsJson = False,
 ) -> None:
     """List the study's terms, best first."""
+    from pydantic_core import to_json
+
     from esbi.books.fingerprint import is_current
     from esbi.study.builds import load_build
     from esbi.study.folder import Study
@@ -46,14 +48,14 @@ def terms(
 
     study = Study.open(folder)
     built = load_build(study)
-    build = built.build
-    numbers = ranked(build, source)
+    numbers = ranked(built, source)
     if not is_current(study):
         say("The study has changed since it was built; `esbi build` brings its terms up to date.")
     if as_json:
-        print_json(term_rows(built, numbers))
+        print(to_json(term_rows(built, numbers)).decode())
     else:
-        print("".join(f"{build.terms[number].text}\n" for number in numbers), end="")
+        texts = built.columns.texts
+        print("\n".join([*map(texts.__getitem__, numbers), ""]), end="")
 
 
 @app.command()

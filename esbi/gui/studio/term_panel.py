@@ -57,7 +57,7 @@ class TermPanel(QFrame):
                 widget.clear()
             return
         self._term = term = overview.build.terms[number]
-        self._entries = overview.account.entries_of(term) if overview.account else []
+        self._entries = overview.entries.get(number, [])
         self._reword.setEnabled(bool(self._entries))
         self._name.setText(wording)
         facts = {

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from esbi.core.memo import Memo, files_digest
 from esbi.core.printed import PrintedIndexes
 from esbi.core.progress import Progress, silent
 from esbi.core.sources import BUILT_IN_SOURCES
@@ -48,6 +49,12 @@ class Job:
     """The experimenter's phrase for an entry, by its `entry_key`."""
     printed: PrintedIndexes = field(default_factory=dict)
     """A source that has an arrangement of its own, as an index has, puts it here."""
+    reworded: dict[str, str] = field(default_factory=dict)
+    """Each entry that was looked up in `rewordings`, with what was found or else ""."""
+
+    @property
+    def memo(self) -> Memo:
+        return self.tagged.memo.within(self.name)
 
 
 class Source(Protocol):
@@ -60,3 +67,19 @@ class Source(Protocol):
 def load_source(name: str, settings: TermSettings) -> Source:
     module = "lists" if name in settings.lists else BUILT_IN_SOURCES[name].module
     return importlib.import_module(f"{__package__}.{module}")
+
+
+def source_inputs(job: Job) -> object:
+    """All that a source may read, besides the book and the rewordings: settings, and its files."""
+    settings = job.settings
+    files = [settings.voc.vocabulary, settings.voc.model] if job.name == "VOC" else []
+    files += [settings.lists.get(job.name, "")]
+    paths = [job.folder / name.replace("\\", "/") for name in files if name]
+    # The files of UMLS are read together, whichever is named.
+    paths += [
+        p
+        for path in paths
+        if path.suffix.lower() == ".rrf"
+        for p in sorted(path.parent.glob("*.[Rr][Rr][Ff]"))
+    ]
+    return settings.model_dump(exclude={"sources", "contexts", "lists"}), files, files_digest(paths)

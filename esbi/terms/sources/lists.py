@@ -42,7 +42,7 @@ def phrases(job: Job) -> list[Phrase]:
             inverted.append(len(found))
         found.append(Phrase(text, head=head, entry=text))
     names = [found[at].entry for at in inverted]
-    for at, (natural, _) in zip(
+    for at, (natural, *_) in zip(
         inverted, worded(job, names, [*map(IndexEntry, names)]), strict=True
     ):
         head = found[at].head or natural.head

@@ -47,7 +47,7 @@ def phrases(job: Job) -> list[Phrase]:
     wordings = worded(job, labels, [_as_an_entry(job, label) for label in labels])
     placer, found = Placer(job.tagged), []
     placing = reporting(labelled, "Placing the vocabulary", job.progress, 200)
-    for concept, (natural, _) in zip(placing, wordings, strict=True):
+    for concept, (natural, *_) in zip(placing, wordings, strict=True):
         if coded is None:
             contexts = [place for its in mentions[concept.id].values() for place in its]
         else:

@@ -1,10 +1,12 @@
 """From an index entry's locators to its contexts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple
 
 import numpy as np
 
 from esbi.core.book import IndexEntry, Locator, Span
+from esbi.core.memo import Memo
 from esbi.nlp.tagging import TaggedBook
 from esbi.terms.placing import Placer, Query
 from esbi.terms.sources.human.page_map import PageMap, estimate_pages
@@ -45,23 +47,31 @@ class Locating:
                 return before
         return label
 
-    def calibrate(self, entries: Sequence[IndexEntry], queries: Sequence[Query]) -> Iterator[str]:
+    def calibrate(
+        self, entries: Sequence[IndexEntry], query: Callable[[int], Query], memo: Memo
+    ) -> Iterator[str]:
         """See whether the index's pages are the text's, and else estimate them. Yields remarks."""
         numbered = [
-            (locator, query)
-            for entry, query in zip(entries, queries, strict=True)
+            (locator, number)
+            for number, entry in enumerate(entries)
             for locator in entry.locators
             if locator.first.isdecimal() and locator.anchor not in self._book.anchors
         ]
-        if not numbered or (self._has_pages and self._pages_fit(numbered)):
+        if not numbered or (self._has_pages and self._pages_fit(numbered, query)):
             return
-        self._map = estimate_pages(
-            (int(locator.first), offset)
-            for entry, query in zip(entries, queries, strict=True)
-            for offset in self._clues(query)
-            for locator in entry.locators
-            if locator.first.isdecimal()
-        )
+
+        def estimate() -> tuple[object, ...]:
+            found = estimate_pages(
+                (int(locator.first), offset)
+                for number, entry in enumerate(entries)
+                for offset in self._clues(query(number))
+                for locator in entry.locators
+                if locator.first.isdecimal()
+            )
+            return astuple(found) if found else (None,)
+
+        estimated = memo.kept("pages", estimate)
+        self._map = None if estimated[0] is None else PageMap(*estimated)
         if self._has_pages and not self._map:
             yield "Few index entries have their words on the pages that they cite."
             return
@@ -70,9 +80,11 @@ class Locating:
         self._has_pages = False
         yield f"The index's pages {cause}: entries were placed by their words{order}."
 
-    def _pages_fit(self, numbered: list[tuple[Locator, Query]]) -> bool:
+    def _pages_fit(
+        self, numbered: list[tuple[Locator, int]], query: Callable[[int], Query]
+    ) -> bool:
         sample = numbered[:: len(numbered) // 100 + 1]
-        found = [self._placer.best_in(query, self.cited(locator)) for locator, query in sample]
+        found = [self._placer.best_in(query(n), self.cited(locator)) for locator, n in sample]
         fitting = sum(best is not None and best[1] >= _CLUE for best in found)
         return len(sample) < 20 or fitting >= 0.25 * len(sample)
 

@@ -1,10 +1,10 @@
 """HUM: a phrase for each entry of the book's index."""
 
 from collections import Counter
+from functools import cache
 from itertools import chain
 
 from esbi.core.book import IndexEntry
-from esbi.core.progress import reporting
 from esbi.core.words import WORD
 from esbi.terms.account import Finding, Kind
 from esbi.terms.placing import Placer, Query
@@ -27,28 +27,47 @@ def phrases(job: Job) -> list[Phrase]:
     locating = Locating(tagged, placer)
     cited_pages = list(map(locating.all_cited, entries))
     wordings = worded(job, list(map(printed, entries)), entries, cited_pages)
-    naturals = [natural for natural, _ in wordings]
-    queries = [placer.query([natural.text, *natural.forms], aside) for natural, aside in wordings]
-    job.remarks.extend(locating.calibrate(entries, queries))
+    naturals = [each.natural for each in wordings]
+
+    @cache
+    def query(number: int, reviewed: bool = False) -> Query:
+        natural, aside, _ = (not reviewed and wordings[number].unreviewed) or wordings[number]
+        return placer.query([natural.text, *natural.forms], aside)
+
+    def own_query(number: int) -> Query:
+        return query(number, True) if wordings[number].unreviewed else query(number)
+
+    # Without the rewordings, so that a correction moves no entry but its own.
+    job.remarks.extend(locating.calibrate(entries, query, job.memo))
 
     def report(kind: Kind, number: int, detail: str) -> None:
         entry, term = printed(entries[number]), naturals[number].text
         job.findings.append(Finding(kind, job.name, entry, term, detail))
 
-    def by_words(number: int, query: Query) -> list[int]:
+    def by_words(number: int) -> list[int]:
         subject = placer.query([entries[number].heading.split(",")[0]])
-        return locating.by_words(query, subject, max(1, len(entries[number].locators)))
+        return locating.by_words(own_query(number), subject, max(1, len(entries[number].locators)))
 
-    located: list[list[list[int]]] = []
-    for number, entry in enumerate(reporting(entries, "Placing the index", job.progress, 200)):
-        located.append([])
+    def locate(number: int) -> tuple[list[list[int]], list[str]]:
+        entry, lists, faults = entries[number], [], []
         for locator in entry.locators:
-            places, fault = locating.locate(queries[number], locator)
-            located[number].append(places)
+            places, fault = locating.locate(own_query(number), locator)
+            lists.append(places)
             if fault:
-                report("locator", number, f"{locator.text or locator.anchor}: {fault}")
-        if not any(located[number]) and not targets(entry):
-            located[number].append(by_words(number, queries[number]))
+                faults.append(f"{locator.text or locator.anchor}: {fault}")
+        if not any(lists) and not targets(entry):
+            lists.append(by_words(number))
+        return lists, faults
+
+    keys = [
+        repr([number, aside, natural.text, *natural.forms])
+        for number, (natural, aside, _) in enumerate(wordings)
+    ]
+    placed = job.memo.each("places", keys, locate, "Placing the index", job.progress)
+    located = [lists for lists, _ in placed]
+    for number, (_, faults) in enumerate(placed):
+        for fault in faults:
+            report("locator", number, fault)
     job.printed[job.name] = as_printed(entries, located, tagged)
     own = [list(chain.from_iterable(lists)) for lists in located]
 
@@ -60,7 +79,7 @@ def phrases(job: Job) -> list[Phrase]:
             if not references.named(target, number):
                 report("locator", number, f"see {target}: no such entry")
         if targets(entry) and not contexts:
-            contexts = by_words(number, queries[number])
+            contexts = by_words(number)
         if not WORD.search(natural.text):
             report("unplaced", number, "it has no letters or digits to search for")
         text, head, forms, names = natural

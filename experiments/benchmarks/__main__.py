@@ -50,6 +50,7 @@ def main(data: Path, other_book: Path) -> None:
                 250 if title == "tenfold" else 25,
             )
             section(f"The subject's window: {title}", "benchmarks.window", folder)
+            section(f"The subject's browser: {title}", "benchmarks.browser", folder)
         section("Substring search", "benchmarks.search", studies["tenfold"])
         section("Searching the text", "benchmarks.text_search", studies["tenfold"])
         section("Logged times", "benchmarks.timing", studies["the sample"])

@@ -26,7 +26,7 @@ from esbi import api
 from esbi.analysis.selection import Filters
 from esbi.cli.main import NEW_OBJECTS_PER_COLLECTION
 from esbi.gui.studio.results import page as results
-from esbi.gui.studio.tasks import Task
+from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.gui.studio.window import StudioWindow
 from esbi.gui.theme import application
 from esbi.study.folder import Study
@@ -35,6 +35,9 @@ from esbi.workflows.evaluate import evaluate_study
 from esbi.workflows.grades import Grading
 from esbi.workflows.import_runs import import_logs
 from esbi.workflows.pack import pack_study
+from esbi.workflows.power import power
+from esbi.workflows.review import export_review
+from experiments.real_browser import Server
 from experiments.real_window import virtual_display
 
 Timer = Callable[[str, Callable[[], object]], None]
@@ -57,6 +60,14 @@ def _command_line(timed: Timer, study: Study, scratch: Path, subjects: int) -> N
     run("Export", "export", "--include=simulated", "--out", scratch / "tables")
     sheet = "--include=simulated", "--grader=A", "--out", scratch / "answers.csv"
     run("Collect answers to grade", "grades export", *sheet)
+    run("Print the text", "text")
+    run("Write the review sheet", "review", "--out", scratch / "review.xlsx")
+    run("Write the plan", "plan", "--out", scratch / "plan.html")
+    run("Write the paper's folder", "paper", "--include=simulated", "--out", scratch / "paper 1")
+    run("Share the data", "share", "--include=simulated", "--out", scratch / "data 1")
+    run("Work out the power", "power", "--prefer=HUM=2")
+    run("Export as XLSX", "export", "--include=simulated", "--format=xlsx", "--out", scratch / "x")
+    timed("Start the server", lambda: Server(study.folder, "--pilot").kill())
 
 
 def _python(timed: Timer, study: Study, scratch: Path) -> None:
@@ -73,6 +84,15 @@ def _python(timed: Timer, study: Study, scratch: Path) -> None:
     timed("Report", lambda: api.report(study, scratch / "report.html", include="simulated"))
     timed("Export", lambda: api.export(study, scratch / "tables", include="simulated"))
     timed("Collect answers to grade", lambda: Grading(study, "A", Filters(["simulated"])))
+    timed("Write the review sheet", lambda: export_review(study, scratch / "review 2.xlsx"))
+    timed("Write the plan", lambda: api.plan(study, scratch / "plan.html"))
+    timed(
+        "Write the paper's folder",
+        lambda: api.paper(study, scratch / "paper 2", include="simulated"),
+    )
+    timed("Share the data", lambda: api.share(study, scratch / "data 2", include="simulated"))
+    timed("Work out the power", lambda: power(study, ["HUM=2"]))
+    timed("Export as XLSX", lambda: api.export(study, scratch / "x", "xlsx", include="simulated"))
 
 
 def _studio(timed: Timer, study: Study, scratch: Path) -> None:
@@ -86,9 +106,12 @@ def _studio(timed: Timer, study: Study, scratch: Path) -> None:
         poll.timeout.connect(lambda: any(t.busy for t in window.findChildren(Task)) or loop.quit())
         poll.start()
         loop.exec()
+        assert not any(problems := [bar.problem.text() for bar in window.findChildren(TaskBar)]), (
+            problems
+        )
 
     def press(text: str) -> Callable[[], None]:
-        (button,) = [each for each in page.findChildren(QPushButton) if each.text() == text]
+        (button,) = [each for each in window.findChildren(QPushButton) if each.text() == text]
         return lambda: settle(button.click)
 
     timed("Open the study, with its terms", lambda: settle(lambda: window.open_study(study.folder)))
@@ -103,6 +126,14 @@ def _studio(timed: Timer, study: Study, scratch: Path) -> None:
     ):
         timed("Report", press("Open the report"))
         timed("Export", press("Export…"))
+        page.format.setCurrentIndex([*results._FORMATS.values()].index("xlsx"))
+        timed("Export as XLSX", press("Export…"))
+        timed("Write the paper's folder", press("Write the folder…"))
+        with patch.object(results.ShareDialog, "answer", return_value=results.SHARE):
+            timed("Share the data", press("Share the data…"))
+        timed("Write the plan", press("Open the plan"))
+    dialog = results.PowerDialog(page, study)
+    timed("Work out the power", lambda: settle(dialog.go.click))
     timed("Collect answers to grade", press("Grade"))
     timed("Open a replay", press("Replay"))
     page.opened.close()

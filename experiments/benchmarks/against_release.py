@@ -55,7 +55,7 @@ class Side(NamedTuple):
         return self.scratch / "study"
 
     def python(self, *arguments: object) -> str:
-        own = {"PYTHONPATH": str(self.checkout), "ESBI_DATA_DIR": str(self.scratch / "data")}
+        own = {"PYTHONPATH": str(self.scratch / "code"), "ESBI_DATA_DIR": str(self.scratch / "data")}
         words = [sys.executable, "-P", *map(str, arguments)]
         with tempfile.TemporaryFile() as out:
             done = subprocess.run(
@@ -71,8 +71,8 @@ class Side(NamedTuple):
             return out.readline(10_000).decode(errors="replace")
 
     def command(self, words: str, on: str = "study") -> Cost:
-        name, _, options = words.partition(" --")
-        arguments = [*name.split(), on, *f"--{options}".split()]
+        name, dashes, options = words.partition(" --")
+        arguments = [*name.split(), on, *(dashes + options).split()]
         return _cost(lambda: self.python("-m", "esbi", *arguments))
 
     def inside(self, job: str, *arguments: object) -> Any:
@@ -172,8 +172,10 @@ def main() -> None:
         for side in sides:
             ignored = shutil.ignore_patterns("logs", "records", "build")
             shutil.copytree(options.study, side.study, ignore=ignored)
-            # Or the first import of each module would be timed with its compiling.
-            side.python("-m", "compileall", "-q", side.checkout / "esbi")
+            # Compiled, as an installed copy is.
+            for part in ("esbi", "resources"):
+                shutil.copytree(side.checkout / part, side.scratch / "code" / part)
+            side.python("-m", "compileall", "-q", "code")
         print("| Seconds | Release | Now | Ratio | Release, CPU | Now, CPU | Ratio, CPU |")
         print("|---|--:|--:|--:|--:|--:|--:|")
         _row("First build", lambda side: side.command("build"), sides, 1)

@@ -42,6 +42,14 @@ def parted(items: list[_Item], bounds: Ints) -> list[list[_Item]]:
     return [items[start:end] for start, end in pairwise(bounds.tolist())]
 
 
+def named(names: list[str], items: Ints, bounds: Ints, chosen: Ints) -> list[list[str]]:
+    """The chosen ones of the joined lists, whose items are positions in `names`."""
+    lengths = np.diff(bounds)[chosen]
+    own = np.r_[0, lengths.cumsum()]
+    picked = items[np.arange(own[-1]) + np.repeat(bounds[chosen] - own[:-1], lengths)]
+    return parted(np.array(names, object)[picked].tolist(), own)
+
+
 def owners(bounds: Ints) -> Ints:
     """For each joined item, the number of its list."""
     return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
@@ -97,7 +105,7 @@ class TermColumns(Sequence[Term]):
         return owners(self.term_bounds)
 
     def sources_by_term(self) -> list[list[str]]:
-        return parted(np.array(self.source_names, object)[self.sources].tolist(), self.term_bounds)
+        return named(self.source_names, self.sources, self.term_bounds, np.arange(len(self)))
 
     def __len__(self) -> int:
         return len(self.texts)

@@ -4,7 +4,7 @@ import json
 import secrets
 import shutil
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +21,7 @@ from esbi.study.folder import Study
 
 _PREFIX = "terms-"
 _QUICK_LAYOUT = 1
-"""Raise it when `TermColumns` or `Build.content` changes, so that older copies are passed over."""
+"""Raise it when a quick copy changes, so that older ones are passed over."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class BuildFolder:
 
     @cached_property
     def build(self) -> Build:
-        if self._quick_terms and (rest := self._quick_copy("text")):
+        if self._quick_terms and (rest := self.quick_copy("text")):
             build_id, content = rest
             with without_cycle_collection():
                 build = Build.from_content(content, self.columns)
@@ -55,10 +55,10 @@ class BuildFolder:
 
     @cached_property
     def _quick_terms(self) -> tuple[list[str], TermColumns] | None:
-        stored = self._quick_copy("terms")
+        stored = self.quick_copy("terms")
         return (stored[0], TermColumns(*stored[1:])) if stored else None
 
-    def _quick_copy(self, part: str) -> list[Any] | None:
+    def quick_copy(self, part: str) -> list[Any] | None:
         """None in an older build, and if either the copy or the build itself is damaged."""
         with without_cycle_collection():
             return read_checked(self.folder / f"{part}.quick", _quick_key(self._packed))
@@ -97,7 +97,13 @@ def load_build(study: Study) -> BuildFolder:
     return BuildFolder(study.build_folder / Path(name).name)
 
 
-def publish(study: Study, build: Build, account: Mapping[str, Any], inputs: str) -> BuildFolder:
+def publish(
+    study: Study,
+    build: Build,
+    account: Mapping[str, Any],
+    inputs: str,
+    quick_copies: Mapping[str, Sequence[object]] = {},
+) -> BuildFolder:
     """Store a build, and put it in force only once it is whole."""
     from filelock import FileLock
 
@@ -105,7 +111,7 @@ def publish(study: Study, build: Build, account: Mapping[str, Any], inputs: str)
     with FileLock(study.build_folder / ".lock"):
         built = BuildFolder(study.build_folder / f"{_PREFIX}{secrets.token_hex(4)}")
         try:
-            _store(build, built.folder)
+            _store(build, built.folder, quick_copies)
             write_text(built.folder / "account.json", json.dumps(account, ensure_ascii=False))
             write_text(built.folder / "inputs.txt", inputs)
             write_text(study.build_folder / "current", built.folder.name)
@@ -117,12 +123,13 @@ def publish(study: Study, build: Build, account: Mapping[str, Any], inputs: str)
     return built
 
 
-def _store(build: Build, folder: Path) -> None:
-    """As logs hold it, and in two parts that load several times sooner."""
+def _store(build: Build, folder: Path, quick_copies: Mapping[str, Sequence[object]]) -> None:
+    """As logs hold it, and in parts that load several times sooner."""
     write_bytes(folder / "material.json.z", build.packed)
     key = _quick_key(build.packed)
-    write_checked(folder / "terms.quick", key, [build.sources, *build.columns.stored])
-    write_checked(folder / "text.quick", key, [build.id, build.content()])
+    own = {"terms": [build.sources, *build.columns.stored], "text": [build.id, build.content()]}
+    for part, stored in {**own, **quick_copies}.items():
+        write_checked(folder / f"{part}.quick", key, stored)
 
 
 def _quick_key(packed: bytes) -> str:

@@ -1,14 +1,15 @@
 """A build's terms for the experimenter, who may see their sources."""
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from esbi.core.build import Build, distinct_pairs
+from esbi.core.build import Build, Ints, distinct_pairs
 from esbi.core.errors import StudyError
 from esbi.core.garbage import without_cycle_collection
-from esbi.core.term_columns import parted
+from esbi.core.term_columns import named
 from esbi.study.builds import BuildFolder
 from esbi.terms.account import Account
 
@@ -33,43 +34,68 @@ def ranked(build: Build | BuildFolder, source: str = "") -> list[int]:
     return columns.terms[own][np.argsort(columns.ranks[own], kind="stable")].tolist()
 
 
+def quick_copies(build: Build) -> dict[str, Sequence[object]]:
+    """What a build stores so that its terms are listed at once."""
+    return {"lines": [_lines(build)], "places": _places(build)}
+
+
+def term_lines(built: BuildFolder, source: str = "") -> str:
+    """A line for each term, best first."""
+    kept = None if source else built.quick_copy("lines")
+    return kept[0] if kept else _lines(built, source)
+
+
+def _lines(build: Build | BuildFolder, source: str = "") -> str:
+    return "\n".join([*map(build.columns.texts.__getitem__, ranked(build, source)), ""])
+
+
 @without_cycle_collection()
 def term_table(built: BuildFolder, numbers: Sequence[int]) -> dict[str, list[Any]]:
     """A list for each column, with an item for each of these terms."""
-    build = built.build
-    columns = build.columns
+    columns, chosen = built.columns, np.array(numbers, np.int64)
+    places = _Places(*built.quick_copy("places") or _places(built.build))
     # A station's copy has no account, and an older build knows its doubts only from the account.
     account = Account.from_dict(built.account) if built.account else None
     doubted = {finding.term for finding in account.of_kind("doubtful")} if account else set()
-    doubted.update(columns.texts[number] for number in build.unreviewed or ())
+    doubted.update(columns.texts[number] for number in places.unreviewed)
     entries = account.entries_by_term(columns) if account else {}
-    pages, counts = _pages_and_counts(build)
-    whole: dict[str, list[Any]] = {
-        "term": columns.texts,
-        "head": columns.heads,
-        "sources": columns.sources_by_term(),
-        "contexts": counts,
-        "pages": pages,
+    texts = list(map(columns.texts.__getitem__, numbers))
+    return {
+        "term": texts,
+        "head": list(map(columns.heads.__getitem__, numbers)),
+        "sources": named(columns.source_names, columns.sources, columns.term_bounds, chosen),
+        "contexts": places.counts[chosen].tolist(),
+        "pages": named(places.labels, places.pages, places.bounds, chosen),
+        "entries": [entries.get(number, []) for number in numbers],
+        "review": list(map(doubted.__contains__, texts)),
     }
-    table = {name: [column[number] for number in numbers] for name, column in whole.items()}
-    table["entries"] = [entries.get(number, []) for number in numbers]
-    table["review"] = [text in doubted for text in table["term"]]
-    return table
 
 
 @without_cycle_collection()
 def term_rows(built: BuildFolder, numbers: Sequence[int]) -> list[dict[str, object]]:
     table = term_table(built, numbers)
-    return [dict(zip(table, row, strict=False)) for row in zip(*table.values(), strict=True)]
+    return list(map(dict, map(zip, repeat(table), zip(*table.values(), strict=True))))
 
 
-def _pages_and_counts(build: Build) -> tuple[list[list[str]], list[int]]:
-    """For every term at once, its pages and its number of contexts."""
+class _Places(NamedTuple):
+    labels: list[str]
+    pages: Ints
+    """Positions in `labels`, term by term."""
+    bounds: Ints
+    counts: Ints
+    """Of each term's contexts."""
+    unreviewed: list[int]
+
+
+def _places(build: Build) -> _Places:
     terms, offsets = build.all_contexts()
-    owners, numbers = distinct_pairs(terms, build.page_numbers(offsets))
-    labels = [page.label for page in build.book.pages]
+    owners, pages = distinct_pairs(terms, build.page_numbers(offsets))
+    numbers: dict[str, int] = {}
+    labels = np.array([numbers.setdefault(page.label, len(numbers)) for page in build.book.pages])
+    pages = labels[pages]
+    if len(numbers) < len(labels):
+        firsts = np.sort(np.unique(owners * len(numbers) + pages, return_index=True)[1])
+        owners, pages = owners[firsts], pages[firsts]
     bounds = np.searchsorted(owners, np.arange(len(build.terms) + 1))
-    pages = parted(np.array(labels, object)[numbers].tolist(), bounds)
-    if len(set(labels)) < len(labels):
-        pages = [own if len(own) < 2 else list(dict.fromkeys(own)) for own in pages]
-    return pages, build.context_counts(terms, offsets).tolist()
+    counts = build.context_counts(terms, offsets)
+    return _Places(list(numbers), pages, bounds, counts, build.unreviewed or [])

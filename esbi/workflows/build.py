@@ -23,6 +23,7 @@ from esbi.study.builds import BuildFolder, publish
 from esbi.study.corrections import read_corrections
 from esbi.study.folder import Study
 from esbi.terms.building import make_build
+from esbi.terms.listing import quick_copies
 
 _LONGEST_WRITE_SECONDS = 600
 _LIBRARIES = "numpy", "wordfreq"
@@ -53,7 +54,7 @@ def build_study(study: Study, progress: Progress = silent) -> BuildFolder:
     progress("Indexing the terms", 0)
     TermIndex(build)
     progress("Indexing the terms", 1)
-    return publish(study, build, account.to_dict(), inputs)
+    return publish(study, build, account.to_dict(), inputs, quick_copies(build))
 
 
 def _tidy(cache_folder: Path) -> None:

@@ -55,7 +55,10 @@ class Side(NamedTuple):
         return self.scratch / "study"
 
     def python(self, *arguments: object) -> str:
-        own = {"PYTHONPATH": str(self.scratch / "code"), "ESBI_DATA_DIR": str(self.scratch / "data")}
+        own = {
+            "PYTHONPATH": str(self.scratch / "code"),
+            "ESBI_DATA_DIR": str(self.scratch / "data"),
+        }
         words = [sys.executable, "-P", *map(str, arguments)]
         with tempfile.TemporaryFile() as out:
             done = subprocess.run(
@@ -209,7 +212,7 @@ def _inside(job: str, folder: Path, *arguments: Any) -> object:
 
 
 def _in_the_studio(job: str, folder: Path) -> Cost:
-    from PySide6.QtCore import QEventLoop, QTimer
+    from PySide6.QtCore import QEventLoop, QObject, QTimer
 
     from esbi.cli.main import NEW_OBJECTS_PER_COLLECTION
     from esbi.gui.studio.tasks import Task
@@ -227,11 +230,15 @@ def _in_the_studio(job: str, folder: Path) -> Cost:
     qt, window = application(), StudioWindow()
     settle(window.show)
     cost = _cost(lambda: settle(lambda: window.open_study(folder)))
-    assert window.study_view
-    open_study = window.study_view.open_study
+    # Found by what it holds, since its name differs between releases.
+    (open_study,) = [
+        each
+        for each in window.findChildren(QObject)
+        if hasattr(each, "current") and hasattr(each, "build")
+    ]
     if job == "build studio":
         cost = _cost(lambda: settle(open_study.build))
-    assert open_study.overview and open_study.current
+    assert open_study.current
     window.close()
     qt.shutdown()
     return cost

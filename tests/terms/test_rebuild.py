@@ -14,7 +14,7 @@ from esbi.search.query import Query
 from esbi.study.builds import load_build
 from esbi.study.corrections import Correction, add_corrections, read_corrections, remove_correction
 from esbi.study.folder import Study
-from esbi.terms.listing import ranked, term_rows
+from esbi.terms.listing import ranked, term_lines, term_rows
 from esbi.workflows.build import build_study
 
 
@@ -132,6 +132,18 @@ def test_the_quick_copy_is_the_build_and_can_be_done_without(study, lost):
     assert isinstance(build.terms, list) == bool(lost)
     assert [build.terms[at] for at in range(-1, len(whole.terms))][1:] == whole.terms
     assert build.id == whole.id and build.content(build.terms) == whole.content(whole.terms)
+
+
+def test_the_terms_are_listed_alike_without_the_quick_copies(study):
+    def listed():
+        built = load_build(study)
+        return term_lines(built), term_lines(built, "TT"), term_rows(built, ranked(built))
+
+    with_copies, build = listed(), load_build(study).build
+    assert [row["pages"] for row in with_copies[2]] == list(map(build.pages, ranked(build)))
+    for file in list(load_build(study).folder.glob("*.quick")):
+        file.unlink()
+    assert listed() == with_copies
 
 
 def test_a_checked_file_with_any_bit_wrong_counts_as_absent(tmp_path):

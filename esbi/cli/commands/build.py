@@ -42,20 +42,23 @@ def terms(
     from pydantic_core import to_json
 
     from esbi.books.fingerprint import is_current
+    from esbi.core.garbage import without_cycle_collection
     from esbi.study.builds import load_build
     from esbi.study.folder import Study
-    from esbi.terms.listing import ranked, term_rows
+    from esbi.terms.listing import ranked, term_lines, term_rows
 
     study = Study.open(folder)
     built = load_build(study)
-    numbers = ranked(built, source)
+    with without_cycle_collection():
+        if as_json:
+            listed = to_json(term_rows(built, ranked(built, source))).decode() + "\n"
+        else:
+            listed = term_lines(built, source)
+        # Spares the exit a look through all that was loaded.
+        gc.freeze()
     if not is_current(study):
         say("The study has changed since it was built; `esbi build` brings its terms up to date.")
-    if as_json:
-        print(to_json(term_rows(built, numbers)).decode())
-    else:
-        texts = built.columns.texts
-        print("\n".join([*map(texts.__getitem__, numbers), ""]), end="")
+    print(listed, end="")
 
 
 @app.command()

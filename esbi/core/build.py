@@ -62,12 +62,10 @@ class Build:
         _, firsts = np.unique(self._sentence_numbers(offsets), return_index=True)
         return offsets[firsts]
 
-    def all_contexts(self, source: str = "") -> tuple[Ints, Ints]:
-        """The term and the offset of every context, or of each that one source gives."""
+    def all_contexts(self) -> tuple[Ints, Ints]:
+        """The term and the offset of every context."""
         columns = self.columns
-        listings = owners(columns.listing_bounds)
-        wanted = columns.among([source] if source else self.sources)[listings]
-        return columns.terms[listings[wanted]], columns.offsets[wanted]
+        return columns.terms[owners(columns.listing_bounds)], columns.offsets
 
     def context_counts(self, terms: Ints, offsets: Ints) -> Ints:
         """For each term, how many sentences these contexts lie in."""

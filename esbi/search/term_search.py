@@ -30,7 +30,9 @@ from whoosh.filedb.filestore import FileStorage, copy_to_ram
 from esbi.core.build import Build, Ints
 from esbi.core.checked_file import read_checked, write_checked
 from esbi.core.files import user_data_folder
+from esbi.core.plurals import number_key
 from esbi.core.term_columns import joined, owners
+from esbi.core.words import WORD
 from esbi.search.query import Query, pieces
 from esbi.search.word_array import WordArray
 
@@ -38,8 +40,8 @@ SHARE_CHANGED = 0.01
 """Past this share of terms that are new or gone, a whole index is made again."""
 
 _FIELD = "words"
-_LAYOUT = f"3-{versionstring()}"
-"""Raise it when `pieces` changes, so that kept indexes are made again."""
+_LAYOUT = f"4-{versionstring()}"
+"""Raise it when `pieces` or `number_key` changes, so that kept indexes are made again."""
 _CONTENTS = "contents"
 _INDEXES_KEPT = 12
 _GONE = -1
@@ -51,6 +53,7 @@ _UNREADABLE = (
 class _Part(NamedTuple):
     reader: Any
     words: set[str]
+    number_keys: dict[str, str]
     terms: list[int] | None = None
     """The term of each document, or `_GONE`. None where a document's number is its term's."""
 
@@ -70,6 +73,7 @@ class TermIndex:
         book = len(build.book.text)
         self._parts = _kept(home, book, wanted) or [_made(home, f"{book}-{build.id}", wanted)]
         self.words = sorted(set().union(*(part.words for part in self._parts)))
+        self.number_keys = self._parts[0].number_keys
 
     def postings(self, word: str) -> list[int]:
         """The terms that have the word."""
@@ -101,7 +105,9 @@ def _reader(folder: Path) -> Any:
 def _indexed(folder: Path, texts: list[str]) -> _Part:
     write_index(folder, texts)
     reader = _reader(folder)
-    return _Part(reader, set(reader.field_terms(_FIELD)))
+    words = set(reader.field_terms(_FIELD))
+    runs = set(WORD.findall(" ".join(words).lower()))
+    return _Part(reader, words, {run: number_key(run) for run in runs})
 
 
 def _kept(home: Path, book: int, wanted: list[str]) -> list[_Part]:
@@ -109,22 +115,23 @@ def _kept(home: Path, book: int, wanted: list[str]) -> list[_Part]:
     for folder in reversed(_oldest_first(home, f"{book}-*-{_LAYOUT}")):
         with suppress(*_UNREADABLE):
             contents = read_checked(folder / _CONTENTS, _LAYOUT)
-            if contents and (parts := _adapted(folder, contents[0], set(contents[1]), wanted)):
+            if contents and (parts := _adapted(folder, contents, wanted)):
                 os.utime(folder)
                 return parts
     return []
 
 
-def _adapted(folder: Path, held: list[str], words: set[str], wanted: list[str]) -> list[_Part]:
+def _adapted(folder: Path, contents: list[Any], wanted: list[str]) -> list[_Part]:
+    held, words, number_keys = contents[0], set(contents[1]), contents[2]
     if held == wanted:
-        return [_Part(_reader(folder), words)]
+        return [_Part(_reader(folder), words, number_keys)]
     numbers = {text: number for number, text in enumerate(wanted)}
     terms = [numbers.pop(text, _GONE) for text in held]
     gone = list(compress(held, map(_GONE.__eq__, terms)))
     new = sorted(set(range(len(wanted))).difference(terms))
     if len(gone) + len(new) > SHARE_CHANGED * len(wanted):
         return []
-    parts = [old := _Part(_reader(folder), words, terms)]
+    parts = [old := _Part(_reader(folder), words, number_keys, terms)]
     words -= {word for word in set(pieces(" ".join(gone))) if not old.postings(word)}
     if new:
         with TemporaryDirectory(prefix=".", dir=folder.parent) as aside:
@@ -140,7 +147,7 @@ def _made(home: Path, name: str, wanted: list[str]) -> _Part:
         shutil.rmtree(old, ignore_errors=True)
     with TemporaryDirectory(prefix=".", dir=home) as aside:
         part = _indexed(Path(aside), wanted)
-        write_checked(Path(aside, _CONTENTS), _LAYOUT, [wanted, part.words])
+        write_checked(Path(aside, _CONTENTS), _LAYOUT, [wanted, part.words, part.number_keys])
         # Another process may have made the same index meanwhile.
         with suppress(OSError):
             Path(aside).rename(kept)
@@ -158,8 +165,14 @@ class TermSearch:
     def __init__(self, build: Build) -> None:
         self._index = TermIndex(build)
         self._words, self._size = self._index.words, len(build.terms)
-        self._cased = WordArray(self._words)
-        self._lowered = WordArray([word.lower() for word in self._words])
+
+    @cached_property
+    def _cased(self) -> WordArray:
+        return WordArray(self._words, self._index.number_keys)
+
+    @cached_property
+    def _lowered(self) -> WordArray:
+        return WordArray([word.lower() for word in self._words], self._index.number_keys)
 
     def warm(self) -> "TermSearch":
         """Load every posting now, so that no later search waits for Whoosh."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +17,9 @@ _LAST_RUN = re.compile(r"(?<![^\W_])[^\W_]+$")
 class WordArray:
     """The one rule for what a typed word matches, in a search and in the analysis of one."""
 
-    def __init__(self, words: Sequence[str]) -> None:
+    def __init__(self, words: Sequence[str], number_keys: Mapping[str, str] = {}) -> None:
+        """`number_keys` has the `number_key` of runs in lower case, where it is known."""
+        self._number_keys = number_keys
         # Words hold no white space, so a match never runs from one into the next.
         self._text = text = "".join(f"\n{word}" for word in words) + "\n"
         self._size = len(words)
@@ -34,7 +36,8 @@ class WordArray:
     def by_number_key(self) -> dict[str, list[str]]:
         runs = defaultdict(list)
         for run in self.runs:
-            runs[number_key(run.lower())].append(run)
+            lower = run.lower()
+            runs[self._number_keys.get(lower) or number_key(lower)].append(run)
         return runs
 
     def holding(self, part: str, whole: bool) -> NDArray[np.bool_]:

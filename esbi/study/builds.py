@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import Any
+from weakref import WeakValueDictionary
 
 from esbi.core.build import Build
 from esbi.core.checked_file import read_checked, write_checked
@@ -23,6 +25,9 @@ _PREFIX = "terms-"
 _QUICK_LAYOUT = 1
 """Raise it when a quick copy changes, so that older ones are passed over."""
 
+_held: WeakValueDictionary[tuple[Path, str], Build] = WeakValueDictionary()
+_loading = Lock()
+
 
 @dataclass(frozen=True)
 class BuildFolder:
@@ -30,6 +35,13 @@ class BuildFolder:
 
     @cached_property
     def build(self) -> Build:
+        """One that this process still holds, as the studio does, is not read again."""
+        key = self.folder.absolute(), self._key
+        with _loading:
+            build = _held[key] = _held.get(key) or self._read_build()
+        return build
+
+    def _read_build(self) -> Build:
         if self._quick_terms and (rest := self.quick_copy("text")):
             build_id, content = rest
             with without_cycle_collection():
@@ -54,6 +66,10 @@ class BuildFolder:
             return (self.folder / "material.json.z").read_bytes()
 
     @cached_property
+    def _key(self) -> str:
+        return _quick_key(self._packed)
+
+    @cached_property
     def _quick_terms(self) -> tuple[list[str], TermColumns] | None:
         stored = self.quick_copy("terms")
         return (stored[0], TermColumns(*stored[1:])) if stored else None
@@ -61,7 +77,7 @@ class BuildFolder:
     def quick_copy(self, part: str) -> list[Any] | None:
         """None in an older build, and if either the copy or the build itself is damaged."""
         with without_cycle_collection():
-            return read_checked(self.folder / f"{part}.quick", _quick_key(self._packed))
+            return read_checked(self.folder / f"{part}.quick", self._key)
 
     @cached_property
     def account(self) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def _lines(build: Build | BuildFolder, source: str = "") -> str:
 def term_table(built: BuildFolder, numbers: Sequence[int]) -> dict[str, list[Any]]:
     """A list for each column, with an item for each of these terms."""
     columns, chosen = built.columns, np.array(numbers, np.int64)
-    places = _Places(*built.quick_copy("places") or _places(built.build))
+    places = term_places(built)
     # A station's copy has no account, and an older build knows its doubts only from the account.
     account = Account.from_dict(built.account) if built.account else None
     doubted = {finding.term for finding in account.of_kind("doubtful")} if account else set()
@@ -77,7 +77,7 @@ def term_rows(built: BuildFolder, numbers: Sequence[int]) -> list[dict[str, obje
     return list(map(dict, map(zip, repeat(table), zip(*table.values(), strict=True))))
 
 
-class _Places(NamedTuple):
+class Places(NamedTuple):
     labels: list[str]
     pages: Ints
     """Positions in `labels`, term by term."""
@@ -87,7 +87,11 @@ class _Places(NamedTuple):
     unreviewed: list[int]
 
 
-def _places(build: Build) -> _Places:
+def term_places(built: BuildFolder) -> Places:
+    return Places(*built.quick_copy("places") or _places(built.build))
+
+
+def _places(build: Build) -> Places:
     terms, offsets = build.all_contexts()
     owners, pages = distinct_pairs(terms, build.page_numbers(offsets))
     numbers: dict[str, int] = {}
@@ -98,4 +102,4 @@ def _places(build: Build) -> _Places:
         owners, pages = owners[firsts], pages[firsts]
     bounds = np.searchsorted(owners, np.arange(len(build.terms) + 1))
     counts = build.context_counts(terms, offsets)
-    return _Places(list(numbers), pages, bounds, counts, build.unreviewed or [])
+    return Places(list(numbers), pages, bounds, counts, build.unreviewed or [])

@@ -19,6 +19,7 @@ from esbi.study.builds import BuildFolder
 from esbi.study.corrections import entry_key
 from esbi.study.questions import answer_pages
 from esbi.terms.account import Account
+from esbi.terms.listing import term_places
 from esbi.terms.review import review_queue
 
 
@@ -62,14 +63,7 @@ class BuildOverview:
             sorted(groups.items(), key=lambda group: (len(group[0]), -len(group[1])))
         )
         """The terms that have exactly these sources."""
-        contexts = {source: build.all_contexts(source) for source in build.sources}
-        self._pages = {
-            source: (terms, build.page_numbers(offsets))
-            for source, (terms, offsets) in contexts.items()
-        }
-        self.context_counts = build.context_counts(
-            *map(np.concatenate, zip(*contexts.values(), strict=True))
-        )
+        self.context_counts = term_places(built).counts
         self._found: dict[str, Ints] = {}
         self._searching = Lock()
 
@@ -120,14 +114,19 @@ class BuildOverview:
             word = word.removesuffix("'s")
             if word not in FUNCTION_WORDS and any(map(str.isalnum, word)):
                 found[self._search(word)] = True
-        wanted = np.zeros(len(self.build.book.pages), bool)
-        wanted[answer_pages(question, self.build.book)[0]] = True
+        book, columns = self.build.book, self.build.columns
+        there = np.zeros(len(columns.offsets), bool)
+        pages = np.array(answer_pages(question, book)[0], np.int64)
+        for run in np.split(pages, np.flatnonzero(np.diff(pages) > 1) + 1) if len(pages) else ():
+            start, end = book.page_span(run[0]).start, book.page_span(run[-1]).end
+            there |= (columns.offsets >= start) & (columns.offsets < end)
+        listings = np.searchsorted(columns.listing_bounds, np.flatnonzero(there), "right") - 1
         return {
             source: Reach(
                 np.flatnonzero(found & self._finder.offered([source])),
-                np.unique(terms[wanted[pages]]),
+                np.unique(columns.terms[listings[columns.among([source])[listings]]]),
             )
-            for source, (terms, pages) in self._pages.items()
+            for source in self.build.sources
         }
 
     def _search(self, word: str) -> Ints:

@@ -141,6 +141,7 @@ def test_the_terms_are_listed_alike_without_the_quick_copies(study):
 
     with_copies, build = listed(), load_build(study).build
     assert [row["pages"] for row in with_copies[2]] == list(map(build.pages, ranked(build)))
+    del build
     for file in list(load_build(study).folder.glob("*.quick")):
         file.unlink()
     assert listed() == with_copies

@@ -76,7 +76,7 @@ class OpenStudy(QObject):
 
     @property
     def refreshing(self) -> bool:
-        return self._looking.busy
+        return self._looking.busy or self._loading.busy
 
     @property
     def at_station(self) -> bool:
@@ -178,7 +178,7 @@ class OpenStudy(QObject):
         """Warns, once between runs, if real subjects have already met the study as it is."""
         if self._change_accepted:
             return True
-        roster = self.roster if self.roster and not self.refreshing else read_roster(self.study)
+        roster = self.roster if self.roster and not self._looking.busy else read_roster(self.study)
         if not (real := sum(entry.mode is Mode.REAL for entry in roster.runs)):
             return True
         text = (

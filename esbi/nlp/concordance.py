@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import cache, cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -21,13 +22,14 @@ class _Postings:
     def __init__(self, numbers: dict[str, int], ids: Ints) -> None:
         self.numbers, self.ids = numbers, ids
         self._order = np.argsort(ids.astype(np.min_scalar_type(len(numbers))), kind="stable")
-        self._bounds = [0, *np.bincount(ids, minlength=len(numbers)).cumsum().tolist()]
+        self.counts = np.bincount(ids, minlength=len(numbers)).tolist()
+        self._bounds = [0, *accumulate(self.counts)]
+
+    def of(self, number: int) -> Ints:
+        return self._order[self._bounds[number] : self._bounds[number + 1]]
 
     def __getitem__(self, name: str) -> Ints:
-        number = self.numbers.get(name)
-        if number is None:
-            return _NOWHERE
-        return self._order[self._bounds[number] : self._bounds[number + 1]]
+        return self.of(self.numbers[name]) if name in self.numbers else _NOWHERE
 
 
 class Concordance:
@@ -41,29 +43,29 @@ class Concordance:
         for at in self._wording.speller.seeming_acronyms.tolist():
             ids[at] = numbers.get(self._key(pieces[self._stream.ids[at]].lower()), ids[at])
         self._words = _Postings(numbers, ids)
-        self.stems = cache(self._make_stems)
+        self.find, self.stems = cache(self._find), cache(self._make_stems)
 
     def _make_key(self, piece: str) -> str:
         return unaccented(self._wording.word_key(piece))
 
-    def find(self, phrase: str) -> Ints:
+    def _find(self, phrase: str) -> Ints:
         """Where the phrase starts, whatever its case, number, quotes and hyphens."""
-        keys = [self._key(piece) for piece in PIECE.findall(phrase)]
-        postings = [self._words[key] for key in keys]
-        if not keys or not all(map(len, postings)):
+        words = self._words
+        numbers = [words.numbers.get(self._key(piece), -1) for piece in PIECE.findall(phrase)]
+        if not numbers or -1 in numbers:
             return _NOWHERE
-        rarest = min(range(len(keys)), key=lambda at: len(postings[at]))
-        starts = postings[rarest] - rarest
-        if len(keys) == 1:
-            return starts
-        ids, sentences = self._words.ids, self._stream.sentences
-        for at, key in enumerate(keys):
-            if at != rarest:
-                starts = starts[ids.take(starts + at, mode="clip") == self._words.numbers[key]]
-                if not len(starts):
-                    return _NOWHERE
-        starts = starts[(starts >= 0) & (starts + len(keys) <= len(ids))]
-        return starts[sentences[starts] == sentences[starts + len(keys) - 1]]
+        if len(numbers) == 1:
+            return words.of(numbers[0])
+        (_, rarest), *others = sorted((words.counts[n], at) for at, n in enumerate(numbers))
+        starts = words.of(numbers[rarest]) - rarest
+        for _, at in others:
+            starts = starts[words.ids.take(starts + at, mode="clip") == numbers[at]]
+            if not len(starts):
+                return _NOWHERE
+        if starts[0] < 0 or starts[-1] + len(numbers) > len(words.ids):
+            starts = starts[(starts >= 0) & (starts + len(numbers) <= len(words.ids))]
+        sentences = self._stream.sentences
+        return starts[sentences[starts] == sentences[len(numbers) - 1 :][starts]]
 
     @cached_property
     def _stems(self) -> _Postings:

@@ -123,7 +123,7 @@ class Speller:
             {(word, other): piece for (word, other), piece in side} for side in pairs
         )
         self._as_surname = {word: set(sentences) for word, sentences in surnames.items()}
-        self.caseless = cache(self._caseless)
+        self.caseless, self.is_name = cache(self._caseless), cache(self._is_name)
 
     def _learn(self, tagged: TaggedSentences, stream: WordStream) -> list[object]:
         evidence = _evidence(tagged, stream)
@@ -220,7 +220,9 @@ class Speller:
 
     def _caseless(self, word: str) -> str:
         """The word in lower case, except for an acronym or an identifier."""
-        if not word.isalpha() and IDENTIFIER.search(word):
+        if word.isalpha():
+            return self._caseless_piece(word)
+        if IDENTIFIER.search(word):
             return self._identifier(word)
         return PIECE.sub(lambda found: self._caseless_piece(found[0]), word.replace("’", "'"))
 
@@ -265,7 +267,7 @@ class Speller:
             return piece
         return lower
 
-    def is_name(self, word: str) -> bool:
+    def _is_name(self, word: str) -> bool:
         """Whether the book usually gives the word a capital."""
         return self.spell(word)[:1].isupper()
 

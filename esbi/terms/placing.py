@@ -45,7 +45,7 @@ class Query(NamedTuple):
 
 def _distance(sentences: Ints, to: Ints) -> Ints:
     """How many sentences away the nearest of `to` is; `to` is sorted and has far-off ends."""
-    after = np.searchsorted(to, sentences)
+    after = to.searchsorted(sentences)
     return np.minimum(to[after] - sentences, sentences - to[after - 1])
 
 
@@ -81,7 +81,8 @@ class Placer:
         telling = [stem for stem in stems if len(stem) > 1 and stem not in _TITLES]
         words = [self._word(stem) for stem in telling or stems]
         known = [word for word in words if len(word.sentences) + len(word.kindred_sentences) > 4]
-        whole = np.sort(np.concatenate([concordance.find(phrase) for phrase in phrases]))
+        whole, *others = map(concordance.find, phrases)
+        whole = np.sort(np.concatenate([whole, *others])) if others else whole
         weight = sum(word.weight for word in words) or 1
         return Query(sorted(known, key=lambda word: -word.weight), weight, whole)
 
@@ -91,7 +92,10 @@ class Placer:
         count = len(positions) or len(kindred)
         # A word that the book lacks is the indexer's own, and says little about the place.
         weight = math.log(1 + len(self.starts) / count) if count else 2
-        own, kin = (np.r_[-_FAR, self._stream.sentences[p], _FAR] for p in (positions, kindred))
+        own, kin = (
+            np.concatenate([[-_FAR], self._stream.sentences[p], [_FAR]])
+            for p in (positions, kindred)
+        )
         return Word(weight, positions, own, kin)
 
     def sentences_in(self, span: Span) -> Ints:
@@ -103,7 +107,9 @@ class Placer:
             (word.sentences if len(word.positions) else word.kindred_sentences)[1:-1][:most]
             for word in query.words[:3]
         ]
-        return np.unique(np.concatenate([self._stream.sentences[query.whole[:most]], *found]))
+        sentences = np.concatenate([[-1], self._stream.sentences[query.whole[:most]], *found])
+        sentences.sort()
+        return sentences[1:][sentences[1:] != sentences[:-1]]
 
     def coverage(self, query: Query, sentences: Ints) -> Floats:
         """From 0 to 1: how much of the query is in each sentence, or close by."""
@@ -121,7 +127,7 @@ class Placer:
 
     def _has_whole(self, positions: Ints, sentences: Ints) -> NDArray[np.bool_]:
         holders = self._stream.sentences[positions]
-        return holders.take(np.searchsorted(holders, sentences), mode="clip") == sentences
+        return holders.take(holders.searchsorted(sentences), mode="clip") == sentences
 
     def scores(self, query: Query, sentences: Ints, coverage: Floats) -> Floats:
         """Coverage, with credit for the whole phrase, for emphasis and for dwelling on it."""
@@ -132,7 +138,7 @@ class Placer:
                 scores += _EMPHASIS * self._has_whole(stressed, sentences)
         if query.words:
             rarest = query.words[0].sentences
-            following = np.searchsorted(rarest, sentences + 12) - np.searchsorted(rarest, sentences)
+            following = rarest.searchsorted(sentences + 12) - rarest.searchsorted(sentences)
             scores += _DENSITY * following / (following + 3)
         return scores
 
@@ -181,9 +187,9 @@ class Placer:
         start, end = int(self.starts[sentence]), int(self._ends[sentence])
         if span:
             start, end = max(start, span.start), min(end, span.end)
-        first = np.searchsorted(self._stream.offsets, start)
+        first = self._stream.offsets.searchsorted(start)
         for positions in (query.whole, *(word.positions for word in query.words)):
-            at = np.searchsorted(positions, first)
+            at = positions.searchsorted(first)
             if at < len(positions) and (offset := int(self._stream.offsets[positions[at]])) < end:
                 return offset
         return start

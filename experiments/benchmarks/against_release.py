@@ -10,6 +10,7 @@ Each side's Python calls and studio run this file too, so it uses only names tha
 """
 
 import argparse
+import csv
 import gc
 import json
 import os
@@ -78,14 +79,17 @@ class Side(NamedTuple):
         arguments = [*name.split(), on, *(dashes + options).split()]
         return _cost(lambda: self.python("-m", "esbi", *arguments))
 
-    def inside(self, job: str, *arguments: object) -> Any:
-        return json.loads(self.python(__file__, "--inside", job, self.study, *arguments))
+    def inside(self, job: str) -> Any:
+        return json.loads(self.python(__file__, "--inside", job, self.study))
 
     def timed(self, job: str) -> Cost:
         return Cost(*self.inside(job))
 
     def rebuild(self, interface: str, correction: list[str]) -> Cost:
-        self.inside("correct", *correction)
+        (self.study / "records").mkdir(exist_ok=True)
+        with (self.study / "records/corrections.csv").open("a", encoding="utf-8") as file:
+            header = [] if file.tell() else [["action", "target", "value"]]
+            csv.writer(file).writerows([*header, correction])
         return self.command("build") if interface == "command" else self.timed(f"build {interface}")
 
     def fresh(self, words: str, out: str) -> Cost:
@@ -188,14 +192,10 @@ def main() -> None:
                 _row(title, measure, sides, 1 if part == "rebuild" else options.rounds)
 
 
-def _inside(job: str, folder: Path, *arguments: Any) -> object:
+def _inside(job: str, folder: Path) -> object:
     """Done by either side, in a process of its own."""
     if job.endswith("studio"):
         return _in_the_studio(job, folder)
-    if job == "correct":
-        from esbi.study.corrections import Correction, add_corrections
-
-        return add_corrections(folder / "records", [Correction(*arguments)])
     from esbi import api
 
     if job == "targets":
@@ -246,6 +246,6 @@ def _in_the_studio(job: str, folder: Path) -> Cost:
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--inside"]:
-        print(json.dumps(_inside(sys.argv[2], Path(sys.argv[3]), *sys.argv[4:])))
+        print(json.dumps(_inside(sys.argv[2], Path(sys.argv[3]))))
     else:
         main()

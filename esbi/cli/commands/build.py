@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from esbi.cli.console import AsJson, StudyFolder, say, showing_progress
+from esbi.core.garbage import without_cycle_collection
 
 app = typer.Typer()
 
@@ -23,10 +24,10 @@ def build(
     from esbi.terms.account import Account
     from esbi.workflows.build import build_study
 
-    with showing_progress() as progress:
+    with showing_progress() as progress, without_cycle_collection():
         built = build_study(Study.open(folder), progress)
-    # Spares the exit half a second of looking through spaCy's objects for garbage.
-    gc.freeze()
+        # Spares the exit half a second of looking through spaCy's objects for garbage.
+        gc.freeze()
     print(Account.from_dict(built.account).summary(full))
 
 
@@ -42,7 +43,6 @@ def terms(
     from pydantic_core import to_json
 
     from esbi.books.fingerprint import is_current
-    from esbi.core.garbage import without_cycle_collection
     from esbi.study.builds import load_build
     from esbi.study.folder import Study
     from esbi.terms.listing import ranked, term_lines, term_rows

@@ -160,8 +160,10 @@ class Locating:
         sentences = placer.sentences_with_rare_words(query)
         coverage = placer.coverage(query, sentences)
         fit = coverage >= (_CLUE if self._map else _ENOUGH_ANYWHERE)
+        if not fit.any():
+            return []
         if subject.words:
-            fit &= placer.coverage(subject, sentences) > 0
+            fit[fit] = placer.coverage(subject, sentences[fit]) > 0
         elif len(query.words) < 2 and not len(query.whole):
             return []
         sentences = sentences[fit]

@@ -44,8 +44,12 @@ def phrases(job: Job) -> list[Phrase]:
         entry, term = printed(entries[number]), naturals[number].text
         job.findings.append(Finding(kind, job.name, entry, term, detail))
 
+    @cache
+    def subject_query(subject: str) -> Query:
+        return placer.query([subject])
+
     def by_words(number: int) -> list[int]:
-        subject = placer.query([entries[number].heading.split(",")[0]])
+        subject = subject_query(entries[number].heading.split(",")[0])
         return locating.by_words(own_query(number), subject, max(1, len(entries[number].locators)))
 
     def locate(number: int) -> tuple[list[list[int]], list[str]]:

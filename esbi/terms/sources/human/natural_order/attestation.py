@@ -23,7 +23,7 @@ class Attestation:
     def __init__(self, tagged: TaggedBook) -> None:
         self._stream = stream = tagged.stream
         self._before_a_noun = np.roll(tagged.has_tag("NN", "NNS", "NNP", "NNPS", "JJ", "POS"), -1)
-        self._find = cache(tagged.concordance.find)
+        self._find = tagged.concordance.find
         lower = [piece.lower() for piece in stream.pieces]
         numbers = {word: number for number, word in enumerate(BETWEEN)}
         self._links = np.array([numbers.get(word, -1) for word in lower], np.int8)[stream.ids]
@@ -48,7 +48,9 @@ class Attestation:
         else:
             ends = lefts[lefts.searchsorted(rights - length, "right") - 1] + length
             gaps = rights - ends
-        near = np.flatnonzero(gaps.view(np.uint64) <= 2 + reach)
+        (near,) = (gaps.view(np.uint64) <= 2 + reach).nonzero()
+        if not len(near):
+            return _NOTHING
         return [
             (int(self._stream.offsets[end]), int(self._links[end]) if gap else 0)
             for end, gap in zip(ends[near].tolist(), gaps[near].tolist(), strict=True)

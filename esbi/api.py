@@ -28,7 +28,7 @@ from esbi.search.finder import TermFinder
 from esbi.search.query import Query
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
-from esbi.terms.listing import ranked, term_rows
+from esbi.terms.listing import ranked, term_table
 from esbi.workflows import share as sharing
 from esbi.workflows.plan import freeze_plan, write_plan
 
@@ -54,8 +54,6 @@ __all__ = [
 
 StudyOrFolder = Study | Path | str
 
-_TERM_COLUMNS = ["term", "head", "sources", "contexts", "pages", "entries", "review"]
-
 
 class StudyWarning(UserWarning):
     """Runs were left out, or are in doubt."""
@@ -77,8 +75,7 @@ def build(study: StudyOrFolder) -> Study:
 def terms(study: StudyOrFolder, source: str = "") -> pd.DataFrame:
     """The terms of today's build, best first, as `esbi terms --json` gives them."""
     built = load_build(open_study(study))
-    rows = term_rows(built, ranked(built.build, source))
-    return pd.DataFrame(rows, columns=_TERM_COLUMNS)
+    return _terms_frame(term_table(built, ranked(built, source)))
 
 
 def search(
@@ -88,8 +85,7 @@ def search(
     built = load_build(open_study(study))
     finder = TermFinder(built.build)
     found = finder.search(Query(text, substring, case_sensitive), finder.build.sources)
-    rows = term_rows(built, found.tolist())
-    return pd.DataFrame(rows, columns=_TERM_COLUMNS)
+    return _terms_frame(term_table(built, found.tolist()))
 
 
 def tables(study: StudyOrFolder, *names: str, **filters: Any) -> dict[str, pd.DataFrame]:
@@ -171,6 +167,11 @@ def share(
     written = sharing.share(open_study(study), Path(out), Filters(**filters), sheet)
     _warn(written.notices)
     return written.files
+
+
+def _terms_frame(table: dict[str, list[Any]]) -> pd.DataFrame:
+    # pandas would take empty columns for numbers.
+    return pd.DataFrame(table, dtype=None if table["term"] else object)
 
 
 def _warn(notices: Iterable[str]) -> None:

@@ -6,7 +6,6 @@ ascending array of row ids, and a row's rank is its position in that array.
 
 import base64
 import zlib
-from collections.abc import Collection
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from esbi.core.build import Build, Ints
 class Listing:
     def __init__(self, build: Build) -> None:
         self.build = build
-        heads = [term.head for term in build.terms]
+        heads = build.columns.heads
         opens = np.array([a != b for a, b in zip(heads, [None, *heads], strict=False)], bool)
         group = np.cumsum(opens) - 1
         self.term_row: Ints = np.arange(len(heads)) + group + 1
@@ -43,10 +42,6 @@ class Listing:
         if self.is_head(row):
             return range(*np.searchsorted(self.head_row, [row, row + 1]).tolist())
         return range(self.row_term[row], self.row_term[row] + 1)
-
-    def terms_of(self, sources: Collection[str]) -> Ints:
-        """The terms to which any of the sources gives a context."""
-        return np.flatnonzero([any(map(term.contexts.get, sources)) for term in self.build.terms])
 
     def rows(self, terms: Ints) -> Ints:
         """The list that shows these terms, each under its head row."""

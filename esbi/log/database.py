@@ -2,10 +2,8 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-
-from sqlite_utils import Database, Migrations
 
 from esbi.core.errors import LogError
 
@@ -26,12 +24,10 @@ _FAILURES = {
     sqlite3.SQLITE_NOTADB: _DAMAGED,
 }
 
-migrations = Migrations("esbi-log")
-
-
-@migrations()
-def m001_runs_and_events(db: Database) -> None:
-    for statement in (
+_MIGRATION_SET = "esbi-log"
+_MIGRATIONS_TABLE = "_sqlite_migrations"
+MIGRATIONS = {
+    "m001_runs_and_events": (
         "CREATE TABLE builds (id TEXT PRIMARY KEY, material BLOB NOT NULL)",
         "CREATE TABLE versions (id TEXT PRIMARY KEY, build TEXT NOT NULL, content TEXT NOT NULL)",
         """CREATE TABLE runs (
@@ -42,15 +38,13 @@ def m001_runs_and_events(db: Database) -> None:
             run TEXT NOT NULL, seq INTEGER NOT NULL, kind TEXT NOT NULL, utc TEXT NOT NULL,
             t REAL NOT NULL, stage TEXT NOT NULL, question TEXT NOT NULL, data TEXT NOT NULL,
             PRIMARY KEY (run, seq)) WITHOUT ROWID""",
-    ):
-        db.execute(statement)
-
-
-@migrations()
-def m002_front_ends(db: Database) -> None:
-    db.execute("ALTER TABLE runs ADD COLUMN front_end TEXT NOT NULL DEFAULT 'window'")
-    # The number of a browser's last stored action, so that none counts twice after a restart.
-    db.execute("ALTER TABLE runs ADD COLUMN last_action INTEGER NOT NULL DEFAULT 0")
+    ),
+    "m002_front_ends": (
+        "ALTER TABLE runs ADD COLUMN front_end TEXT NOT NULL DEFAULT 'window'",
+        # The number of a browser's last stored action, so that none counts twice after a restart.
+        "ALTER TABLE runs ADD COLUMN last_action INTEGER NOT NULL DEFAULT 0",
+    ),
+}
 
 
 @contextmanager
@@ -68,35 +62,49 @@ def damaged(path: Path) -> LogError:
     return LogError(*_DAMAGED, path)
 
 
-def connect(path: Path, writing: bool = False) -> Database:
+def connect(path: Path, writing: bool = False) -> sqlite3.Connection:
     """Open a log; for writing, create it or bring it up to date. Call inside `explaining`."""
     # Even a reader asks for write access, to roll back what a killed process left half done.
     address = f"file:{_uri_path(path)}?mode={'rwc' if writing else 'rw'}"
     connection = sqlite3.connect(address, uri=True, timeout=_LOCK_WAIT_SECONDS)
     try:
-        db = Database(connection, execute_plugins=False)
-        applied = {migration.name for migration in migrations.applied(db)}
-        if applied - _known_migrations():
+        named = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        tables, applied = {name for (name,) in named}, set()
+        if _MIGRATIONS_TABLE in tables:
+            query = f"SELECT name FROM {_MIGRATIONS_TABLE} WHERE migration_set = ?"
+            applied = {name for (name,) in connection.execute(query, [_MIGRATION_SET])}
+        if applied - set(MIGRATIONS):
             raise LogError("The log was written by a newer ESBI.", "Upgrade ESBI.", path)
-        if not applied and set(db.table_names()) - {Migrations.migrations_table}:
+        if not applied and tables - {_MIGRATIONS_TABLE}:
             raise LogError("This is not an ESBI log.", "Move it out of logs/.", path)
         if writing:
             # A rollback journal, not WAL: people copy the one file, and keep it on shares.
-            db.execute("PRAGMA journal_mode = DELETE")
+            connection.execute("PRAGMA journal_mode = DELETE")
             # Short of EXTRA, a power cut can bring the journal back and undo the last commit.
-            db.execute("PRAGMA synchronous = EXTRA")
+            connection.execute("PRAGMA synchronous = EXTRA")
             # On macOS a plain fsync leaves the data in the drive's cache.
-            db.execute("PRAGMA fullfsync = ON")
-            migrations.apply(db)
+            connection.execute("PRAGMA fullfsync = ON")
+            if applied != set(MIGRATIONS):
+                _migrate(connection)
     except BaseException:
         connection.close()
         raise
-    return db
+    return connection
 
 
-def _known_migrations() -> set[str]:
-    with closing(Database(memory=True, execute_plugins=False)) as empty:
-        return {migration.name for migration in migrations.pending(empty)}
+def _migrate(connection: sqlite3.Connection) -> None:
+    # Only here, since it loads pandas, for which every reader of a log would wait.
+    from sqlite_utils import Database, Migrations
+
+    migrations = Migrations(_MIGRATION_SET)
+    for name, statements in MIGRATIONS.items():
+
+        @migrations(name=name)
+        def run(db: Database, statements: tuple[str, ...] = statements) -> None:
+            for statement in statements:
+                db.execute(statement)
+
+    migrations.apply(Database(connection, execute_plugins=False))
 
 
 def _uri_path(path: Path) -> str:

@@ -27,8 +27,8 @@ _STAGES = {stage.value: stage for stage in Stage}
 @contextmanager
 def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     try:
-        with explaining(path), closing(connect(path)) as db:
-            yield db.conn
+        with explaining(path), closing(connect(path)) as log:
+            yield log
     except (json.JSONDecodeError, ValidationError, zlib.error, sqlite3.OperationalError) as error:
         raise damaged(path) from error
 

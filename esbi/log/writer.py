@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from sqlite_utils import Database
-
 from esbi.core.build import Build
 from esbi.core.errors import LogError
 from esbi.core.events import Event, RunRecord, Version
@@ -25,7 +23,7 @@ class LogWriter:
         self.path = path
         path.parent.mkdir(parents=True, exist_ok=True)
         with explaining(path):
-            self._db: Database | None = connect(path, writing=True)
+            self._db: sqlite3.Connection | None = connect(path, writing=True)
 
     def add_run(
         self, record: RunRecord, version: Version, build: Build, events: Sequence[Event]
@@ -69,15 +67,15 @@ class LogWriter:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        if self._db is not None and self._db.conn.in_transaction:
-            yield self._db.conn
+        if self._db is not None and self._db.in_transaction:
+            yield self._db
             return
         try:
             with explaining(self.path):
                 db = self._db = self._db or connect(self.path, writing=True)
-                db.conn.execute("BEGIN IMMEDIATE")
-                yield db.conn
-                db.conn.commit()
+                db.execute("BEGIN IMMEDIATE")
+                yield db
+                db.commit()
         except BaseException:
             # This rolls back. The next try opens the file afresh, in case it has been replaced.
             self.close()

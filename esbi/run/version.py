@@ -47,14 +47,12 @@ def make_version(
 def _practice_word(build: Build, questions: Sequence[Question]) -> str:
     """A head that every source has terms for, and that gives no real question away."""
     asked = {word for question in questions for word in content_stems(question.question)}
-    sizes = Counter(term.head for term in build.terms)
-    pairs = {(term.head, source) for term in build.terms for source in term.ranks}
+    columns = build.columns
+    sizes = Counter(columns.heads)
+    heads = map(columns.heads.__getitem__, columns.terms.tolist())
+    pairs = set(zip(heads, columns.sources.tolist(), strict=True))
     breadth = Counter(head for head, _ in pairs)
-    return min(
-        sizes,
-        key=lambda head: (
-            stem(head) in asked,
-            -breadth[head],
-            abs(sizes[head] - _HANDY_GROUP_SIZE),
-        ),
+    handiest = sorted(
+        sizes, key=lambda head: (-breadth[head], abs(sizes[head] - _HANDY_GROUP_SIZE))
     )
+    return next((head for head in handiest if stem(head) not in asked), handiest[0])

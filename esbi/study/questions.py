@@ -147,9 +147,10 @@ def answer_pages(question: Question, book: Book) -> tuple[list[int], list[str]]:
         named[question.passage] = list(range(*ends))
     text = question.pages.casefold()
     # In a book that marks no pages a bare number is some printed copy's, and not ESBI's own.
-    labels = [page.label.casefold() for page in book.pages]
     if not book.printed_pages and not _PARTS.search(text):
         labels, text = [], "" if question.passage else text
+    else:
+        labels = [page.label.casefold() for page in book.pages]
     text = re.sub(r"\b(?:pp?|pages?|parts?)\b\.?", " ", text)
     text = re.sub(r"\s*(?:[-–—]+|\bto\b)\s*", "-", text)
     for part in re.findall(r"(?:front )?[^\s,;&]+", text.replace(" and ", ",")):

@@ -115,11 +115,11 @@ def _erase_from_log(path: Path, run_ids: list[str]) -> None:
         with explaining(path), closing(connect(path, writing=True)) as db:
             db.execute("PRAGMA secure_delete = ON")
             db.execute("PRAGMA temp_store = MEMORY")
-            with db.atomic():
-                db.conn.executemany("DELETE FROM events WHERE run = ?", rows)
-                db.conn.executemany("DELETE FROM runs WHERE id = ?", rows)
+            with db:
+                db.executemany("DELETE FROM events WHERE run = ?", rows)
+                db.executemany("DELETE FROM runs WHERE id = ?", rows)
             # Rows that moved while secure_delete was off have left copies in unused space.
-            db.vacuum()
+            db.execute("VACUUM")
     except LogError as error:
         remedy = "Mend that and withdraw again, or delete the file if it is only a copy."
         raise LogError(error.problem, remedy, path) from error

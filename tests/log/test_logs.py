@@ -155,12 +155,7 @@ def test_a_run_is_not_continued_in_an_older_copy_of_its_log(admission, tiny):
 
 def test_a_log_takes_a_migration_and_still_opens(admission, tiny, monkeypatch):
     begin(admission)
-    monkeypatch.setattr(database.migrations, "_migrations", [*database.migrations._migrations])
-
-    @database.migrations()
-    def m999_notes(db):
-        db.execute("ALTER TABLE events ADD COLUMN note TEXT")
-
+    monkeypatch.setitem(database.MIGRATIONS, "m999_notes", ["ALTER TABLE events ADD note TEXT"])
     with closing(Admission(tiny, Mode.REAL)) as later:
         later.resume(later.earlier_run("S1"), ManualClock()).write("after")
         assert later.earlier_run("S1").events()[-1].data == {"text": "after"}

@@ -6,7 +6,7 @@ from esbi.core.words import unaccented
 
 _TOKEN = re.compile(r"[^\W\d_]+|[^\w\s.,;:'’“”\"()·–—-]")
 _VOWEL = re.compile("[aeiouy]")
-_JOINED_WORDS = re.compile(r"[a-z]*+(?:[A-Z][a-z]{2,}+)++")
+_JOINED_WORDS = re.compile(r"[a-z]*+(?>(?:[A-Z][a-z]{2,}+)+)")
 _LONGEST_WORD = 30
 
 

@@ -11,8 +11,8 @@ from esbi.books.titles import title_key
 from esbi.core.book import AuditFinding, Book, Kind
 
 _NUMBERS = re.compile(
-    r"(?<=[^\d\s])(?:,? | · |(?: ?\.){2,}+ ?)\*?(\d{1,4})(?![.,/:]?\d|[^\W\d_]{3}|%)"
-    r"(?:(?:[-–]|, \*?)\d{1,4}| ?(?:ff?|n)\b\.?){0,200}+[.;]?(?=\s|$)"
+    r"(?<=[^\d\s])(?:,? | · |(?>(?: ?\.){2,}) ?)\*?(\d{1,4})(?![.,/:]?\d|[^\W\d_]{3}|%)"
+    r"(?>(?:(?:[-–]|, \*?)\d{1,4}| ?(?:ff?|n)\b\.?){0,200})[.;]?(?=\s|$)"
 )
 _LONGEST_WORDING = 150
 _FEWEST_ENTRIES = 12

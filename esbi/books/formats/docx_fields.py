@@ -5,7 +5,7 @@ import re
 from esbi.books.printed_index.lines import SEE
 from esbi.core.book import IndexEntry, Locator
 
-_ARGUMENT = r'(?:["“]((?:[^"”\\]|\\.)*+)["”]?|(\S+))'
+_ARGUMENT = r'(?:["“]((?>(?:[^"”\\]++|\\.)*))["”]?|(\S+))'
 _MARK = re.compile(rf"\s*XE\s+{_ARGUMENT}", re.IGNORECASE)
 _SWITCH = re.compile(rf"\\([rt])\s*+{_ARGUMENT}", re.IGNORECASE)
 

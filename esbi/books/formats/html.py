@@ -45,7 +45,7 @@ _PLAIN_TAGS = html_roles.EMPHASIS_TAGS | {"br", "small"}
 _SPACES = re.compile(r"[\t\n\r\f][ \t\n\r\f]*| [ \t\n\r\f]+")
 # The ellipsis stands for a long text.
 _ARROW = re.compile(r"[^\w…]{1,2}")
-_CDATA = re.compile(r"<!\[CDATA\[((?:[^\]]++|\](?!\]>))*+)(?:\]\]>)?")
+_CDATA = re.compile(r"<!\[CDATA\[((?>(?:[^\]]++|\](?!\]>))*))(?:\]\]>)?")
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 
 

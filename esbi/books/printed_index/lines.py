@@ -32,11 +32,11 @@ _CONTINUED = re.compile(
     r"|(?:,|\.? ?(?:[—–]|--)) ?cont(?:inued|['’]?d\.?|\.)(?=[.:,]?$))\.?"
 )
 _LEADER = re.compile(
-    r"\t|(?:\. ?){4,}+|(?<![\w.])\.\.\.(?= ?\d)"
+    r"\t|(?>(?:\. ?){4,})|(?<![\w.])\.\.\.(?= ?\d)"
     r"|(?<=\w)—(?=Ch(?:ap(?:ter)?)?s?\.? [\dIVXL])"
-    r"|(?:\. ){2,3}(?=\d)|(?:[…·] ?){2,}+|…(?= ?\d)|(?<=\S) {2,}+(?=\d)"
+    r"|(?:\. ){2,3}(?=\d)|(?>(?:[…·] ?){2,})|…(?= ?\d)|(?<=\S) {2,}+(?=\d)"
 )
-_COMMAS = re.compile(r":?(?: ?,)++")
+_COMMAS = re.compile(r":?(?>(?: ?,)+)")
 _COMMA_IN_QUOTES = re.compile(r",([\"”’'])(?= |$)")
 # Dashes that stand for the heading above, and the bullets of a list.
 _DITTO = re.compile(

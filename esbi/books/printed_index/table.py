@@ -30,7 +30,7 @@ _COLUMNS = {
     "see also": ("also",),
 }
 _SAVED_AS_TEXT = re.compile(rb"\W{0,3}(?:heading|term|entry)\t[a-z]", re.IGNORECASE)
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_QUOTED = re.compile(r'"(?>(?:[^"]++|"")*)"')
 _CELL_OF_LINES = re.compile(r'[\t\n]"[^"\t\n]*+\n[^"\t]*+"(?=[\t\n]|$)')
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\b\d{1,2}-[A-Z][a-z]{2}\b|\b[A-Z][a-z]{2}-\d\d\b|\d+/\d+/\d+")
 

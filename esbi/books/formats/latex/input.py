@@ -20,12 +20,12 @@ MAX_UNCLOSED = 20
 _BLANK = r"[ \t]*+(?:\n(?![ \t]*\n)[ \t]*+)?"
 _COMMENT = r"%[^\n]*+(?:\n[ \t]*+(?!\n))?"
 _TOKEN = re.compile(
-    r"(?P<text>(?:[^\\{}$%&~#^_\n]++|\n(?![ \t]*\n))++)"
+    r"(?P<text>(?>(?:[^\\{}$%&~#^_\n]++|\n(?![ \t]*\n))+))"
     rf"|\\(?P<word>[A-Za-z@]++){_BLANK}|\\(?P<symbol>.)"
     rf"|(?P<comment>{_COMMENT})|(?P<par>\n\s*+)|(?P<special>\$\$?|.)",
     re.DOTALL,
 )
-_SPACE = re.compile(rf"(?:[ \t]++|\n(?![ \t]*\n)|{_COMMENT})*+")
+_SPACE = re.compile(rf"(?>(?:[ \t]++|\n(?![ \t]*\n)|{_COMMENT})*)")
 _SINGLE = re.compile(r"(\\[A-Za-z@]+)[ \t]*|\\.|[^}\n]", re.DOTALL)
 _BRACES = re.compile(r"\\.|[{}]")
 # Braces and brackets, and the things in which they do not count.

@@ -11,7 +11,7 @@ DRAWING = re.compile(
 )
 """The names of their environments."""
 
-_STATEMENT = re.compile(r"(?:[^;{}\n]++|\n(?![ \t]*\n))*+")
+_STATEMENT = re.compile(r"(?>(?:[^;{}\n]++|\n(?![ \t]*\n))*)")
 _COORDINATES = re.compile(r"(?:\*?(?:\([^()\n]{0,200}\)|\[[^\]]{0,500}\]))*")
 _BRACKET = re.compile(r"[\[\]]")
 _OPTIONS = re.compile(r"(?:[=!+][^\s{}@]{0,20})?(?:\s*@[^\s{}]{0,20}(?:\{[^{}]{0,20}\})?)*")

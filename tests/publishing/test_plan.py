@@ -4,9 +4,11 @@ import re
 import lxml.html
 import pytest
 from pytest import approx
+from typer.testing import CliRunner
 
 from esbi import api
 from esbi.books.fingerprint import is_current
+from esbi.cli.main import app
 from esbi.core.errors import StudyError
 from esbi.run.messages import Messages
 from esbi.run.roster import read_roster
@@ -206,6 +208,8 @@ def test_the_list_of_runs_shows_what_the_frozen_rules_exclude(tmp_path):
         ["excluded", "by rule: too few answers (so far)"],
         [],
     ]
+    printed = CliRunner().invoke(app, ["runs", str(study.folder)]).stdout
+    assert "excluded; by rule: failed attention checks" in printed
     assert list(tables(study)["runs"]["run"]) == [runs[0], runs[3]]
     plan.file.write_text("{}")
     assert "rules are not shown" in with_rules(study, read_roster(study)).notices[0]

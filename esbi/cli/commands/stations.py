@@ -22,7 +22,7 @@ def pack(
     folder: StudyFolder,
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the copy.")],
 ) -> None:
-    """Copy a built study for another station, without answers, logs or the book's file."""
+    """Copy a built study for another station, without its reference answers or logs."""
     from esbi.study.folder import Study
     from esbi.workflows.pack import pack_study
 
@@ -126,7 +126,14 @@ def runs(
     from esbi.study.decisions import Verdict
     from esbi.study.folder import Study
     from esbi.study.visitors import Order
-    from esbi.workflows.runs import annotate, describe, find_run, find_runs, with_visitors
+    from esbi.workflows.runs import (
+        annotate,
+        describe,
+        find_run,
+        find_runs,
+        with_rules,
+        with_visitors,
+    )
 
     study = Study.open(folder)
     roster = with_visitors(study, read_roster(study))
@@ -153,6 +160,7 @@ def runs(
             raise StudyError("A reason is needed.", "Give it with --reason.")
         annotate(study, find_run(roster, name), *changes[0])
         roster = with_visitors(study, read_roster(study))
+    roster = with_rules(study, roster)
     rows = [describe(roster, run) for run in (find_runs(roster, name) if name else roster.runs)]
     for problem in (*roster.failures, *roster.notices):
         say(f"esbi: {problem}")

@@ -21,11 +21,12 @@ from esbi.study.editor import StudyEditor
 from esbi.study.folder import Study
 from esbi.terms.overview import BuildOverview
 from esbi.terms.review import Doubt, chosen_wordings, unsettled
+from esbi.workflows.runs import with_rules
 
 
 def _look(study: Study, progress: Progress) -> tuple[bool, Roster | str]:
     try:
-        return is_current(study), read_roster(study)
+        return is_current(study), with_rules(study, read_roster(study))
     except (EsbiError, OSError) as error:
         return is_current(study), explain(error)
 

@@ -17,11 +17,11 @@ from esbi.core.errors import DataError
 from esbi.core.files import MAX_FILE_BYTES, decode, read_bytes, replacing
 from esbi.core.shifts import Shift, shifted
 from esbi.core.words import counted
+from esbi.core.workbook import write_workbook
 
 _HEADER_SEARCH_ROWS = 50
 _END = "\x04"
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _HIDDEN_ROW = re.compile(rb'<row r="(\d+)"[^>]* hidden="(?:1|true)"')
 
 _Lines = list[tuple[int, list[str]]]
@@ -236,29 +236,3 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
         writer.writerows(
             [for_spreadsheet(cell) if type(cell) is str else cell for cell in row] for row in rows
         )
-
-
-def write_workbook(
-    path: Path, sheets: Mapping[str, tuple[Sequence[str], Iterable[Sequence[object]]]]
-) -> None:
-    """Write a sheet for each (header, rows)."""
-    import openpyxl
-    from openpyxl.cell import WriteOnlyCell
-
-    workbook = openpyxl.Workbook(write_only=True)
-    for name, (header, rows) in sheets.items():
-        sheet = workbook.create_sheet(name)
-        sheet.freeze_panes = "A2"
-        for part in ([header], rows):
-            for row in part:
-                cells = list(row)
-                for at, value in enumerate(cells):
-                    if isinstance(value, str):
-                        cells[at] = text = _NOT_XML.sub("\ufffd", value)
-                        # openpyxl would take these for a formula or an error.
-                        if text.startswith(("=", "#")):
-                            cell = cells[at] = WriteOnlyCell(sheet, text)
-                            cell.data_type = "s"
-                sheet.append(cells)
-    with replacing(path) as aside:
-        workbook.save(aside)

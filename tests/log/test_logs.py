@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -134,6 +135,7 @@ def test_a_full_disk_halts_the_run_until_there_is_room(admission):
     assert admission.earlier_run("S1").events()[-2].data == {"text": "long " * 1000}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="an open log cannot be replaced there")
 def test_a_run_goes_on_after_its_log_is_replaced_by_a_copy(admission, tiny):
     run = begin(admission)
     shutil.copy(log_of(tiny), tiny.folder / "copy").replace(log_of(tiny))
@@ -143,6 +145,7 @@ def test_a_run_goes_on_after_its_log_is_replaced_by_a_copy(admission, tiny):
     assert {"text": "kept"} in [event.data for event in admission.earlier_run("S1").events()]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="an open log cannot be replaced there")
 def test_a_run_is_not_continued_in_an_older_copy_of_its_log(admission, tiny):
     run = begin(admission)
     older = shutil.copy(log_of(tiny), tiny.folder / "copy")

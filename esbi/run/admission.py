@@ -150,7 +150,10 @@ class Admission:
 
     def _blocks(self, subject: str, turn: int | None = None) -> list[Block]:
         ids = [question.id for question in self._questions]
-        return plan_blocks(self.version.protocol, ids, self.finder.build.sources, subject, turn)
+        # Simulated subjects have nothing to hide, and their seed must decide all that they do.
+        secret = "" if self.mode is Mode.SIMULATED else self.study.settings.questions.order_key
+        sources = self.finder.build.sources
+        return plan_blocks(self.version.protocol, ids, sources, subject, turn, secret)
 
     def _logged(
         self,

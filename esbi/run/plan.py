@@ -55,13 +55,17 @@ def plan_blocks(
     sources: Sequence[str],
     subject: str,
     turn: int | None = None,
+    secret: str = "",
 ) -> list[Block]:
-    """Without a `turn`, the number in the subject's id gives it."""
+    """Without a `turn`, the number in the subject's id gives it.
+
+    The `secret` keeps anyone from working out a run's subject id from its random order.
+    """
     cycle = _arrangements(protocol)
     if turn is None:
         turn = _turn(subject) if cycle > 1 or protocol.order == "latin" else 0
     # Each order meets every arrangement of the conditions, so the two are not confounded.
-    order = _order(protocol, questions, subject, turn // cycle)
+    order = _order(protocol, questions, subject_key(subject) + secret, turn // cycle)
     conditions = protocol.conditions
     if not conditions:
         seconds = 60 * protocol.minutes
@@ -90,12 +94,12 @@ def _block(condition: Condition, share: float, questions: list[str]) -> Block:
     )
 
 
-def _order(protocol: Protocol, questions: Sequence[str], subject: str, row: int) -> list[str]:
+def _order(protocol: Protocol, questions: Sequence[str], person: str, row: int) -> list[str]:
     if protocol.order == "latin":
         return [questions[at] for at in latin_row(len(questions), row)]
     if protocol.order == "random":
         # By hash rather than shuffle, which may change between versions of Python.
-        seed = f"{protocol.seed}\n{subject_key(subject)}\n"
+        seed = f"{protocol.seed}\n{person}\n"
         return sorted(questions, key=lambda id: hashlib.sha256((seed + id).encode()).digest())
     return list(questions)
 

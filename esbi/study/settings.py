@@ -14,6 +14,8 @@ class QuestionSettings(Model):
     file: str = Field(default="questions.csv", min_length=1)
     set: str = ""
     """The named set that subjects get; empty for every question."""
+    order_key: str = ""
+    """Mixed into people's random orders. It is outside the protocol, which is published."""
 
 
 class Settings(Model):

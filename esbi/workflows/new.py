@@ -1,5 +1,6 @@
 """Making a study from a book."""
 
+import secrets
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -50,6 +51,7 @@ def new_study(
             index=_bring(index_file, [index_file], folder / "index", folder) if index_file else "",
         ),
         terms=TermSettings(sources=list(sources)),
+        questions=QuestionSettings(order_key=secrets.token_hex(16)),
     )
     if not target.exists():
         write_questions(target, questions)

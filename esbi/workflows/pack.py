@@ -61,7 +61,7 @@ def _for_station(study: Study) -> Settings:
             contexts=terms.contexts,
             lists=dict.fromkeys(terms.lists, _AT_HOME),
         ),
-        questions=QuestionSettings(),
+        questions=QuestionSettings(order_key=study.settings.questions.order_key),
         protocol=study.settings.protocol,
         web=study.settings.web,
         analysis=study.settings.analysis,

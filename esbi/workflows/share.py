@@ -99,6 +99,12 @@ def share(
             f"Left out: {counted(len(mask.withheld), 'text')} that subjects typed"
             + (", which the sheet lacks or has empty." if typed_sheet else f". {how}")
         )
+    order = data.protocol.order
+    if order == "latin" or (order == "random" and not study.settings.questions.order_key):
+        selection.notice(
+            "In this study, a run's order of questions follows from its subject's ID. Keep your"
+            " list of who had which ID private."
+        )
     written = sorted(filter(Path.is_file, out.rglob("*")))
     return Written(written, reader.tally.runs, selection.notices)
 

@@ -99,7 +99,10 @@ def write_index(folder: Path, texts: list[str]) -> None:
 
 def _reader(folder: Path) -> Any:
     # In memory, so that the files can be removed under a running window.
-    return copy_to_ram(FileStorage(str(folder))).open_index().reader()
+    reader = copy_to_ram(FileStorage(str(folder))).open_index().reader()
+    # Nothing is ever deleted, and Whoosh would find that out by a call that Python has deprecated.
+    reader.deleted_docs_set = frozenset()
+    return reader
 
 
 def _indexed(folder: Path, texts: list[str]) -> _Part:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from esbi.core.errors import StudyError
+from esbi.core.folders import require_usable_path
 from esbi.study.folder import SETTINGS_FILE, Study
 
 _OWN_FOLDERS = ("logs", "records", "build")
@@ -10,6 +11,7 @@ _OWN_FOLDERS = ("logs", "records", "build")
 
 def check_destination(study: Study, path: Path) -> None:
     """Refuse a file that the study reads, or one in the folders that any study keeps."""
+    require_usable_path(path)
     settings = study.settings
     book, terms = settings.book, settings.terms
     named = [SETTINGS_FILE, study.pack_file.name, *_OWN_FOLDERS, settings.questions.file]

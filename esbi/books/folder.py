@@ -14,7 +14,9 @@ from esbi.books.paragraphs import Anchor, Document, Fragment, PageMark, Paragrap
 from esbi.books.titles import CONTENTS, INDEX, names_a_part
 from esbi.core.book import LONG_PAGE_CHARACTERS, UNPRINTED_PAGE_CHARACTERS, Kind
 from esbi.core.errors import BookError
+from esbi.core.folders import is_clutter
 from esbi.core.words import counted
+from esbi.study.folder import SETTINGS_FILE
 
 MAX_FILES = 5000
 
@@ -31,16 +33,21 @@ _SHINGLE_WORDS = 6
 
 
 def folder_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    """In natural order, "2" before "10". Hidden files and editors' lock files are left out."""
+    """In natural order, "2" before "10". Clutter and the folders of studies are left out."""
     files: list[Path] = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
+        folders[:] = [name for name in folders if not _is_no_part(Path(parent, name))]
+        found = (Path(parent, name) for name in names if not is_clutter(name))
         files += [file for file in found if file.suffix.lower() in suffixes and file.is_file()]
         if len(files) > MAX_FILES:
             problem = f"The folder holds over {MAX_FILES:,} files of text."
             raise BookError(problem, "Put the book in a folder of its own.", folder)
     return sorted(files, key=lambda file: _natural(file.relative_to(folder)))
+
+
+def _is_no_part(folder: Path) -> bool:
+    # Path.is_file would raise for a folder that we may not enter.
+    return is_clutter(folder.name) or os.path.isfile(folder / SETTINGS_FILE)  # noqa: PTH113
 
 
 def _natural(path: Path) -> list[list[str]]:

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from esbi.core.errors import DataError
+from esbi.core.folders import require_usable_path
 
 MAX_FILE_BYTES = 500_000_000
 
@@ -84,6 +85,7 @@ def _sync(descriptor: int) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write aside; it takes the place of `path` only if the block succeeds."""
+    require_usable_path(path)
     new_folders = [folder for folder in path.parents if not folder.exists()]
     path.parent.mkdir(parents=True, exist_ok=True)
     aside = path.with_name(f".{secrets.token_hex(4)}.partial{path.suffix}")

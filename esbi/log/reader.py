@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from esbi.core.build import Build
 from esbi.core.errors import LogError
 from esbi.core.events import Action, Event, RunRecord, Stage, Version
+from esbi.core.folders import files_under
 from esbi.log.database import connect, damaged, explaining
 
 LOG_SUFFIX = ".sqlite"
@@ -89,9 +90,7 @@ class StoredRun:
 
 
 def log_files(folder: Path) -> list[Path]:
-    """Hidden files are half-written copies, or a Mac's notes about a file."""
-    files = folder.rglob("*")
-    return sorted(f for f in files if f.suffix.lower() == LOG_SUFFIX and f.name[0] != ".")
+    return [file for file in files_under(folder) if file.suffix.lower() == LOG_SUFFIX]
 
 
 def read_log(path: Path) -> list[StoredRun]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from esbi.core.errors import StudyError
+from esbi.core.folders import files_under
 from esbi.core.tables import read_table, write_table
 from esbi.study.analysis_settings import AnalysisSettings
 from esbi.study.folder import Study
@@ -77,5 +78,5 @@ def _unrecorded(study: Study, changes: list[Change]) -> Iterator[Change]:
         about, new = f"analysis.{name}", f"{value:g}"
         old = last.get(about, f"{AnalysisSettings.model_fields[name].default:g}")
         if old != new:
-            begun = any(study.logs_folder.rglob("[!.]*.sqlite"))
+            begun = any(file.suffix == ".sqlite" for file in files_under(study.logs_folder))
             yield Change(Kind.SETTING if begun else Kind.PLANNED, about, old, new, now())

@@ -7,6 +7,7 @@ import hashlib
 import math
 import re
 import statistics
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from typing import NamedTuple
 
 from esbi.core.errors import DataError, StudyError
 from esbi.core.events import RunRecord
+from esbi.core.folders import barred_on_windows
 from esbi.core.tables import Row, read_table, write_table
 from esbi.core.words import counted
 from esbi.study.folder import Study
@@ -119,12 +121,16 @@ def graders(study: Study) -> list[str]:
 
 def grader_name(study: Study, typed: str) -> str:
     """The name as it is filed: "ann" is the grader who began as "Ann"."""
-    if not (name := " ".join(typed.split())):
+    if not (name := unicodedata.normalize("NFC", " ".join(typed.split()))):
         raise StudyError("The grader has no name.", "Give your name or initials first.")
     known = {grader.casefold(): grader for grader in graders(study)}
     if name.casefold() not in known and not _GRADER.fullmatch(name):
         remedy = "Use up to 60 letters, digits and spaces."
         raise StudyError(f"“{typed}” cannot be a grader's name.", remedy)
+    # On any system, since the records may be opened on Windows later.
+    if name.casefold() not in known and barred_on_windows(f"{name}.csv"):
+        problem = f"A grader's marks are filed by name, and Windows allows no file “{name}”."
+        raise StudyError(problem, "Add an initial or a surname.")
     return known.get(name.casefold(), name)
 
 

@@ -2,6 +2,7 @@
 
 import heapq
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,8 @@ from datetime import UTC, datetime
 from itertools import accumulate
 from pathlib import Path
 from typing import TypeVar
+
+from esbi.core.folders import contents
 
 _Row = TypeVar("_Row")
 
@@ -24,14 +27,16 @@ def now() -> str:
 
 
 def tables_in(folder: Path) -> list[Path]:
-    """Hidden files are half-written, and those with "~$" are Excel's locks."""
-    files = folder.iterdir() if folder.is_dir() else ()
-    return sorted(f for f in files if f.suffix.lower() == ".csv" and f.name[0] not in ".~")
+    files = contents(folder) if folder.is_dir() else ()
+    # Excel's temporary files begin with a tilde.
+    return [file for file in files if file.suffix.lower() == ".csv" and file.name[0] != "~"]
 
 
 def original_name(path: Path) -> str:
     """The name, without its ending, of the file that this is a copy of; or its own."""
-    return _COPY.sub("", path.stem) or path.stem
+    # A Mac may store an accent apart from its letter.
+    stem = unicodedata.normalize("NFC", path.stem)
+    return _COPY.sub("", stem) or stem
 
 
 def with_copies(path: Path) -> list[Path]:

@@ -1,5 +1,6 @@
 """Making a study from a book."""
 
+import os
 import secrets
 import shutil
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from esbi.books.reading import book_files, picture_files, read_book
 from esbi.core.book import Book
 from esbi.core.errors import StudyError
 from esbi.core.files import replacing
+from esbi.core.folders import require_usable_path
 from esbi.core.progress import Progress, silent
 from esbi.study.book_settings import BookSettings
 from esbi.study.folder import SETTINGS_FILE, Study
@@ -30,6 +32,7 @@ def new_study(
 
     `book` spares reading it again. By default the sources are HUM (given an index), HS and TT.
     """
+    require_usable_path(folder)
     if (folder / SETTINGS_FILE).exists():
         raise StudyError("There is already a study here.", "Choose another folder.", folder)
     questions = read_questions(questions_file) if questions_file else []
@@ -61,11 +64,13 @@ def new_study(
 
 def _bring(source: Path, files: Sequence[Path], into: Path, study: Path) -> str:
     """Copy a book's files, unless they are in the study already. Return its path there."""
-    source, study = source.resolve(), study.resolve()
-    if source.is_relative_to(study):
-        return source.relative_to(study).as_posix()
+    # A book that is the study's whole folder would take in its reports as chapters.
+    if study.resolve() in source.resolve().parents:
+        return source.resolve().relative_to(study.resolve()).as_posix()
+    # Links are copied as the files that they lead to, under their own names.
+    source = Path(os.path.normpath(source.absolute()))
     for file in files:
-        target = into / file.resolve().relative_to(source.parent)
+        target = into / os.path.relpath(file, source.parent)
         if target.exists() and target.read_bytes() != file.read_bytes():
             raise _in_the_way(target)
         with replacing(target) as aside:

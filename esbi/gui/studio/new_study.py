@@ -1,5 +1,6 @@
 """From a book file to a study: what was found in it, the sources, and where to keep it."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from esbi.books.reading import INDEX_SUFFIXES
 from esbi.core.book import Book, IndexEntry
 from esbi.core.child_process import in_child
+from esbi.core.folders import contents
 from esbi.gui.studio.dialogs import choose_file, choose_folder
 from esbi.gui.studio.layouts import Line, Slot, card, empty_state, field, figure
 from esbi.gui.studio.sources import source_option
@@ -129,7 +131,8 @@ class NewStudy(QWidget):
 
     def _choose_place(self) -> None:
         if place := choose_folder(self, "Choose where to keep the study"):
-            empty = not any(place.iterdir())
+            # A drive itself is no place for a study's files, however empty.
+            empty = not (contents(place) or os.path.ismount(place))
             self._folder.setText(
                 str(place if empty else free_folder(place, self._file.stem, "study"))
             )

@@ -21,6 +21,7 @@ from esbi.books.printed_index.section import whole_file_index
 from esbi.books.printed_index.table import TABLE_SUFFIXES, is_table, read_index_table, with_pages
 from esbi.core.book import Book, IndexEntry
 from esbi.core.errors import BookError
+from esbi.core.garbage import without_cycle_collection
 from esbi.core.progress import Progress, silent
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
@@ -48,6 +49,7 @@ _PICTURE_ADDRESS = re.compile(
 _STAGE = "Reading the book"
 
 
+@without_cycle_collection()
 def read_book(
     path: Path,
     index_path: Path | None = None,

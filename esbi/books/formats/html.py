@@ -269,7 +269,8 @@ class _Walk:
         if label and label != self._page:
             self._pieces.append(PageMark(label))
             self._page = label
-        for name in dict.fromkeys(filter(None, (element.get("id"), element.get("name")))):
+        given = element.get("id"), element.get("name")
+        for name in dict.fromkeys(filter(None, given)) if any(given) else ():
             self._pieces.append(Anchor(normalize("NFC", f"{self._name}#{name}")))
         return label
 

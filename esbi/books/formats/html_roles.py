@@ -124,12 +124,10 @@ def index_lead(element: _Element, names: frozenset[str]) -> str:
     """What print puts before a part of an entry, and EPUB leaves to the style sheet."""
     if names & _LOCATORS:
         return ", "
-    cue = next((cue for name, cue in _CROSS_REFERENCES.items() if name in names), "")
-    return (
-        ""
-        if not cue or "".join(element.itertext()).lstrip(" \n(").lower().startswith("see")
-        else cue
-    )
+    if names.isdisjoint(_CROSS_REFERENCES):
+        return ""
+    cue = next(cue for name, cue in _CROSS_REFERENCES.items() if name in names)
+    return "" if "".join(element.itertext()).lstrip(" \n(").lower().startswith("see") else cue
 
 
 def is_folio(element: _Element, names: frozenset[str], label: str) -> bool:

@@ -58,7 +58,8 @@ class Memo:
         missing = [at for at, result in enumerate(results) if result is None]
         for at in reporting(missing, stage, progress, 500):
             results[at] = compute(at)
-        if missing and self.folder:
+        # A few are found again sooner than all are written.
+        if self.folder and len(missing) > len(keys) // 500:
             write_checked(self.folder / name, self.basis, [keys, results])
         return results
 

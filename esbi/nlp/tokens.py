@@ -91,10 +91,10 @@ class TaggedTokens:
     def within(self, spans: Iterable[tuple[int, int]]) -> Bools:
         """Which tokens overlap any of the spans, such as `book.emphasis`."""
         starts, ends = np.array(list(spans), np.int64).reshape(-1, 2).T
-        depth = np.zeros(len(self.starts) + 1, np.int64)
+        depth = np.zeros(len(self.starts) + 1, np.int32)
         np.add.at(depth, np.searchsorted(self.ends, starts, "right"), 1)
         np.add.at(depth, np.searchsorted(self.starts, ends), -1)
-        return depth.cumsum()[:-1] > 0
+        return depth.cumsum(out=depth)[:-1] > 0
 
     def text(self, first: int, end: int) -> str:
         """The tokens from `first` up to `end`, as the book has them."""

@@ -30,26 +30,32 @@ class Usage(NamedTuple):
     before_of: int = 0
 
 
+def _count(tagged: TaggedSentences) -> list[object]:
+    """A number for each word, its `Usage`, and the words that are ever in lower case."""
+    noun = tagged.has_tag("NN", "NNS", "NNP", "NNPS")
+    of = tagged.per_token(spelling == "of" for spelling in tagged.spellings)
+    kinds = (
+        np.ones(len(noun), bool),
+        noun,
+        tagged.has_tag("NNS", "NNPS", "VBZ"),
+        tagged.has_tag("NNP", "NNPS"),
+        tagged.has_tag("JJ", "JJR", "JJS"),
+        tagged.has_tag("VBN", "VBD"),
+        np.roll(noun & ~tagged.opens_sentence, -1),
+        np.roll(of, -1),
+    )
+    numbers: dict[str, int] = {}
+    lower = [numbers.setdefault(word.lower(), len(numbers)) for word in tagged.spellings]
+    ids = np.array(lower, np.int64)[tagged.spelling_ids]
+    counts = np.column_stack([np.bincount(ids[kind], minlength=len(numbers)) for kind in kinds])
+    return [numbers, counts, set(tagged.spellings).intersection(numbers)]
+
+
 class WordForms:
     def __init__(self, tagged: TaggedSentences) -> None:
-        noun = tagged.has_tag("NN", "NNS", "NNP", "NNPS")
-        of = tagged.per_token(spelling == "of" for spelling in tagged.spellings)
-        kinds = (
-            np.ones(len(noun), bool),
-            noun,
-            tagged.has_tag("NNS", "NNPS", "VBZ"),
-            tagged.has_tag("NNP", "NNPS"),
-            tagged.has_tag("JJ", "JJR", "JJS"),
-            tagged.has_tag("VBN", "VBD"),
-            np.roll(noun & ~tagged.opens_sentence, -1),
-            np.roll(of, -1),
-        )
-        numbers: dict[str, int] = {}
-        lower = [numbers.setdefault(word.lower(), len(numbers)) for word in tagged.spellings]
-        ids = np.array(lower, np.int64)[tagged.spelling_ids]
-        self._numbers = numbers
-        self._counts = np.column_stack([np.bincount(ids[k], minlength=len(numbers)) for k in kinds])
-        self._uncapitalized = set(tagged.spellings).intersection(numbers)
+        self._numbers: dict[str, int]
+        self._numbers, self._counts, small = tagged.memo.kept("usage", lambda: _count(tagged))
+        self._uncapitalized = set(small)
         self.usage = cache(self._usage)
         self.singular = cache(self._singular)
 

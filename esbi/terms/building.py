@@ -8,7 +8,7 @@ from typing import Any
 from esbi.core.build import Build, Term
 from esbi.core.errors import StudyError
 from esbi.core.printed import printed_from_stored
-from esbi.core.progress import Progress, reporting, silent
+from esbi.core.progress import Progress, silent
 from esbi.nlp.tagging import TaggedBook
 from esbi.study.corrections import Correction
 from esbi.study.term_settings import TermSettings
@@ -67,7 +67,7 @@ def _gather(job: Job, pool: Pool) -> None:
         own = replace(job, remarks=[], findings=[], printed={}, reworded={})
         phrases = list(load_source(job.name, job.settings).phrases(own))
         telling = not capitalizes_every_word(phrases)
-        prepared = pool.prepared(reporting(phrases, stage, job.progress), telling, job.memo)
+        prepared = pool.prepared(phrases, telling, job.memo, stage, job.progress)
         _place_doubts(own.findings, job.name, phrases, job.tagged)
         return [own.reworded, own.remarks, list(map(vars, own.findings)), own.printed, *prepared]
 
@@ -107,11 +107,9 @@ def _complete(account: Account, pool: Pool, terms: list[Term]) -> None:
     shown: dict[tuple[str, str], str] = {}
     for pooled in pool.gathered.values():
         for source, contexts in pooled.contexts.items():
-            if contexts and source not in reported:
+            if contexts and not (source in reported and pooled.entries):
                 continue
-            entries = list(dict.fromkeys(entry for name, entry in pooled.entries if name == source))
-            if contexts and not pooled.entries:
-                continue
+            entries = list(dict.fromkeys(pooled.entries.get(source, ())))
             text = pooled.listed_as or pool.text(pooled)
             shown.update(((source, entry), text) for entry in entries)
             if source == "HUM":

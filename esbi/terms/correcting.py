@@ -32,12 +32,12 @@ def correct(
         elif action == "exclude":
             account.excluded.append(pool.text(pool.gathered.pop(pool.key(target))))
         elif placer:
-            faults = _place(pooled, value, placer)
+            faults = _place(pool, pooled, value, placer)
         for fault in faults:
             account.findings.append(Finding("correction", "", target, target, f"{action}: {fault}"))
 
 
-def _place(pooled: PooledTerm, pages: str, placer: Placer) -> Iterator[str]:
+def _place(pool: Pool, pooled: PooledTerm, pages: str, placer: Placer) -> Iterator[str]:
     """Give the pages to the sources that lack a context, or else to the term's first source."""
     from esbi.books.printed_index.locators import parse_locators
 
@@ -49,4 +49,4 @@ def _place(pooled: PooledTerm, pages: str, placer: Placer) -> Iterator[str]:
             yield f"the book has no page {locator.text}"
             continue
         for contexts in lacking or list(pooled.contexts.values())[:1]:
-            contexts.append(best[0])
+            pool.place(contexts, best[0])

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from esbi.core.build import Ints, Term, distinct_pairs, listing_order
 from esbi.core.memo import Memo
-from esbi.core.progress import Progress
+from esbi.core.progress import Progress, reporting, silent
 from esbi.core.term_columns import joined, owners, parted
 from esbi.core.words import WORD
 from esbi.nlp.tagging import TaggedBook
@@ -29,17 +29,17 @@ class PooledTerm:
     head: str
     ranks: dict[str, int]
     contexts: dict[str, list[int]]
-    entries: list[tuple[str, str]]
-    """The source and the wording of each index entry or list line behind it."""
+    entries: dict[str, list[str]]
+    """By source, the index entries or list lines behind it."""
     listed_as: str = ""
     """Its text in the finished list."""
 
 
 class Prepared(NamedTuple):
-    """A source's phrases, ready to be pooled. This much depends on no other source."""
+    """One source's terms, best first. This much depends on no other source."""
 
-    phrases: list[tuple[str, str, Sequence[str], Sequence[str], str, str]]
-    """The key, text, forms, names, head and entry of each."""
+    terms: list[Sequence[Any]]
+    """The key, wordings, forms, names, head and entries of each."""
     offsets: Ints
     bounds: Ints
     """Of each one's contexts in `offsets`."""
@@ -57,51 +57,62 @@ class Pool:
         text = tidy(text)
         return text if text in self.gathered or not text else self._wording.analyse(text).key
 
-    def prepared(self, phrases: Iterable[Phrase], telling: bool, memo: Memo) -> Prepared:
+    def prepared(
+        self,
+        phrases: Iterable[Phrase],
+        telling: bool,
+        memo: Memo,
+        stage: str = "",
+        progress: Progress = silent,
+    ) -> Prepared:
         """`telling` is false for a source that gives every word a capital."""
-        rows, contexts, with_capitals = [], [], []
-        for phrase in phrases:
-            text = tidy(phrase.text)
-            if not WORD.search(text):
-                continue
+        worded = [(text, each) for each in phrases if WORD.search(text := tidy(each.text))]
+        with_capitals = [(text, phrase.entry) for text, phrase in worded if not text.islower()]
+        kept_words = iter(
+            memo.each(
+                "capitals",
+                [f"{telling}\n{text}\n{entry}" for text, entry in with_capitals],
+                lambda at: self._case.kept_words(*with_capitals[at], telling),
+            )
+        )
+        rows: dict[str, list[Any]] = {}
+        contexts: defaultdict[str, list[int]] = defaultdict(list)
+        for text, phrase in reporting(worded, stage, progress):
             key, names, found = self._wording.analyse(text).key, phrase.names, phrase.contexts
             if not text.islower():
                 surnames = self._wording.speller.surnames(text, found or ())
-                names = [*names, *surnames]
-                with_capitals.append((text, phrase.entry, names))
+                names = [*names, *surnames, *next(kept_words)]
                 # "Wells" the man is no plural of "well".
                 key = text if text in surnames else key
-            rows.append((key, text, phrase.forms, names, phrase.head, phrase.entry))
+            row = rows.get(key) or rows.setdefault(key, [key, [], [], [], "", []])
+            row[1].append(text)
+            row[2] += phrase.forms
+            row[3] += names
+            row[4] = row[4] or phrase.head
+            row[5] += [phrase.entry] * bool(phrase.entry)
             if found is None:
                 found = self._tagged.concordance.contexts([text, *phrase.forms])
-            contexts.append(found)
-        kept = memo.each(
-            "capitals",
-            [f"{telling}\n{text}\n{entry}" for text, entry, _ in with_capitals],
-            lambda at: self._case.kept_words(*with_capitals[at][:2], telling),
-        )
-        for (_, _, names), words in zip(with_capitals, kept, strict=True):
-            names += words
-        return Prepared(rows, *joined(contexts))
+            contexts[key].extend(found)
+        return Prepared(list(rows.values()), *self._one_a_sentence(list(contexts.values())))
 
     def add(self, source: str, prepared: Prepared) -> None:
-        rank, gathered = 0, self.gathered
         contexts = parted(prepared.offsets.tolist(), prepared.bounds)
-        for row, found in zip(prepared.phrases, contexts, strict=True):
-            key, text, forms, names, head, entry = row
-            if (pooled := gathered.get(key)) is None:
-                pooled = gathered[key] = PooledTerm([], [], [], "", {}, {}, [])
-            if source in pooled.ranks:
-                pooled.contexts[source] += found
+        for rank, (row, found) in enumerate(zip(prepared.terms, contexts, strict=True)):
+            key, wordings, forms, names, head, entries = row
+            if (pooled := self.gathered.get(key)) is None:
+                pooled = self.gathered[key] = PooledTerm(wordings, forms, names, head, {}, {}, {})
             else:
-                pooled.ranks[source], pooled.contexts[source] = rank, found
-                rank += 1
-            pooled.wordings.append(text)
-            pooled.forms += forms
-            pooled.names += names
-            pooled.head = pooled.head or head
-            if entry:
-                pooled.entries.append((source, entry))
+                pooled.wordings += wordings
+                pooled.forms += forms
+                pooled.names += names
+                pooled.head = pooled.head or head
+            pooled.ranks[source], pooled.contexts[source] = rank, found
+            if entries:
+                pooled.entries[source] = entries
+
+    def place(self, contexts: list[int], offset: int) -> None:
+        """Add to one of a pooled term's lists of contexts."""
+        contexts[:] = self._one_a_sentence([[*contexts, offset]])[0].tolist()
 
     def place_uniformly(self, progress: Progress) -> None:
         """Give every source the contexts of the common rule, whatever it pointed to itself."""
@@ -113,7 +124,8 @@ class Pool:
             "Finding the contexts",
             progress,
         )
-        for pooled, contexts in zip(gathered, found, strict=True):
+        offsets, bounds = self._one_a_sentence(found)
+        for pooled, contexts in zip(gathered, parted(offsets.tolist(), bounds), strict=True):
             pooled.contexts = {source: list(contexts) for source in pooled.ranks}
 
     def text(self, pooled: PooledTerm) -> str:
@@ -139,7 +151,6 @@ class Pool:
         """The terms that have a context, in listing order."""
         groups: defaultdict[str, list[tuple[PooledTerm, list[str], str]]] = defaultdict(list)
         gathered = [pooled for pooled in self.gathered.values() if any(pooled.contexts.values())]
-        self._keep_one_place_a_sentence(gathered)
         listed = self._tagged.memo.each(
             "heads",
             list(map(_as_worded, gathered)),
@@ -199,19 +210,17 @@ class Pool:
             votes, key=lambda head: (self._is_plural(head), head not in bare, -votes[head], head)
         )
 
-    def _keep_one_place_a_sentence(self, gathered: list[PooledTerm]) -> None:
-        lists = [contexts for pooled in gathered for contexts in pooled.contexts.values()]
+    def _one_a_sentence(self, lists: list[list[int]]) -> tuple[Ints, Ints]:
+        """The lists `joined`, each in book order and with only the first place of a sentence."""
         offsets, bounds = joined(lists)
         lists_of, offsets = distinct_pairs(owners(bounds), offsets.clip(0))
         starts, ends = np.ascontiguousarray(self._tagged.sentences.T)
         sentences = (np.searchsorted(starts, offsets, "right") - 1).clip(0)
         offsets = offsets.clip(starts[sentences], ends[sentences] - 1)
         firsts = (np.diff(sentences, prepend=-1) != 0) | (np.diff(lists_of, prepend=-1) != 0)
-        bounds = np.searchsorted(lists_of[firsts], np.arange(len(lists) + 1))
-        for contexts, kept in zip(lists, parted(offsets[firsts].tolist(), bounds), strict=True):
-            contexts[:] = kept
+        return offsets[firsts], np.searchsorted(lists_of[firsts], np.arange(len(lists) + 1))
 
 
 def _as_worded(pooled: PooledTerm) -> str:
     """All that its spellings and its head depend on."""
-    return "\n".join([*dict.fromkeys(pooled.wordings), "", pooled.head, *pooled.names])
+    return "\n".join([*pooled.wordings, "", pooled.head, *pooled.names])

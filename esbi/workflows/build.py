@@ -2,6 +2,7 @@
 
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import fields
 from importlib.metadata import version
@@ -52,9 +53,14 @@ def build_study(study: Study, progress: Progress = silent) -> BuildFolder:
     build, account = make_build(tagged, settings.terms, study.folder, corrections, progress)
     del tagged
     progress("Indexing the terms", 0)
-    TermIndex(build)
+    with ThreadPoolExecutor(1) as beside:
+        # Compressing lets other threads run.
+        packing = beside.submit(lambda: build.packed)
+        copies = quick_copies(build)
+        TermIndex(build)
+        packing.result()
     progress("Indexing the terms", 1)
-    return publish(study, build, account.to_dict(), inputs, quick_copies(build))
+    return publish(study, build, account.to_dict(), inputs, copies)
 
 
 def _tidy(cache_folder: Path) -> None:

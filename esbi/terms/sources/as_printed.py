@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from esbi.core.book import IndexEntry
 from esbi.core.printed import PrintedEntry, PrintedLocator, PrintedReference
-from esbi.nlp.tagging import TaggedBook
+from esbi.terms.sources.interface import Job
 from esbi.terms.sources.references import References
 
 
 def as_printed(
-    entries: Sequence[IndexEntry], located: Sequence[Sequence[Sequence[int]]], tagged: TaggedBook
+    entries: Sequence[IndexEntry], located: Sequence[Sequence[Sequence[int]]], job: Job
 ) -> list[PrintedEntry]:
     """`located` has, for each entry, the contexts of each of its locators.
 
     Contexts that no locator goes with, and all in a book without printed pages, are named by the
     page that subjects will see.
     """
-    book, references = tagged.book, References(entries, tagged.concordance.stems)
+    book, references = job.tagged.book, References(entries, job.tagged.concordance.stems, job.memo)
     printed = []
     for number, (entry, found) in enumerate(zip(entries, located, strict=True)):
         texts = [locator.text for locator in entry.locators] if book.printed_pages else []

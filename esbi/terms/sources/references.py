@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from esbi.core.book import IndexEntry
+from esbi.core.memo import Memo
 
 _UNDER = re.compile(r"^(?:also |under )+", re.IGNORECASE)
 _BETWEEN_TARGETS = re.compile(r"[;,]| and ")
@@ -13,6 +14,42 @@ _MOST_HOPS = 5
 
 class References:
     """Entries are known by their position in the index."""
+
+    def __init__(
+        self, entries: Sequence[IndexEntry], stems: Callable[[str], list[str]], memo: Memo
+    ) -> None:
+        def follow() -> list[list[list[int]]]:
+            names = _Names(entries, stems)
+            return [[names.named(target, source) for target, source in pairs]]
+
+        pairs = [(to, n) for n, entry in enumerate(entries) for to in (*entry.see, *entry.see_also)]
+        (found,) = memo.kept("references", follow, entries)
+        self._entries, self._named = entries, dict(zip(pairs, found, strict=True))
+
+    def named(self, target: str, source: int) -> list[int]:
+        """The entries that one of an entry's targets means."""
+        return self._named[target, source]
+
+    def contexts(self, number: int, own: Sequence[list[int]]) -> list[int]:
+        """The places that an entry's targets have, following targets that only refer on."""
+        contexts: list[int] = []
+        seen, referring = {number}, [number]
+        for _ in range(_MOST_HOPS):
+            reached = [
+                found
+                for source in referring
+                for target in targets(self._entries[source])
+                for found in self.named(target, source)
+                if found not in seen
+            ]
+            seen.update(reached)
+            contexts += [place for found in reached for place in own[found]]
+            referring = [found for found in dict.fromkeys(reached) if not own[found]]
+        return contexts
+
+
+class _Names:
+    """The entries by the stems of their words."""
 
     def __init__(self, entries: Sequence[IndexEntry], stems: Callable[[str], list[str]]) -> None:
         self._entries, self._stems = entries, stems
@@ -52,23 +89,6 @@ class References:
             if any(self._entries[n].locators or self._entries[n].see for n in found):
                 return found
         return [number for number in self._tables[1].get(key, []) if number != source]
-
-    def contexts(self, number: int, own: Sequence[list[int]]) -> list[int]:
-        """The places that an entry's targets have, following targets that only refer on."""
-        contexts: list[int] = []
-        seen, referring = {number}, [number]
-        for _ in range(_MOST_HOPS):
-            reached = [
-                found
-                for source in referring
-                for target in targets(self._entries[source])
-                for found in self.named(target, source)
-                if found not in seen
-            ]
-            seen.update(reached)
-            contexts += [place for found in reached for place in own[found]]
-            referring = [found for found in dict.fromkeys(reached) if not own[found]]
-        return contexts
 
 
 def targets(entry: IndexEntry) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ def phrases(job: Job) -> list[Phrase]:
     entries = make_entries(ranking, job.settings.auto.headings, literals=False)
     rows = list(cited_rows(entries, job.tagged.book))
     located = [[pages.positions for pages in ranges] for _, ranges in rows]
-    job.printed[job.name] = as_printed([row for row, _ in rows], located, job.tagged)
+    job.printed[job.name] = as_printed([row for row, _ in rows], located, job)
     headings = [phrase for entry in entries for phrase in _heading_phrases(entry)]
     subentries = [sub for entry in entries for sub in entry.subentries]
     return headings + [Phrase(sub.phrase, _places(sub.ranges)) for sub in subentries]

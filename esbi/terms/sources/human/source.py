@@ -72,10 +72,10 @@ def phrases(job: Job) -> list[Phrase]:
     for number, (_, faults) in enumerate(placed):
         for fault in faults:
             report("locator", number, fault)
-    job.printed[job.name] = as_printed(entries, located, tagged)
+    job.printed[job.name] = as_printed(entries, located, job)
     own = [list(chain.from_iterable(lists)) for lists in located]
 
-    references = References(entries, tagged.concordance.stems)
+    references = References(entries, tagged.concordance.stems, job.memo)
     found = []
     for number, (entry, natural) in enumerate(zip(entries, naturals, strict=True)):
         contexts = own[number] + references.contexts(number, own)

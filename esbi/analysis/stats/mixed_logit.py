@@ -90,6 +90,9 @@ class _Likelihood:
         subjects, questions, rows, lists, k = design.shape
         size, starts = len(design.chosen), design.choice_starts
         self._sizes = np.diff(starts, append=size)
+        self._choice = np.arange(len(starts)).repeat(self._sizes)
+        # The largest arrays of a round are made once, as fresh memory is slow to come by.
+        self._centred, self._weighted = np.empty(design.x.shape), np.empty(design.x.shape).T
         bounds = np.searchsorted(design.subject, np.arange(subjects + 1))
         self._of_subject = [slice(*ends) for ends in pairwise(bounds.tolist())]
         self._row = design.question * rows + design.row
@@ -128,8 +131,10 @@ class _Likelihood:
         chance = np.exp(utility - self._over_choice(utility, np.maximum))
         chance /= self._over_choice(chance)
         self._by_choice.data = self._by_row.data = self._choice_rows.data = chance
-        centred = x - (self._by_choice @ x).repeat(self._sizes, axis=0)
-        information = (centred.T * chance) @ centred + ridge
+        centred, weighted = self._centred, self._weighted
+        (self._by_choice @ x).take(self._choice, axis=0, out=centred, mode="clip")
+        np.subtract(x, centred, out=centred)
+        information = np.multiply(centred.T, chance, out=weighted) @ centred + ridge
 
         by_row = _Rows(
             _sums(self._list_row, chance, questions, lists, rows),
@@ -143,7 +148,7 @@ class _Likelihood:
         own_chance = np.bincount(self._subject_row, chance).take(self._subject_row)
         row_doubt = by_row.doubt.take(self._row)
         discount = 1 - own_chance * row_doubt
-        weighted = centred.T * (chance * discount)
+        weighted *= discount
         grams = np.array([weighted[:, s] @ centred[s] for s in self._of_subject])
         alike = grams.sum(0) + ridge
         by_subject = _Slopes(grams[:, :k, :k], grams[:, :k], alike, state.subject_variances)

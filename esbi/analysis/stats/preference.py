@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import combinations, permutations
 from typing import Literal
@@ -9,6 +10,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
+from threadpoolctl import threadpool_limits
 
 from esbi.analysis.stats import mixed_logit
 from esbi.analysis.stats.choices import (
@@ -107,11 +109,14 @@ def leave_one_question_out(choices: pd.DataFrame, sources: Sequence[str]) -> dic
     design = choice_design(choices, sources, CONTROLS)
     if isinstance(whole := _fit(design), TooLittleData):
         return {}
-    results: dict[str, Preference] = {}
-    for number, question in enumerate(design.questions):
+
+    def without(number: int) -> tuple[str, Preference]:
         rest = design.without(number)
-        results[str(question)] = _preference(rest, _fit(rest, whole), sources)
-    return dict(sorted(results.items()))
+        return str(design.questions[number]), _preference(rest, _fit(rest, whole), sources)
+
+    # NumPy lets another thread run. More than two would cost more memory than they save time.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
+        return dict(sorted(pool.map(without, range(len(design.questions)))))
 
 
 def _fit(design: Design, start: Fit | None = None) -> Fit | TooLittleData:

@@ -2,25 +2,31 @@
 
 import hashlib
 import io
-import re
+import struct
 import warnings
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
+from esbi.books.picture_names import PICTURE_SUFFIXES as PICTURE_SUFFIXES
+from esbi.books.picture_names import found_in
+from esbi.books.svg import is_svg, safe_svg
+from esbi.books.svg import pixels as pixels
 from esbi.core.files import write_bytes
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 MAX_PICTURES = 5000
 MAX_PICTURE_BYTES = 30_000_000
 MAX_PIXELS = 40_000_000
-PICTURE_SUFFIXES = tuple(".png .jpg .jpeg .gif .svg .webp .bmp .tif .tiff .wmf .emf".split())
 
 _WIDEST_FIGURE = 1000
-_KEPT_AS_THEY_ARE = {"PNG": ".png", "JPEG": ".jpg"}
-_FORMATS = (*_KEPT_AS_THEY_ARE, "GIF", "WEBP", "BMP", "TIFF")
-_ACTIVE = frozenset("script foreignobject iframe animate set handler".split())
-_OUTSIDE = re.compile(r"(?i)@import|url\((?![\s'\"]*#)|\\")
-_INSIDE = re.compile(r"#|data:image/(?:png|jpeg);")
-_PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "in": 96, "cm": 37.8, "mm": 3.78, "em": 16, "ex": 8}
+_KEPT_AS_THEY_ARE = {"PNG": ".png", "JPEG": ".jpg", "MPO": ".jpg"}
+"""MPO is a camera's JPEG, with a second picture after it."""
+_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
+_ENDS = b"\xff\xd9", b"IEND\xaeB`\x82"
+_ORIENTATION = 0x112
+_PHOTO_QUALITY = 92
 
 
 class StoredPicture(NamedTuple):
@@ -42,7 +48,7 @@ class PictureStore:
     def picture(self, data: bytes) -> StoredPicture:
         """It has no file if it cannot be shown."""
         data = _first_page(data) if data.startswith(b"%PDF-") else data
-        found = _drawing(data) if b"<svg" in data[:2000] else _raster(data) if data else None
+        found = _drawing(data) if is_svg(data) else _raster(data) if data else None
         found = found or (_metafile(data) if data else None)
         return StoredPicture(self.keep(*found[:2]), *found[2:]) if found else StoredPicture()
 
@@ -50,16 +56,10 @@ class PictureStore:
 def picture_bytes(path: Path, root: Path) -> bytes:
     """Nothing if it lies outside the book's folder, or is too large."""
     try:
-        inside = path.resolve().is_relative_to(root.resolve()) and path.is_file()
-        return path.read_bytes() if inside and path.stat().st_size <= MAX_PICTURE_BYTES else b""
-    except (OSError, ValueError):
+        file = found_in(root, path)
+        return file.read_bytes() if file and file.stat().st_size <= MAX_PICTURE_BYTES else b""
+    except OSError:
         return b""
-
-
-def pixels(length: str) -> int:
-    """A CSS length; 0 for a share or anything else."""
-    found = re.fullmatch(r"\s*(\d{1,5}(?:\.\d+)?)([a-z]*)\s*", length)
-    return round(float(found[1]) * _PIXELS.get(found[2], 0)) if found else 0
 
 
 def _first_page(data: bytes) -> bytes:
@@ -77,19 +77,39 @@ def _first_page(data: bytes) -> bytes:
 
 
 def _raster(data: bytes) -> tuple[bytes, str, int, int] | None:
-    from PIL import Image
+    """Upright, still and whole, so that the window and a browser show the same."""
+    from PIL import Image, ImageOps
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
             if image.width * image.height > MAX_PIXELS:
                 return None
-            if image.format not in _KEPT_AS_THEY_ARE:
-                image.convert("RGBA").save(converted := io.BytesIO(), "PNG", compress_level=1)
-                data = converted.getvalue()
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+            suffix = _KEPT_AS_THEY_ARE.get(image.format or "", "")
+            # Decoding is slow, and finds nothing wrong with a file that has its end.
+            if not data.endswith(_ENDS):
+                image.load()
+            turned = b"eXIf" in data or "exif" in image.info
+            turned = turned and image.getexif().get(_ORIENTATION, 1) != 1
+            if suffix and not turned and (suffix == ".jpg" or "loop" not in image.info):
+                return data, suffix, *image.size
+            image, made = _eight_bits(ImageOps.exif_transpose(image)), io.BytesIO()
+            if suffix == ".jpg":
+                image.convert("RGB").save(made, "JPEG", quality=_PHOTO_QUALITY)
+            else:
+                image.convert("RGBA").save(made, "PNG", compress_level=1)
+    except (OSError, ValueError, SyntaxError, struct.error, Image.DecompressionBombError):
         return None
-    return data, _KEPT_AS_THEY_ARE.get(image.format or "", ".png"), image.width, image.height
+    return made.getvalue(), suffix or ".png", *image.size
+
+
+def _eight_bits(image: "Image") -> "Image":
+    """Pillow would cut deeper greys off at 255. Instruments seldom use their whole range."""
+    if image.mode[0] not in "IF":
+        return image
+    image = image.convert("F")
+    scale = 255 / (cast(float, image.getextrema()[1]) or 1)
+    return image.point(lambda grey: grey * scale).convert("L")
 
 
 def _metafile(data: bytes) -> tuple[bytes, str, int, int] | None:
@@ -100,29 +120,5 @@ def _metafile(data: bytes) -> tuple[bytes, str, int, int] | None:
 
 
 def _drawing(data: bytes) -> tuple[bytes, str, int, int] | None:
-    """An SVG without its scripts, and without all that refers to anything outside it."""
-    from lxml import etree
-
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    try:
-        root = etree.fromstring(data.lstrip(), parser)
-    except etree.XMLSyntaxError:
-        return None
-    if etree.QName(root).localname != "svg":
-        return None
-    etree.strip_elements(root, etree.Entity, with_tail=False)
-    for element in list(root.iter()):
-        name = etree.QName(element).localname.lower()
-        if name == "a":
-            element.tag = element.tag[:-1] + "g"
-        elif name in _ACTIVE or (name == "style" and _OUTSIDE.search(element.text or "")):
-            element.getparent().remove(element)
-        for key, value in element.items():
-            plain = key.rpartition("}")[2].lower()
-            leads_out = plain in ("href", "src", "base") and not _INSIDE.match(value)
-            if leads_out or plain.startswith("on") or _OUTSIDE.search(value):
-                del element.attrib[key]
-    view = [pixels(part) for part in re.split(r"[\s,]+", root.get("viewBox", "").strip())][2:4]
-    size = [pixels(root.get(side, "")) for side in ("width", "height")]
-    width, height = size if all(size) else view if len(view) == 2 else (0, 0)
-    return etree.tostring(root), ".svg", width, height
+    drawn = safe_svg(data)
+    return (drawn[0], ".svg", *drawn[1:]) if drawn else None

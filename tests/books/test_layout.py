@@ -87,7 +87,7 @@ def test_a_picture_outside_the_books_folder_leaves_a_gap(tmp_path):
 
 
 def test_a_drawing_loses_its_scripts_and_outside_references(tmp_path):
-    inside = '<script>go()</script><image href="other.png"/><rect onclick="go()" width="4"/>'
+    inside = '<script>go()</script><use href="other.svg#a"/><rect onclick="go()" width="4"/>'
     (picture,) = laid_out(tmp_path, f'<svg viewBox="0 0 90 70">{inside}</svg>').layout.pictures
     kept = (tmp_path / "kept" / picture.file).read_text()
     assert (picture.width, "<rect" in kept, "go()" in kept, "other" in kept) == (

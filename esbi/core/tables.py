@@ -8,7 +8,7 @@ import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,20 +19,28 @@ from esbi.core.shifts import Shift, shifted
 from esbi.core.words import counted
 from esbi.core.workbook import write_workbook
 
+MAX_SHEET_BYTES = 20_000_000
+"""Of a table that a person fills in, once unpacked."""
+
+_BYTES_A_CELL = 10
+_MOST_COLUMNS = 2000
+_LAST_ROW = 1 << 20
 _HEADER_SEARCH_ROWS = 50
 _END = "\x04"
+_LINE = re.compile(r".*\n|.+")
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _HIDDEN_ROW = re.compile(rb'<row r="(\d+)"[^>]* hidden="(?:1|true)"')
 
-_Lines = list[tuple[int, list[str]]]
+_Line = tuple[int, list[str]]
 
 
 class _Reading(NamedTuple):
-    lines: _Lines
+    lines: Iterable[_Line]
     sheet: str = ""
     """Its name, if the workbook has others."""
     hidden: Collection[int] = ()
-    """The rows that were hidden, other than by a filter."""
+    filtered: bool = False
+    """Whether a filter is at work, which hides rows only for the moment."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,10 @@ class Table:
     """The rows above the header, and those that hold only a "# comment" or a code fence."""
     remarks: list[str] = field(default_factory=list)
     """Which of several sheets was read, and what was left out of it."""
+    rivals: list[str] = field(default_factory=list)
+    """The other visible sheets that have the required columns."""
+    hidden: Collection[int] = ()
+    """The lines that were out of sight, by a filter too."""
 
 
 def read_table(
@@ -62,43 +74,71 @@ def read_table(
     required: Collection[str],
     hidden_rows: bool = True,
     quoted: bool = True,
+    limit: int = MAX_FILE_BYTES,
 ) -> Table:
     """Read the rows under the header that names the `required` columns.
 
     `columns` maps each of our column names to the other names that people give it.
     Without `hidden_rows`, those of a workbook are left out. Unless the file is `quoted`, a
-    quotation mark in it is only text.
+    quotation mark in it is only text. It may have `limit` bytes, and a tenth as many cells.
     """
     known = {_plain(name): ours for ours, others in columns.items() for name in (ours, *others)}
     best: tuple[int, _Reading, int] | None = None
-    for reading in _readings(path, quoted):
-        for at, (_, cells) in enumerate(islice(reading.lines, _HEADER_SEARCH_ROWS)):
-            found = {known[name] for cell in cells if (name := _plain(cell)) in known}
-            if found.issuperset(required) and (best is None or len(found) > best[0]):
-                best = len(found), reading, at
+    fitting: dict[str, None] = {}
+    for reading in _readings(path, quoted, limit):
+        top = list(islice(rest := iter(reading.lines), _HEADER_SEARCH_ROWS))
+        for at, (_, cells) in enumerate(top):
+            found = {known[name] for cell in set(cells) if (name := _plain(cell)) in known}
+            if found.issuperset(required):
+                fitting[reading.sheet] = None
+                if best is None or len(found) > best[0]:
+                    best = len(found), reading._replace(lines=chain(top, rest)), at
     if best is None:
         names = " and ".join(f"“{name}”" for name in required)
         remedy = f"Put a row of column names above the data: {', '.join(columns)}."
         raise DataError(f"No header row names {names}.", remedy, path)
-    _, (lines, sheet, hidden), at = best
+    _, (unread, sheet, hidden, filtered), at = best
+    lines = _within(unread, limit, path)
     remarks = [f"The sheet “{sheet}” was read."] if sheet else []
-    if not hidden_rows and (unseen := sum(line in hidden for line, _ in lines[at + 1 :])):
+    unseen = sum(line in hidden for line, _ in lines[at + 1 :])
+    if unseen and not (hidden_rows or filtered):
         remarks.append(f"Left out: {counted(unseen, 'hidden row')}.")
         lines[at + 1 :] = [row for row in lines[at + 1 :] if row[0] not in hidden]
-    header = _header(*lines[at], known, path)
+    if _is_workbook(path):
+        lines[at][1].extend([""] * (max(len(cells) for _, cells in lines) - len(lines[at][1])))
+    header, repeated = _header(*lines[at], known, path), list(map(_plain, lines[at][1]))
     if len(header) == 1 and not _is_workbook(path):
         # With one column nothing separates cells, so an unquoted comma is part of the text.
         lines = [(line, [",".join(cells)]) for line, cells in lines]
     rows = [
         _row(line, cells, header, path)
         for line, cells in lines[at + 1 :]
-        if not _is_comment(cells) and list(map(_plain, cells)) != list(map(_plain, lines[at][1]))
+        if not _is_comment(cells) and not _repeats(cells, repeated)
     ]
     comments = [cells for i, (_, cells) in enumerate(lines) if i < at or _is_comment(cells)]
     used = [name for i, name in enumerate(header) if lines[at][1][i].strip() or _any(rows, name)]
     rows = [Row(row.line, {name: row[name] for name in used}) for row in rows]
     comments = [cells for cells in comments if not cells[0].startswith("sep=")]
-    return Table(used, rows, comments, remarks)
+    return Table(used, rows, comments, remarks, [name for name in fitting if name != sheet], hidden)
+
+
+def _within(lines: Iterable[_Line], limit: int, path: Path) -> list[_Line]:
+    """Every row is as wide as the widest in the end, so a stray cell far to the right costs."""
+    kept, width = [], 0
+    for line, cells in lines:
+        kept.append((line, cells))
+        if (width := max(width, len(cells))) > _MOST_COLUMNS:
+            problem = f"The row reaches past the limit of {_MOST_COLUMNS:,} columns."
+            raise DataError(problem, "Delete the columns to the right of the data.", path, line)
+        if len(kept) * width > limit // _BYTES_A_CELL:
+            problem = f"The table is over the limit of {limit // _BYTES_A_CELL:,} cells."
+            raise DataError(problem, "Delete the rows and columns that it does not need.", path)
+    return kept
+
+
+def _repeats(cells: list[str], header: list[str]) -> bool:
+    """Whether the row is the header again, as in files that were joined."""
+    return all(_plain(cell) == name for cell, name in zip_longest(cells, header, fillvalue=""))
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -138,11 +178,11 @@ def _is_workbook(path: Path) -> bool:
     return zipfile.is_zipfile(path)
 
 
-def _readings(path: Path, quoted: bool) -> Iterator[_Reading]:
+def _readings(path: Path, quoted: bool, limit: int) -> Iterator[_Reading]:
     """The file's non-empty rows: once per visible sheet, or per separator that it might use."""
-    data = read_bytes(path)
+    data = read_bytes(path, MAX_FILE_BYTES if _is_workbook(path) else limit)
     if _is_workbook(path):
-        yield from _sheets(data, path)
+        yield from _sheets(data, path, limit)
         return
     text = decode(data, path)
     for separator in ",;\t|":
@@ -155,30 +195,36 @@ def split_cells(line: str, separator: str) -> list[str] | None:
     return None if cells and cells[-1].endswith(_END) else [cell.strip() for cell in cells]
 
 
-def _split(text: str, separator: str, quoted: bool = True) -> _Lines:
+def _split(text: str, separator: str, quoted: bool = True) -> Iterator[_Line]:
     # A quote that is never closed swallows this last row, and so gives itself away.
-    source = io.StringIO(f"{text}\n{_END}")
+    source = chain((found[0] for found in _LINE.finditer(text)), ["\n", _END])
     reader = csv.reader(source, delimiter=separator, quotechar='"' if quoted else None)
-    lines, start = [], 1
+    start = 1
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells):
-                lines.append((start, list(map(from_spreadsheet, cells))))
+            if "".join(cells).strip() and cells != [_END]:
+                yield start, list(map(from_spreadsheet, _trimmed(cells)))
             start = reader.line_num + 1
     except csv.Error:
-        return [*lines, (start, [_END])]
-    return lines[:-1] if lines[-1][1] == [_END] else lines
+        yield start, [_END]
 
 
-def _sheets(data: bytes, path: Path) -> list[_Reading]:
+def _trimmed(cells: list[str]) -> list[str]:
+    """A row that was formatted as a whole may be saved with thousands of empty cells."""
+    return cells if any(cells[_MOST_COLUMNS:]) else cells[:_MOST_COLUMNS]
+
+
+def _sheets(data: bytes, path: Path, limit: int) -> list[_Reading]:
     """The sheet that the workbook opens on comes first."""
     import openpyxl
 
     try:
         # openpyxl warns of styles and extensions that it skips.
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
-            if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
-                raise ValueError(f"it unpacks to over {MAX_FILE_BYTES // 10**6} MB")
+            parts = (part for part in archive.infolist() if "/media/" not in part.filename)
+            if sum(part.file_size for part in parts) > limit:
+                problem = f"The workbook unpacks to over the limit of {limit // 10**6} MB."
+                raise DataError(problem, "Copy the table into a new one, or save it as CSV.", path)
             book = openpyxl.load_workbook(
                 io.BytesIO(data), read_only=True, data_only=True, rich_text=True
             )
@@ -194,14 +240,19 @@ def _sheets(data: bytes, path: Path) -> list[_Reading]:
 
 def _sheet(sheet: Any, archive: zipfile.ZipFile, named: bool) -> _Reading:
     sheet.reset_dimensions()
-    texts = ((line, list(map(_cell_text, row))) for line, row in enumerate(sheet.iter_rows(), 1))
+    rows = enumerate(islice(sheet.iter_rows(), _LAST_ROW), 1)
+    texts = ((line, list(map(_cell_text, _to_last_value(row)))) for line, row in rows)
     lines = [(line, row) for line, row in texts if "".join(row).strip()]
-    width = max((len(row) for _, row in lines), default=0)
     # openpyxl tells which rows are hidden only if it loads every cell as an object.
     markup = archive.read(sheet._worksheet_path)
-    hidden = () if b"<filterColumn" in markup else set(map(int, _HIDDEN_ROW.findall(markup)))
-    padded = [(line, row + [""] * (width - len(row))) for line, row in lines]
-    return _Reading(padded, sheet.title if named else "", hidden)
+    hidden = set(map(int, _HIDDEN_ROW.findall(markup)))
+    return _Reading(lines, sheet.title if named else "", hidden, b"<filterColumn" in markup)
+
+
+def _to_last_value(cells: Sequence[Any]) -> Sequence[Any]:
+    return cells[
+        : next((at for at in range(len(cells), 0, -1) if cells[at - 1].value is not None), 0)
+    ]
 
 
 def _cell_text(cell: Any) -> str:

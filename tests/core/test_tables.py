@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from esbi.core.cells import shown, typed_pages
+from esbi.core.errors import DataError
 from esbi.core.files import decode, decode_markup, write_text
-from esbi.core.tables import read_table
+from esbi.core.tables import read_table, write_table
 from tests.books.helpers import write_zip
 
 STRINGS = (
@@ -123,3 +124,18 @@ def test_a_replaced_file_and_its_new_folders_reach_the_disk(tmp_path, monkeypatc
     write_text(path, "text")
     inodes = [named.stat().st_ino for named in (path, path.parent, tmp_path)]
     assert synced == list(zip(inodes, [False, True, True], strict=True))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_table_past_its_limits_is_refused(tmp_path, suffix):
+    def read(header, rows, limit):
+        write_table(path := tmp_path / f"table.{suffix}", header, rows)
+        return read_table(path, {"a": ()}, ["a"], limit=limit).rows
+
+    assert len(read(["a", *[""] * 3000], [["x"]], 10**6)) == 1
+    with pytest.raises(DataError, match="2,000 columns"):
+        read(["a"], [["x", *[""] * 2000, "stray"]], 10**6)
+    with pytest.raises(DataError, match="100,000 cells"):
+        read(["a", *[""] * 1000, "far"], [["x"]] * 100, 10**6)
+    with pytest.raises(DataError, match="limit of 1 MB"):
+        read(["a"], [[f"{row:01000}"] for row in range(1100)], 10**6)

@@ -33,7 +33,9 @@ def test_a_pack_has_the_frozen_rules_and_no_more_of_the_plan(site):
     def make(folder):
         rules = {"least_answers": 1}
         home = up_to_date(tiny_study(folder / "home"))
-        home = declare(home, outcome="preference", hypothesis="HUM wins.", subjects=9, exclude=rules)
+        home = declare(
+            home, outcome="preference", hypothesis="HUM wins.", subjects=9, exclude=rules
+        )
         freeze_plan(home)
         pack = pack_study(declare(home, exclude={}), folder / "pack")
         assert Study.open(pack.folder).settings.plan == PlanSettings(exclude=rules)

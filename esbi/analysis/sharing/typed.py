@@ -53,8 +53,21 @@ def write_sheet(path: Path, chunks: Iterable[Chunk]) -> int:
 
 def read_sheet(path: Path) -> dict[str, str]:
     """By each text's id, the words to share in its place."""
+    table = read_table(path, dict.fromkeys(_SHEET, ()), ["id", "text"])
+    if table.rivals:
+        problem = f"“{table.rivals[0]}” is a second sheet of texts, and may be the one you edited."
+        raise DataError(problem, "Keep only the sheet that you have read and edited.", path)
     approved: dict[str, str] = {}
-    for row in read_table(path, dict.fromkeys(_SHEET, ()), ["id", "text"]).rows:
+    # What its reader has hidden or filtered out, they have not passed.
+    rows = [row for row in table.rows if row.line not in table.hidden]
+    for row in rows:
         if approved.setdefault(row["id"].lower(), row["text"]) != row["text"] and row["id"]:
             raise DataError("Two rows have this id, and differ.", "Keep one.", path, row.line)
+    whose = {id: owner for id, text in approved.items() if (owner := text_id(text)) != id}
+    for row in rows:
+        # One text may be edited into another, but hardly that one into a third.
+        if whose.get(whose.get(row["id"].lower(), "")) in approved:
+            problem = "The texts stand beside other rows' ids, as after sorting one column alone."
+            remedy = "Undo that, or write a new sheet with `esbi typed`."
+            raise DataError(problem, remedy, path, row.line)
     return approved

@@ -20,11 +20,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QFileDialog, QPushButton
+from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from esbi import api
 from esbi.analysis.selection import Filters
 from esbi.cli.main import NEW_OBJECTS_PER_COLLECTION
+from esbi.gui.studio.plan_tab import PlanTab
 from esbi.gui.studio.results import page as results
 from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.gui.studio.window import StudioWindow
@@ -110,8 +111,9 @@ def _studio(timed: Timer, study: Study, scratch: Path) -> None:
             problems
         )
 
-    def press(text: str) -> Callable[[], None]:
-        (button,) = [each for each in window.findChildren(QPushButton) if each.text() == text]
+    def press(text: str, within: type[QWidget] = results.ResultsPage) -> Callable[[], None]:
+        buttons = window.findChild(within).findChildren(QPushButton)
+        (button,) = [each for each in buttons if each.text() == text]
         return lambda: settle(button.click)
 
     timed("Open the study, with its terms", lambda: settle(lambda: window.open_study(study.folder)))
@@ -131,7 +133,7 @@ def _studio(timed: Timer, study: Study, scratch: Path) -> None:
         timed("Write the paper's folder", press("Write the folder…"))
         with patch.object(results.ShareDialog, "answer", return_value=results.SHARE):
             timed("Share the data", press("Share the data…"))
-        timed("Write the plan", press("Open the plan"))
+        timed("Write the plan", press("Open the plan", PlanTab))
     dialog = results.PowerDialog(page, study)
     timed("Work out the power", lambda: settle(dialog.go.click))
     timed("Collect answers to grade", press("Grade"))

@@ -34,7 +34,7 @@ def esbi(context: typer.Context) -> None:
 @app.command()
 def studio(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[STUDY]", help="A study to open in it.")
+        Path | None, typer.Argument(metavar="[STUDY]", help="The folder of a study to open.")
     ] = None,
 ) -> None:
     """Open the studio, to set up, run and analyse studies."""

@@ -13,18 +13,20 @@ class BuiltInSource(NamedTuple):
 
 BUILT_IN_SOURCES = {
     "HUM": BuiltInSource(
-        "human.source", "the book's own index", "Each entry as a phrase in natural order."
+        "human.source", "the book's own index", "Each entry becomes a phrase in natural order."
     ),
-    "HS": BuiltInSource("head_sorting", "head sorting", "Noun phrases whose head noun recurs."),
+    "HS": BuiltInSource(
+        "head_sorting", "head sorting", "These are noun phrases that share a main noun."
+    ),
     "TT": BuiltInSource(
-        "technical", "technical terms", "Repeated phrases of adjectives and nouns."
+        "technical", "technical terms", "These are repeated runs of adjectives and nouns."
     ),
     "AUTO": BuiltInSource(
         "auto.source",
         "ESBI's own indexer",
-        "An automatic index of about the length of a printed one.",
+        "ESBI makes an index about as long as a printed one.",
     ),
     "VOC": BuiltInSource(
-        "voc", "a controlled vocabulary", "Its concepts, wherever the book treats them."
+        "voc", "a controlled vocabulary", "ESBI finds the vocabulary's concepts in the book."
     ),
 }

@@ -47,7 +47,7 @@ def test_the_document_has_all_that_a_board_asks_for(tmp_path):
     for words in (
         "This plan has not been frozen",
         "<script>Lists</script> win.",
-        "How easy was it?: every pair of conditions. Its analysis A paired t-test.",
+        "How easy was it?: every pair of conditions. Its analysis A paired t-test is used.",
         "36 subjects",
         "fails 2 attention checks or more",
         "NA the index of HUM, laid out as a book prints it 20",

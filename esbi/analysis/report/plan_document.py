@@ -100,18 +100,22 @@ def _declared(plan: Plan) -> Iterator[tuple[str, str]]:
 def _analysis(plan: Plan, outcome: str) -> str:
     if outcome == PREFERENCE:
         model = (
-            "A conditional logit of each click among the rows that had been on screen for"
-            f" {plan.analysis.seen_ms:g} ms. It controls for position and for the match with the"
-            " query and the question, and has random effects for subjects, questions and terms."
+            "A conditional logit model predicts which row is clicked, among those that had been"
+            f" on screen for {plan.analysis.seen_ms:g} ms. It allows for a row's position and for"
+            " how well the row matches the search and the question. It has random effects for"
+            " subjects, questions and terms."
         )
     elif outcome in MEASURES:
         model = (
-            "A linear mixed model with crossed effects for subjects and questions, each of which"
-            " may differ by condition."
+            "A linear mixed model is fitted, with crossed effects for subjects and questions."
+            " Each of these effects may differ by condition."
         )
     else:
         test = "A paired t-test" if plan.version.protocol.design == "within" else "Welch's t-test"
-        model = f"{test}. Its error also allows for questions that happen to suit one condition."
+        model = (
+            f"{test} is used. Its standard error also allows for questions that happen to suit one"
+            " condition."
+        )
     return sentences(
         model,
         "Answers are graded blind from 1 (very accurate) to 3, and one is correct if its median"
@@ -141,28 +145,26 @@ def _design(plan: Plan) -> Iterator[tuple[str, str]]:
     if not protocol.conditions:
         yield "Conditions", "None. The sources are merged in one list, which does not label them."
     elif protocol.design == "within":
-        yield "Conditions", "Each subject meets all, in an order given by a balanced Latin square."
+        yield (
+            "Conditions",
+            "Each subject meets every condition, in an order given by a balanced Latin square.",
+        )
     else:
-        yield "Conditions", "Each subject meets one, in rotation."
+        yield "Conditions", "Each subject meets one condition. They are given out in turn."
     limit = protocol.question_seconds
     yield (
         "Time",
         sentences(
-            "As for each condition below."
+            "The table below gives the time for each condition."
             if protocol.conditions
             else f"{protocol.minutes:g} minutes.",
             f"One question may take at most {limit:g} seconds." * bool(limit),
-            "Instructions, practice, ratings and questionnaires are off the clock.",
+            "Instructions, practice, ratings and questionnaires are not timed.",
         ),
     )
     yield "Order", f"The questions come {order_in_words(protocol)}."
-    yield (
-        "Reading",
-        (
-            f"Subjects may turn {counted(protocol.neighbour_pages, 'page')} either way from one"
-            " that they open."
-        ),
-    )
+    turned = counted(protocol.neighbour_pages, "page")
+    yield "Reading", f"Subjects may turn {turned} either way from the page that they open."
 
 
 def _conditions(protocol: Protocol) -> TableExhibit:
@@ -215,7 +217,9 @@ def _item(item: Item) -> tuple[str, str, str]:
         sentences(
             f"{form}.",
             "Optional." * item.takes(""),
-            f"Screening: only {' or '.join(quoted(item.admit))} goes on." * bool(item.admit),
-            f"Attention check, passed by {', '.join(quoted(item.correct))}." * bool(item.correct),
+            f"Only those who answer {' or '.join(quoted(item.admit))} may go on."
+            * bool(item.admit),
+            f"This is an attention check, which is passed by {', '.join(quoted(item.correct))}."
+            * bool(item.correct),
         ),
     )

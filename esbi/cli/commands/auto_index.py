@@ -22,7 +22,7 @@ _BY_SUFFIX = {".tsv": Format.TSV, ".html": Format.HTML, ".htm": Format.HTML}
 
 @app.command("make-index")
 def make_index(
-    book: Annotated[Path, typer.Argument(metavar="BOOK", help="A book's file or folder.")],
+    book: Annotated[Path, typer.Argument(metavar="BOOK", help="The book's file or folder.")],
     ranked: Annotated[
         bool, typer.Option("--ranked", help="List every candidate topic instead, best first.")
     ] = False,
@@ -33,16 +33,18 @@ def make_index(
             "--length",
             min=1,
             metavar="N",
-            help="How many headings. By default, as many as suit the book's length.",
+            help="The number of headings. By default, it suits the book's length.",
         ),
     ] = None,
     selective: Annotated[
-        bool, typer.Option("--selective", help="Cite fewer pages: only the likeliest.")
+        bool, typer.Option("--selective", help="Cite only the likeliest pages.")
     ] = False,
     form: Annotated[
         Format | None,
         typer.Option(
-            "--format", case_sensitive=False, help="By default, what --out's name says, or text."
+            "--format",
+            case_sensitive=False,
+            help="By default, the format follows from the name of --out, or is text.",
         ),
     ] = None,
     out: Annotated[
@@ -74,7 +76,10 @@ def make_index(
                 form
             ]()
             if not index.book.printed_pages:
-                remark = "The book marks no pages: locators count page-sized stretches of its text."
+                remark = (
+                    "The book has no page numbers, so the index numbers page-sized stretches of"
+                    " its text."
+                )
     if out:
         write_text(out, result)
         say(f"Wrote {out}.")

@@ -35,7 +35,7 @@ def build(
 def terms(
     folder: StudyFolder,
     source: Annotated[
-        str, typer.Option(metavar="NAME", help="Only this source's terms, in its own ranking.")
+        str, typer.Option(metavar="NAME", help="List only this source's terms, in its own ranking.")
     ] = "",
     as_json: AsJson = False,
 ) -> None:
@@ -65,13 +65,22 @@ def terms(
 def review(
     folder: StudyFolder,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the queue as XLSX, CSV or TSV.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the entries to an XLSX, CSV or TSV file."),
     ] = None,
     sheet: Annotated[
-        Path | None, typer.Option("--import", metavar="FILE", help="Take a filled sheet's choices.")
+        Path | None,
+        typer.Option(
+            "--import",
+            metavar="FILE",
+            help="Import the choices from a sheet that you have filled in.",
+        ),
     ] = None,
 ) -> None:
-    """List the entries whose wording is doubtful, least sure first, or review them in a sheet."""
+    """Review the index entries whose wording ESBI had to guess.
+
+    The least certain come first. Use --out and --import to review them in a spreadsheet.
+    """
     from esbi.core.words import counted
     from esbi.study.folder import Study
     from esbi.workflows.review import export_review, import_review, waiting_entries

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 coding = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(coding, name="coding", help="Give texts codes from a hierarchy, and score them.")
+app.add_typer(coding, name="coding", help="Assign codes from a hierarchy to texts, and score them.")
 
 
 class Method(StrEnum):
@@ -31,7 +31,12 @@ Documents = Annotated[
     ),
 ]
 ChosenIds = Annotated[
-    Path | None, typer.Option("--ids", metavar="FILE", help="Only these documents, an id a line.")
+    Path | None,
+    typer.Option(
+        "--ids",
+        metavar="FILE",
+        help="Use only the documents whose ids this file lists, one per line.",
+    ),
 ]
 Sections = Annotated[
     list[str] | None,
@@ -51,14 +56,23 @@ VocabularyFile = Annotated[
     ),
 ]
 Gold = Annotated[
-    Path, typer.Argument(metavar="GOLD", help="The right codes: id, tab, codes joined by “|”.")
+    Path,
+    typer.Argument(
+        metavar="GOLD",
+        help="The correct codes. Each line has an id, a tab, and codes joined by “|”.",
+    ),
 ]
 Runs = Annotated[
-    list[Path], typer.Argument(metavar="PREDICTED", help="One or more runs, in the same format.")
+    list[Path],
+    typer.Argument(
+        metavar="PREDICTED", help="One or more files of predicted codes, in the same format."
+    ),
 ]
 ScoredIds = Annotated[
     Path,
-    typer.Option("--ids", metavar="FILE", help="The documents to score, those without codes too."),
+    typer.Option(
+        "--ids", metavar="FILE", help="The documents to score, including those without codes."
+    ),
 ]
 
 
@@ -83,7 +97,7 @@ def train(
         bool, typer.Option("--skip-unknown", help="Leave out codes that the vocabulary lacks.")
     ] = False,
 ) -> None:
-    """Learn from coded documents."""
+    """Train a model on documents that already have codes."""
     from esbi.coding.documents import read_documents, texts_of
     from esbi.coding.files import check_output, some_of
     from esbi.coding.model import Coder
@@ -109,10 +123,12 @@ def train(
 
 @coding.command()
 def predict(
-    model: Annotated[Path, typer.Argument(metavar="MODEL", help="Made by “esbi coding train”.")],
+    model: Annotated[
+        Path, typer.Argument(metavar="MODEL", help="A model that “esbi coding train” made.")
+    ],
     documents: Documents,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
+        Path | None, typer.Option(metavar="FILE", help="Write to this file instead of printing.")
     ] = None,
     ids: ChosenIds = None,
     section: Sections = None,
@@ -145,7 +161,10 @@ def score(
     vocabulary: VocabularyFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print micro precision, recall and F; with --vocabulary, also by level."""
+    """Score predicted codes against the correct ones.
+
+    This prints micro precision, recall and F. With --vocabulary, it also prints them by level.
+    """
     from esbi.coding import scoring
 
     hierarchy = _vocabulary(vocabulary)
@@ -177,11 +196,17 @@ def review(
     ] = None,
     vocabulary: VocabularyFile = None,
     size: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Documents for each run and kind of error.")
+        int,
+        typer.Option(
+            min=1, metavar="N", help="How many documents to draw for each run and kind of error."
+        ),
     ] = 25,
     seed: Annotated[int, typer.Option(help="The same seed draws the same sample.")] = 0,
 ) -> None:
-    """Draw a sample of false positives and false negatives for an expert to judge."""
+    """Draw a sample of errors for an expert to judge.
+
+    The sample has both false positives and false negatives.
+    """
     from esbi.coding.documents import read_documents, texts_of
     from esbi.coding.review import draw_sample, write_sheet
 
@@ -204,11 +229,17 @@ def correct(
     verdicts: Annotated[Path, typer.Option(metavar="SHEET", help="The expert's filled-in sheet.")],
     vocabulary: VocabularyFile = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="By default NAME.corrected.txt beside GOLD.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Where to write it. By default, NAME.corrected.txt beside GOLD."
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a gold file corrected by the expert's verdicts; print the scores before and after."""
+    """Correct the gold codes with an expert's verdicts.
+
+    This writes a new gold file, and prints the scores before and after.
+    """
     from esbi.coding import review, scoring
 
     hierarchy = _vocabulary(vocabulary)

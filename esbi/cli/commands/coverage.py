@@ -92,11 +92,14 @@ def table(
         ),
     ] = None,
     seed: Annotated[
-        int, typer.Option(min=0, metavar="N", help="For random sentences and the bootstrap.")
+        int,
+        typer.Option(
+            min=0, metavar="N", help="The seed for the random sentences and the bootstrap."
+        ),
     ] = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Compare the kinds of text in a corpus by how well they cover its references."""
+    """Compare how well kinds of text cover reference answers."""
     from esbi.coverage.comparison import compare
     from esbi.coverage.printing import format_comparison
     from esbi.coverage.reading import read_corpus

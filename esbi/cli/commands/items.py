@@ -22,7 +22,10 @@ def items(
     folder: StudyFolder,
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="CSV, TSV or XLSX; without it, ESBI's own five."),
+        typer.Argument(
+            metavar="[FILE]",
+            help="A CSV, TSV or XLSX file. Without it, ESBI adds its five standard items.",
+        ),
     ] = None,
     when: Annotated[When, typer.Option(help="Which questionnaire gets them.")] = When.AFTER_BLOCK,
 ) -> None:

@@ -25,13 +25,17 @@ NewFolder = Annotated[Path, typer.Option(metavar="DIR", help="A new or empty fol
 def plan(
     folder: StudyFolder,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="An HTML page; by default STUDY/plan.html.")
+        Path | None,
+        typer.Option(metavar="FILE", help="The HTML file to write. By default, STUDY/plan.html."),
     ] = None,
     freeze: Annotated[
-        bool, typer.Option("--freeze", help="Record the plan with its digest and date.")
+        bool, typer.Option("--freeze", help="Record the plan with today's date and a checksum.")
     ] = False,
 ) -> None:
-    """Write the study's plan, to print for an ethics board or a pre-registration."""
+    """Write the study's plan as a page to print.
+
+    The plan is for an ethics board or a pre-registration.
+    """
     from esbi.study.folder import Study
     from esbi.workflows.plan import freeze_plan, write_plan
 
@@ -52,7 +56,10 @@ def paper(
     condition: Condition = None,
     version: Version = None,
 ) -> None:
-    """Write the report's figures and tables for a manuscript, with a draft of the methods."""
+    """Write figures, tables and a draft of the methods.
+
+    They are those of the report, in formats for a manuscript.
+    """
     from esbi.study.folder import Study
     from esbi.workflows.paper import write_paper
 
@@ -68,10 +75,10 @@ def typed(
     out: Annotated[Path, typer.Option(metavar="FILE", help="A new XLSX, CSV or TSV file.")],
     include: Include = None,
 ) -> None:
-    """List all that subjects typed, for you to read before it is shared.
+    """List what subjects typed, to read before you share it.
 
-    Edit or delete any text that could identify someone or that copies the book. Then give the sheet
-    to `esbi share --typed`, which shares only what the sheet has.
+    Edit or delete any text that could identify someone or that copies the book. Then give the
+    sheet to `esbi share --typed`, which shares only the texts in the sheet.
     """
     from esbi.core.words import counted
     from esbi.study.folder import Study
@@ -105,7 +112,11 @@ def share(
     condition: Condition = None,
     version: Version = None,
 ) -> None:
-    """Write a de-identified Psych-DS data set, with scripts that fit the models again."""
+    """Write a data set that you can publish.
+
+    It follows the Psych-DS standard, gives subjects new random ids, and has scripts that repeat
+    the analysis.
+    """
     from esbi.core.words import counted
     from esbi.study.folder import Study
     from esbi.workflows import share

@@ -21,7 +21,10 @@ def versions(
         typer.Option(metavar="ID", help="Count this question's wordings as different questions."),
     ] = None,
 ) -> None:
-    """List the versions and how they differ; or say what a reworded question is."""
+    """List the study's versions and how they differ.
+
+    If a question was reworded between runs, say with an option whether it is still the same one.
+    """
     from esbi.study.folder import Study
     from esbi.workflows.versions import decide_rewordings, describe_versions
 
@@ -36,12 +39,18 @@ def keys(
     correct: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="ID", help="Give past runs today's key for this question. Repeatable."
+            metavar="ID", help="Give past runs today's key for this question. May be repeated."
         ),
     ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Do so for every question.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Give past runs today's key for every question.")
+    ] = False,
 ) -> None:
-    """List where today's answers and pages differ from those of past runs; or correct those."""
+    """Correct the reference answers and pages of past runs.
+
+    A question's key is its reference answer and pages. With no option, this only lists where
+    today's keys differ from those of past runs.
+    """
     from esbi.core.errors import StudyError
     from esbi.study.folder import Study
     from esbi.workflows.versions import past_keys
@@ -62,4 +71,4 @@ def keys(
     elif not chosen:
         say("To give past runs today's, add --correct ID or --all.")
     elif any(each.part == "answer" for each in chosen):
-        say("Marks that were given against the old answers stay: have those graded again.")
+        say("Grades that were given against the old answers are kept, so have those graded again.")

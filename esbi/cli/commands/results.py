@@ -19,23 +19,23 @@ _SEVERAL = "Repeat the option, or put commas between several."
 Include = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="KIND", help=f"Also take training, pilot, simulated or excluded data. {_SEVERAL}"
+        metavar="KIND", help=f"Also count training, pilot, simulated or excluded data. {_SEVERAL}"
     ),
 ]
 Subject = Annotated[
-    list[str] | None, typer.Option(metavar="ID", help=f"Only this subject. {_SEVERAL}")
+    list[str] | None, typer.Option(metavar="ID", help=f"Use only this subject. {_SEVERAL}")
 ]
 Question = Annotated[
-    list[str] | None, typer.Option(metavar="ID", help=f"Only this question. {_SEVERAL}")
+    list[str] | None, typer.Option(metavar="ID", help=f"Use only this question. {_SEVERAL}")
 ]
 Condition = Annotated[
-    list[str] | None, typer.Option(metavar="NAME", help=f"Only this condition. {_SEVERAL}")
+    list[str] | None, typer.Option(metavar="NAME", help=f"Use only this condition. {_SEVERAL}")
 ]
 Version = Annotated[
     list[str] | None,
-    typer.Option(metavar="N", help=f"Only this version, by its number or id. {_SEVERAL}"),
+    typer.Option(metavar="N", help=f"Use only this version, by its number or id. {_SEVERAL}"),
 ]
-Grader = Annotated[str, typer.Option(metavar="NAME", help="Whose grades these are.")]
+Grader = Annotated[str, typer.Option(metavar="NAME", help="The grader's name or initials.")]
 
 
 def filters_of(*names: list[str] | None) -> "Filters":
@@ -62,7 +62,7 @@ def export(
     condition: Condition = None,
     version: Version = None,
 ) -> None:
-    """Write the logs as tidy tables, with a data dictionary."""
+    """Write the logs as tables, with a data dictionary."""
     from esbi.analysis import export
     from esbi.core.words import counted
     from esbi.study.folder import Study
@@ -80,7 +80,12 @@ def export(
 def report(
     folder: StudyFolder,
     out: Annotated[
-        Path, typer.Option(metavar="FILE", help="An HTML page, or for a .json name the figures.")
+        Path,
+        typer.Option(
+            metavar="FILE",
+            help="The HTML file to write. With a name that ends in .json, you get the figures"
+            " as JSON.",
+        ),
     ],
     include: Include = None,
     subject: Subject = None,
@@ -88,7 +93,7 @@ def report(
     condition: Condition = None,
     version: Version = None,
 ) -> None:
-    """Write the study's results: which terms subjects chose, and what came of it."""
+    """Write a report on which terms subjects chose."""
     from esbi.analysis.report import write_report
     from esbi.core.words import counted
     from esbi.study.folder import Study
@@ -107,7 +112,10 @@ def export_grades(
     include: Include = None,
     question: Question = None,
 ) -> None:
-    """Write the answers to grade, blind to subject and source."""
+    """Write the answers to a spreadsheet for grading.
+
+    The sheet does not show who gave an answer, or which terms they used.
+    """
     from esbi.core.errors import StudyError
     from esbi.core.words import counted
     from esbi.study.folder import Study
@@ -127,10 +135,15 @@ def export_grades(
 @grades.command("import")
 def import_grades(
     folder: StudyFolder,
-    sheet: Annotated[Path, typer.Argument(metavar="FILE", help="The sheet, filled in.")],
+    sheet: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="The sheet from `esbi grades export`, with its grades filled in."
+        ),
+    ],
     grader: Grader = "",
 ) -> None:
-    """Store the grades of a sheet that `esbi grades export` wrote."""
+    """Store the grades from a sheet that you have filled in."""
     from esbi.study.folder import Study
     from esbi.workflows.grades import import_sheet
 

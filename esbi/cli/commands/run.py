@@ -17,13 +17,18 @@ app = typer.Typer()
 def run(
     folder: StudyFolder,
     subject: Annotated[
-        str, typer.Option(metavar="ID", help="Skip the screen that asks for it.")
+        str,
+        typer.Option(metavar="ID", help="The subject's ID. Without it, the window asks for one."),
     ] = "",
     pilot: Annotated[
-        bool, typer.Option("--pilot", help="Mark the run, to leave it out of analyses.")
+        bool, typer.Option("--pilot", help="Make it a trial run, which is left out of the results.")
     ] = False,
     full_screen: Annotated[
-        bool, typer.Option("--full-screen", help="Lock the window until the experimenter's key.")
+        bool,
+        typer.Option(
+            "--full-screen",
+            help="Fill the screen, and lock it until you press the experimenter's key.",
+        ),
     ] = False,
 ) -> None:
     """Open the subject's window."""
@@ -34,7 +39,7 @@ def run(
 
 @app.command()
 def check(folder: StudyFolder) -> None:
-    """Say what would spoil a run."""
+    """Check the study for anything that would spoil a run."""
     from esbi.study.folder import Study
     from esbi.workflows.check import check_study
 
@@ -48,7 +53,10 @@ def check(folder: StudyFolder) -> None:
 
 @app.command()
 def messages() -> None:
-    """Print every message that subjects see, to reword or translate in study.toml."""
+    """Print every message that subjects see.
+
+    You can reword or translate them in study.toml.
+    """
     from esbi.run.messages import catalogue_text
 
     print(f"[protocol.messages]\n{catalogue_text()}", end="")
@@ -80,7 +88,7 @@ def setup(
         bool, typer.Option("--launcher", help="Also put an icon for the studio on the desktop.")
     ] = False,
 ) -> None:
-    """Get what Qt needs from the system, and the spaCy model."""
+    """Install the language model and what the windows need."""
     from esbi.gui.display import install_system_libraries
     from esbi.nlp.pipeline import ensure_pipeline
 

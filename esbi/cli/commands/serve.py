@@ -14,15 +14,24 @@ _PORT = 8750
 @app.command()
 def serve(
     folder: StudyFolder,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any that is free.")] = _PORT,
+    port: Annotated[
+        int,
+        typer.Option(
+            min=0, max=65535, help="The port to listen on. With 0, any free port is used."
+        ),
+    ] = _PORT,
     host: Annotated[
-        str, typer.Option(help="The address to listen on; 0.0.0.0 is the whole network.")
+        str, typer.Option(help="The address to listen on. Use 0.0.0.0 for the whole network.")
     ] = "127.0.0.1",
     pilot: Annotated[
-        bool, typer.Option("--pilot", help="Mark the runs, to leave them out of analyses.")
+        bool,
+        typer.Option("--pilot", help="Make them trial runs, which are left out of the results."),
     ] = False,
 ) -> None:
-    """Serve the study to subjects in a browser, and print their link."""
+    """Let subjects take the study in a browser.
+
+    This starts a server, and prints the link for subjects.
+    """
     from esbi.core.errors import StudyError
     from esbi.core.events import Mode
     from esbi.run.readiness import REQUIREMENTS
@@ -44,7 +53,10 @@ def serve(
         print(link, flush=True)
         if parameter := study.settings.web.id_parameter:
             say(f"Each subject's link must end in ?{parameter}= and their id.")
-        say("`esbi runs` shows who is where. Ctrl+C stops the server; runs go on when it is back.")
+        say(
+            "`esbi runs` shows how far each subject is. Ctrl+C stops the server, and runs"
+            " continue when you start it again."
+        )
 
     server.serve(study, Mode.PILOT if pilot else Mode.REAL, host, port, announce)
 
@@ -56,14 +68,14 @@ def links(
         int, typer.Option(min=0, max=100_000, metavar="N", help="Print N personal links instead.")
     ] = 0,
     address: Annotated[
-        str, typer.Option(metavar="URL", help="Where subjects reach the server.")
+        str, typer.Option(metavar="URL", help="The address at which subjects reach the server.")
     ] = f"http://127.0.0.1:{_PORT}",
     is_open: Annotated[
         bool | None,
         typer.Option("--open/--close", help="Let newcomers in, or only those who have begun."),
     ] = None,
 ) -> None:
-    """Print the subjects' link, or personal links; or close the study to newcomers."""
+    """Print subjects' links, or close the study to newcomers."""
     from esbi.study.folder import Study
     from esbi.study.visitors import GENERAL, VisitorFiles, personal_links
 

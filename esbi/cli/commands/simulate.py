@@ -12,31 +12,41 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _PREFER = typer.Option(
-    metavar="SOURCE=ODDS", help="Multiply the odds of a source's rows, as in HUM=4. Repeatable."
+    metavar="SOURCE=ODDS",
+    help="Make a source's terms more likely to be chosen. HUM=4 multiplies their odds by 4. May"
+    " be repeated.",
 )
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 Spread = Annotated[
     float,
     typer.Option(
-        "--sd", help="The standard deviation between subjects of each preference's log-odds."
+        "--sd",
+        help="How much subjects differ in their preference, as a standard deviation of log-odds.",
     ),
 ]
 TermSpread = Annotated[
     float,
-    typer.Option(help="The standard deviation of a row's own appeal for a question, in log-odds."),
+    typer.Option(
+        help="How much terms differ in their appeal, as a standard deviation of log-odds."
+    ),
 ]
 
 
 @app.command()
 def simulate(
     folder: StudyFolder,
-    subjects: Annotated[int, typer.Option(min=1, max=10_000, help="How many to add.")] = 25,
+    subjects: Annotated[
+        int, typer.Option(min=1, max=10_000, help="How many subjects to add.")
+    ] = 25,
     seed: Seed = 0,
     prefer: Annotated[list[str] | None, _PREFER] = None,
     sd: Spread = 0,
     term_sd: TermSpread = 0,
 ) -> None:
-    """Run simulated subjects. They are blind to source unless --prefer is given."""
+    """Add runs by simulated subjects.
+
+    They prefer no source unless you give --prefer.
+    """
     from esbi.run.readiness import require_current_build
     from esbi.study.folder import Study
     from esbi.workflows import simulate as workflow
@@ -63,16 +73,18 @@ def power(
         list[str] | None,
         typer.Option(
             metavar="CONDITION=SHARE",
-            help="The share of questions answered in a condition, as in Human=0.8. Repeatable.",
+            help="The share of questions that are answered in a condition, as in Human=0.8."
+            " May be repeated.",
         ),
     ] = None,
     sd: Spread = 1,
     term_sd: TermSpread = 1,
     clicks: Annotated[
-        int, typer.Option(min=1, max=1000, help="Each subject's clicks in search results.")
+        int, typer.Option(min=1, max=1000, help="How many search results each subject clicks.")
     ] = 30,
     wanted: Annotated[
-        float, typer.Option("--power", help="The wanted chance of detecting the preference.")
+        float,
+        typer.Option("--power", help="The chance of detecting the effect that you want to have."),
     ] = 0.8,
     studies: Annotated[
         int, typer.Option(min=20, max=10_000, help="How many studies to simulate.")
@@ -80,7 +92,11 @@ def power(
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Estimate how many subjects and questions it takes to detect a preference or a difference."""
+    """Estimate how many subjects and questions you need.
+
+    Say what you hope to detect: a preference for a source (--prefer), or a difference between
+    conditions (--answered).
+    """
     from dataclasses import asdict
 
     from esbi.run.readiness import require_current_build

@@ -22,7 +22,10 @@ def pack(
     folder: StudyFolder,
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the copy.")],
 ) -> None:
-    """Copy a built study for another station, without its reference answers or logs."""
+    """Copy a built study for another computer.
+
+    The copy has no reference answers or logs.
+    """
     from esbi.study.folder import Study
     from esbi.workflows.pack import pack_study
 
@@ -37,7 +40,10 @@ def import_(
         list[Path], typer.Argument(metavar="LOGS...", help="Stations' folders, or log files.")
     ],
 ) -> None:
-    """Bring in the runs of other stations. Importing twice changes nothing."""
+    """Bring in the runs from other computers.
+
+    Importing the same runs twice changes nothing.
+    """
     from esbi.study.folder import Study
     from esbi.workflows.import_runs import import_logs
 
@@ -54,7 +60,8 @@ def withdraw(
         list[str] | None,
         typer.Argument(
             metavar="[ID]...",
-            help="A subject's, run's or platform's id. With none, finish earlier withdrawals.",
+            help="The id of a subject or a run, or a platform's id. Without one, ESBI"
+            " finishes any earlier withdrawal that was cut short.",
         ),
     ] = None,
     everyone: Annotated[
@@ -62,7 +69,10 @@ def withdraw(
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
 ) -> None:
-    """Erase a subject from the study's logs and records, for good."""
+    """Erase a subject from the study's logs and records.
+
+    This cannot be undone.
+    """
     from esbi.core.errors import StudyError
     from esbi.run.roster import read_roster
     from esbi.study.folder import Study
@@ -98,14 +108,20 @@ def withdraw(
 @app.command()
 def runs(
     folder: StudyFolder,
-    name: Annotated[
-        str, typer.Argument(metavar="[ID]", help="Only this run, or this subject's.")
-    ] = "",
+    name: Annotated[str, typer.Argument(metavar="[ID]", help="The id of a run or a subject.")] = "",
     note: Annotated[str, typer.Option(metavar="TEXT", help="Add a note to the run.")] = "",
-    exclude: Annotated[bool, typer.Option("--exclude", help="Leave it out of analyses.")] = False,
-    include: Annotated[bool, typer.Option("--include", help="Take an exclusion back.")] = False,
-    relabel: Annotated[Label | None, typer.Option(help="Count it as real, or as a pilot.")] = None,
-    link: Annotated[str, typer.Option(metavar="ID", help="Another run of the same person.")] = "",
+    exclude: Annotated[
+        bool, typer.Option("--exclude", help="Leave the run out of the results.")
+    ] = False,
+    include: Annotated[
+        bool, typer.Option("--include", help="Count an excluded run again.")
+    ] = False,
+    relabel: Annotated[
+        Label | None, typer.Option(help="Count the run as real, or as a pilot.")
+    ] = None,
+    link: Annotated[
+        str, typer.Option(metavar="ID", help="Link it to another run by the same person.")
+    ] = "",
     reason: Annotated[
         str,
         typer.Option(metavar="TEXT", help="Why it is excluded, included, relabelled or linked."),
@@ -119,7 +135,10 @@ def runs(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the runs; note, exclude, relabel or link one; or end or release one in a browser."""
+    """List the runs, or make a change to one.
+
+    To change a run, name it and give one of the options.
+    """
     from esbi.core.errors import StudyError
     from esbi.run.orders import give_order
     from esbi.run.roster import read_roster

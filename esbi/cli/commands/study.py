@@ -62,7 +62,10 @@ def search(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Print the list that a subject would get: head rows, and their terms indented."""
+    """Search the terms as a subject would.
+
+    This prints each head, with its terms indented under it.
+    """
     from esbi.search.finder import TermFinder
     from esbi.search.query import Query
     from esbi.study.builds import load_build

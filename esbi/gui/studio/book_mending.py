@@ -34,7 +34,7 @@ def findings_card(
             "Accept this as it is", found.sign in book["accept"], partial(accept, found.sign)
         )
         box.setAccessibleDescription(found.problem)
-        effect = "Subjects cannot be run until this is mended or accepted. " * found.spoils
+        effect = "You cannot run subjects until you mend or accept this. " * found.spoils
         lines = (
             label(found.problem, "strong" if found.spoils else ""),
             label(effect + _SETTING_NAMES.sub("", found.remedy), "small"),
@@ -57,7 +57,10 @@ def bounds_card(
         )
         for pair in _BOUNDS
     ]
-    hint = "Give a page's number or a few words of the book, and build again."
+    hint = (
+        "If ESBI has misplaced the text or the index, give a page number or a few words of the"
+        " book. Then build again."
+    )
     order = [row(button("Order the files…", order_files), STRETCH)] if order_files else []
     return card(label("Where the book's parts are", "heading"), label(hint, "small"), *rows, *order)
 

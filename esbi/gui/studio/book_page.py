@@ -25,14 +25,26 @@ from esbi.gui.widgets import STRETCH, Part, button, frame, label, row
 from esbi.study.editor import bring_file
 
 _CONTEXT_RULES = {
-    "own": ("Each source brings its own", "The index's pages; an automatic term's occurrences."),
-    "uniform": ("One rule for all sources", "Sources then differ only in their terms."),
+    "own": (
+        "Each source brings its own",
+        (
+            "An index entry leads to the pages that it cites. An automatic term leads to where it"
+            " occurs."
+        ),
+    ),
+    "uniform": (
+        "One rule for all sources",
+        (
+            "Every term leads to the sentences that have its words, so the sources differ only in"
+            " their terms."
+        ),
+    ),
 }
 
 
 class BookPage(Page):
     title = "Book"
-    lead = "Read the book as subjects will, write questions on it, and choose the term sources."
+    lead = "Read the book as subjects will, write questions, and choose where the terms come from."
 
     def __init__(self, open_study: OpenStudy) -> None:
         super().__init__(open_study)
@@ -149,15 +161,16 @@ class BookPage(Page):
         )
         least = technical.number("min_frequency", "or more", least=1, whole=True)
         length = Fields(self._terms["auto"], self.open_study.edit).number(
-            "headings", whole=True, none="To suit"
+            "headings", whole=True, none="Automatic"
         )
         inputs = row(
             field("TT: occurrences", least),
             field("AUTO: headings", length),
+            STRETCH,
             spacing=12,
         )
         return card(
-            label("Thresholds", "heading"), inputs, field("TT: prepositions allowed", words)
+            label("Automatic sources", "heading"), inputs, field("TT: prepositions allowed", words)
         )
 
     def _toggle(self, name: str, checked: bool) -> None:
@@ -210,7 +223,7 @@ class BookPage(Page):
             file := choose_file(self, "Choose the term list", (".txt", ".csv", ".tsv", ".xlsx"))
         ):
             return
-        text = "The list becomes a source, and results are reported under this name."
+        text = "Your list becomes a source of terms. The report will call it by this name."
         name = ask_text(self, "Name the term list", text, "Name", "Add", file.stem.upper()[:12])
         if name in self._terms["lists"] or name.upper() in BUILT_IN_SOURCES:
             tell(self, "The list was not added", f"There is already a source called “{name}”.")

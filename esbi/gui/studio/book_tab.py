@@ -59,7 +59,9 @@ class BookTab(QWidget):
     def _fail(self) -> None:
         if self.reader is None:
             self._slot.put(
-                empty_state("The book was not read", "Mend it under Sources and settings.")
+                empty_state(
+                    "The book was not read", "You can mend this on the tab “Sources and settings”."
+                )
             )
 
     def _take(self, found: tuple[str, Book] | None) -> None:
@@ -69,7 +71,10 @@ class BookTab(QWidget):
         self.reader = reader = BookReader(book, self._open_study.study.pictures_folder)
         writer = QuestionWriter(self._open_study, reader)
         marks = button("Mark this place", lambda: None)
-        marks.setToolTip("The selected words, or else this page.")
+        marks.setToolTip(
+            "Tell ESBI that the text or the index starts or ends at the selected words. If none"
+            " are selected, it takes this page."
+        )
         marks.setMenu(menu := QMenu(marks))
         for setting, text in _BOUNDS.items():
             menu.addAction(text, partial(self._set_bound, setting))

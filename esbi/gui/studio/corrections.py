@@ -9,7 +9,7 @@ from esbi.gui.studio.layouts import field
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.study.corrections import Correction
 
-_WHEN = "It takes effect at the next build."
+_WHEN = "The change takes effect at the next build."
 
 
 class Corrector:
@@ -24,7 +24,7 @@ class Corrector:
 
     def reword(self, entries: Sequence[str], term: str) -> None:
         """A term may stand for several of the index's entries."""
-        text = f"The phrase that subjects see for this entry of the book's index. {_WHEN}"
+        text = f"Type the phrase that subjects should see for this entry of the index. {_WHEN}"
         entry = combo_of(entries)
         chooser = field("Entry as printed", entry)
         new = ask_text(self._parent, "Reword the entry", text, "Wording", "Reword", term, chooser)
@@ -32,7 +32,7 @@ class Corrector:
             self._open_study.correct(Correction("reword", entry.currentText(), new))
 
     def place(self, term: str) -> None:
-        text = f"“{term}” gets a context on each of these pages, such as 72-74, 80. {_WHEN}"
+        text = f"Type the pages to which “{term}” should lead, such as 72-74, 80. {_WHEN}"
         if pages := ask_text(self._parent, "Place the term", text, "Pages", "Place"):
             self._open_study.correct(Correction("place", term, pages))
 

@@ -81,8 +81,7 @@ def ask_text(
 
 
 def combo_of(options: Sequence[str]) -> Combo:
-    box = Combo()
-    box.setSizeAdjustPolicy(Combo.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box = Combo(shrinks=True)
     box.addItems(options)
     return box
 
@@ -100,6 +99,11 @@ def choose_file(parent: QWidget, title: str, suffixes: Collection[str] = ()) -> 
     patterns = " ".join(f"*{suffix}" for suffix in dict.fromkeys(suffixes))
     kinds = f"Files that ESBI reads ({patterns});;" * bool(suffixes) + "All files (*)"
     name, _ = QFileDialog.getOpenFileName(parent, title, "", kinds)
+    return Path(name) if name else None
+
+
+def choose_new_file(parent: QWidget, title: str, start: Path, kinds: str) -> Path | None:
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(start), kinds)
     return Path(name) if name else None
 
 

@@ -23,8 +23,12 @@ _LARGEST = 10**9
 
 
 class Combo(QComboBox):
-    def __init__(self) -> None:
+    def __init__(self, name: str = "", shrinks: bool = False) -> None:
+        """One that `shrinks` may be narrower than its longest choice."""
         super().__init__()
+        self.setAccessibleName(name)
+        if shrinks:
+            self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(16)
 
@@ -109,8 +113,8 @@ class Fields:
         box.valueChanged.connect(lambda value: self.set(key, int(value) if whole else value))
         return box
 
-    def combo(self, key: str, options: Mapping[Any, str]) -> Combo:
-        box, values = Combo(), list(options)
+    def combo(self, key: str, options: Mapping[Any, str], shrinks: bool = False) -> Combo:
+        box, values = Combo(shrinks=shrinks), list(options)
         box.addItems(list(options.values()))
         box.setCurrentIndex(values.index(self._values[key]))
         box.currentIndexChanged.connect(lambda at: self.set(key, values[at]))

@@ -7,7 +7,15 @@ from string import Template
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QTabWidget,
+    QWidget,
+)
 
 from esbi.core.files import resource
 from esbi.gui import theme
@@ -29,7 +37,7 @@ def card(*parts: Part, spacing: int = 10) -> QFrame:
     return frame(column(*parts, spacing=spacing, margin=16))
 
 
-def field(name: str, widget: QWidget, hint: str = "") -> Part:
+def field(name: str, widget: QWidget, hint: str = "") -> QBoxLayout:
     widget.setAccessibleName(name)
     hints = [label(hint, "small")] if hint else []
     return column(label(name, "field", wrap=False), widget, *hints, spacing=4)

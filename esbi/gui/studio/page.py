@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.widgets import Part, column, frame, label
 
-MARGINS = 24, 16, 24, 14
+_MARGINS = 24, 16, 24, 14
+_SMALL_TABS = "QTabBar::tab { font-size: 13px; margin-right: 12px; }"
 
 
 class Page(QWidget):
@@ -22,13 +23,14 @@ class Page(QWidget):
             column(label(self.title, "title"), label(self.lead, "muted"), spacing=2), ""
         )
         self.setLayout(layout := column(self._heading, *parts, spacing=12))
-        layout.setContentsMargins(*MARGINS)
+        layout.setContentsMargins(*_MARGINS)
 
     def set_compact(self, compact: bool) -> None:
         """On a small screen the sidebar is heading enough."""
-        if (layout := self.layout()) and hasattr(self, "_heading"):
+        if (layout := self.layout()) and compact != self._heading.isHidden():
             self._heading.setVisible(not compact)
-            layout.setContentsMargins(*(8,) * 4 if compact else MARGINS)
+            self.setStyleSheet(_SMALL_TABS * compact)
+            layout.setContentsMargins(*(8,) * 4 if compact else _MARGINS)
 
     def status(self) -> tuple[bool, str]:
         """Whether this step is done, and a few words for the sidebar."""

@@ -14,7 +14,7 @@ from esbi.gui.studio.fields import Fields
 from esbi.gui.studio.layouts import Slot, card, field, scrolling
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.tasks import TaskBar
-from esbi.gui.widgets import STRETCH, button, column, frame, label, row
+from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
 from esbi.run.plan import shown_together
 from esbi.study.plan_settings import PREFERENCE, PlanSettings, outcomes
 from esbi.study.settings import Settings
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from esbi.workflows.plan import WrittenPlan
 
 _FREEZING = (
-    "ESBI records the plan with its digest and today's date. The report then leads with this"
-    " outcome, applies these rules, and lists every later change. Until the first real run you can"
+    "ESBI records the plan with today's date and a checksum. The report will then open with this"
+    " outcome, apply these rules, and list every later change. Until the first real run, you can"
     " freeze another plan in its place."
 )
 
@@ -59,7 +59,7 @@ class PlanTab(QWidget):
         except (EsbiError, OSError) as error:
             self._outcome.setText(explain(error))
             return
-        about = "The plan is one document to print, for an ethics board or a pre-registration."
+        about = "You can print the plan for an ethics board or a pre-registration."
         self._outcome.setText(f"Last frozen on {plans[-1].utc[:10]}." if plans else about)
 
     def _settings(self) -> Settings:
@@ -94,9 +94,10 @@ class PlanTab(QWidget):
         written = values["outcome"]
         text = known.pop(PlanSettings(outcome=written).outcome_in(protocol), written)
         outcome = fields.combo(
-            "outcome", {"": "Not declared"} | ({written: text} if written else {}) | known
+            "outcome",
+            {"": "Not declared"} | ({written: text} if written else {}) | known,
+            shrinks=True,
         )
-        outcome.setSizeAdjustPolicy(outcome.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
         def offer_pairs() -> None:
             offered = sources if values["outcome"] == PREFERENCE else conditions
@@ -118,7 +119,9 @@ class PlanTab(QWidget):
         offer_pairs()
         return card(
             label("Outcome", "heading"),
-            field("Hypothesis", fields.text("hypothesis", 58, "What you expect, in a sentence.")),
+            field(
+                "Hypothesis", fields.text("hypothesis", 58, "Say what you expect, in a sentence.")
+            ),
             field("Primary outcome", outcome),
             pairs,
             STRETCH,
@@ -127,14 +130,20 @@ class PlanTab(QWidget):
     def _rules(self) -> QWidget:
         rules = Fields(self._values["exclude"], self.open_study.edit)
         return card(
-            label("Exclude a subject for", "heading"),
+            label("Exclude a subject who", "heading"),
             field(
-                "This many failed attention checks",
+                "Fails this many attention checks",
                 rules.number("failed_checks", whole=True, none="No rule"),
             ),
-            field("Fewer answers than", rules.number("least_answers", whole=True, none="No rule")),
-            field("A median question under", rules.number("least_seconds", "s", none="No rule")),
-            rules.check("unfinished", "Not finishing"),
+            field(
+                "Gives fewer answers than this",
+                rules.number("least_answers", whole=True, none="No rule"),
+            ),
+            field(
+                "Has a median question time under",
+                rules.number("least_seconds", "s", none="No rule"),
+            ),
+            rules.check("unfinished", "Does not finish"),
             STRETCH,
         )
 
@@ -150,7 +159,7 @@ class PlanTab(QWidget):
             field(
                 "Why that many",
                 fields.text("size_reason", 58),
-                "“How many subjects and questions?” on the Results page works it out.",
+                "The Results page can work out how many you need.",
             ),
             STRETCH,
         )
@@ -164,12 +173,14 @@ class PlanTab(QWidget):
             notes.update({name: note for name, note in typed.items() if note})
             self.open_study.edit()
 
-        hint = "Who or what made it, such as a model and its prompt."
-        boxes = [
+        hint = "Say who or what made it, such as a model and its prompt."
+        boxes: list[Part] = [
             field(f"How {name} was made", Fields(typed, store).text(name, 72, hint))
             for name in typed
         ]
-        none = label("A term list of your own can have a note here of how it was made.", "muted")
+        none = label(
+            "If you add a term list of your own, you can note here how it was made.", "muted"
+        )
         return card(label("Term lists", "heading"), *(boxes or [none]), STRETCH)
 
     def _freeze(self) -> None:

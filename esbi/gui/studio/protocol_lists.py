@@ -22,10 +22,16 @@ from esbi.study.items import read_items, standard_items, with_items
 Entry = dict[str, Any]
 
 _DESIGNS = {
-    "between": ("Between subjects", "Each subject gets one condition, by the number in their ID."),
+    "between": (
+        "Between subjects",
+        "Each subject meets one condition. The number in their ID decides which.",
+    ),
     "within": (
         "Within subjects",
-        "Each subject gets all, in balanced order. A block has its own clock and questions.",
+        (
+            "Each subject meets every condition, in a balanced order. Each block has its own time"
+            " limit and questions."
+        ),
     ),
 }
 _LAYOUT_MS = 50
@@ -95,8 +101,9 @@ class Conditions(_Cards):
     def make(self) -> None:
         if not self.entries:
             text = (
-                "Every subject gets all the sources in one list, as in the paper. Add conditions "
-                "to show different sources to different subjects, or in different blocks."
+                "Every subject gets all the sources in one list, as in the original experiment."
+                " Add conditions to show different sources to different subjects, or to the same"
+                " subject in turn."
             )
             self.slot.put(empty_state("No conditions", text, button("Add a condition", self._add)))
             return
@@ -153,7 +160,7 @@ class Questionnaire(_Cards):
     def __init__(self, open_study: OpenStudy, when: str) -> None:
         super().__init__(open_study, when)
         self._when = when
-        usual = button("Add five on ease and workload", lambda: self._take(standard_items()))
+        usual = button("Add five standard items", lambda: self._take(standard_items()))
         tools = row(
             button("Add an item", self._add), usual, button("Import…", self._import), STRETCH
         )
@@ -162,7 +169,10 @@ class Questionnaire(_Cards):
 
     def make(self) -> None:
         cards = list(itertools.starmap(self._card, enumerate(self.entries)))
-        text = "Add scales, choices, numbers or free text. Ask nothing that names a person."
+        text = (
+            "An item asks for a rating, a choice, a number or free text. ESBI has five standard"
+            " items on ease and workload. Ask nothing that could identify a person."
+        )
         self.slot.put(frame(column(*cards or [empty_state("No questionnaire", text)]), ""))
 
     def _card(self, at: int, entry: Entry) -> QWidget:
@@ -172,18 +182,24 @@ class Questionnaire(_Cards):
         options: list[Part] = []
         if entry["kind"] == "scale":
             basics.append(field("Points", fields.number("points", least=2, most=11, whole=True)))
-            options = [field("Its two ends, one a line", fields.text("options", 58, "Optional"))]
+            options = [
+                field(
+                    "Labels of its two ends, one per line", fields.text("options", 58, "Optional")
+                )
+            ]
         elif entry["kind"] == "number":
             basics += [
                 field(name.capitalize(), self._limit(entry, name)) for name in ("least", "most")
             ]
         elif entry["kind"] != "text":
-            options = [field("Choices, one a line", fields.text("options", 58))]
-        hint = "None. For an attention check, give the right answer."
-        options.append(field("Correct, one a line", fields.text("correct", 58, hint)))
+            options = [field("Choices, one per line", fields.text("options", 58))]
+        hint = "To make this an attention check, give the right answer."
+        options.append(field("Correct answers, one per line", fields.text("correct", 58, hint)))
         if self._when == "before" and entry["kind"] not in ("text", "number"):
-            hint = "Any. To screen subjects, list the answers that let them go on."
-            options.append(field("Admits, one a line", fields.text("admit", 58, hint)))
+            hint = "To screen subjects, list the answers that let them go on."
+            options.append(
+                field("Answers that admit, one per line", fields.text("admit", 58, hint))
+            )
         else:
             entry["admit"] = []
         earlier = button("Move up", partial(self._move_up, at), "quiet")

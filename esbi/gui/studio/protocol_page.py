@@ -17,23 +17,29 @@ from esbi.run.passages import markdown_html
 from esbi.run.version import default_text
 
 _ORDERS = {
-    "random": ("Random", "Shuffled for each subject, from their ID and the seed."),
-    "fixed": ("Fixed", "As on the Questions page."),
-    "latin": ("Balanced Latin square", "By the number in the ID, such as S07, on any station."),
+    "random": ("Random", "Each subject's order follows from their ID and the seed."),
+    "fixed": ("Fixed", "Everyone gets the order of the Questions page."),
+    "latin": (
+        "Balanced Latin square",
+        (
+            "The number in a subject's ID, such as the 7 of S07, picks one of a balanced set of"
+            " orders."
+        ),
+    ),
 }
 _WHEN = {"before": "Before the questions", "after_block": "After each block", "after": "At the end"}
 _TEXTS = {
-    "consent": "Shown first; nothing is stored unless the subject agrees.",
-    "instructions": "Shown before the practice with the list of terms.",
-    "printed_instructions": "Shown before the practice with an index as printed.",
-    "fulltext_instructions": "Shown before the practice with a search of the text.",
-    "debriefing": "Shown at the end.",
+    "consent": "Subjects see this first. Nothing is stored unless they agree.",
+    "instructions": "Subjects read this before they practise with the list of terms.",
+    "printed_instructions": "Subjects read this before they practise with the printed index.",
+    "fulltext_instructions": "Subjects read this before they practise searching the text.",
+    "debriefing": "Subjects read this at the end.",
 }
 
 
 class ProtocolPage(Page):
     title = "Protocol"
-    lead = "The defaults are the paper's design: one hour, random order, all sources in one list."
+    lead = "Decide what happens in a run. The defaults are those of the original experiment."
 
     def __init__(self, open_study: OpenStudy) -> None:
         super().__init__(open_study)
@@ -58,7 +64,7 @@ class ProtocolPage(Page):
     def status(self) -> tuple[bool, str]:
         values = self._values
         if values == Protocol().model_dump():
-            return True, "The paper's design"
+            return True, "Original design"
         conditions = len(values["conditions"])
         design = counted(conditions, "condition") if conditions else f"{values['order']} order"
         return True, f"{values['minutes']:g} min, {design}"
@@ -89,12 +95,12 @@ class ProtocolPage(Page):
             field(
                 "For all the questions",
                 fields.number("minutes", "min", least=0.01),
-                "Practice, ratings and questionnaires are off the clock.",
+                "Practice, ratings and questionnaires are not timed.",
             ),
             field(
                 "For one question",
                 fields.number("question_seconds", "s", none="No limit"),
-                "A question's own limit overrides this.",
+                "A limit that you set on the Questions page overrides this.",
             ),
             STRETCH,
         )
@@ -106,9 +112,9 @@ class ProtocolPage(Page):
         reading = card(
             label("Reading", "heading"),
             field(
-                "Pages either side of a context",
+                "Pages that subjects may turn either way",
                 fields.number("neighbour_pages", whole=True),
-                "Few pages keep subjects from going round the index.",
+                "Keep this low, so that subjects use the terms and do not leaf through the book.",
             ),
             fields.check("show_progress", "Show how many questions there are"),
             STRETCH,
@@ -117,7 +123,11 @@ class ProtocolPage(Page):
             label("Practice", "heading"),
             field(
                 "Practice question",
-                fields.text("training_question", 58, "ESBI makes one from the term list."),
+                fields.text(
+                    "training_question",
+                    58,
+                    "If you leave this empty, ESBI makes one from the terms.",
+                ),
             ),
             STRETCH,
         )
@@ -126,7 +136,7 @@ class ProtocolPage(Page):
 
     def _statements(self) -> list[Part]:
         box = Fields(self._values, self.open_study.edit).text("consent_statements", 58, "None")
-        return [field("Statements to tick, one a line", box)]
+        return [field("Statements that subjects must tick, one per line", box)]
 
     def _text_editor(self, name: str) -> QWidget:
         """Left as it is, ESBI's own text is not written into the study."""
@@ -153,7 +163,7 @@ class ProtocolPage(Page):
         box.textChanged.connect(store)
         show()
         left = column(
-            field(f"{name.replace('_', ' ').capitalize()}, in Markdown", box),
+            (field(f"{name.replace('_', ' ').capitalize()}, in Markdown", box), 1),
             row((label(_TEXTS[name], "small"), 1), reset),
             *self._statements() if name == "consent" else [],
         )

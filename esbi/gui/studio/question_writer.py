@@ -14,7 +14,10 @@ from esbi.gui.studio.spread import Spread
 from esbi.gui.widgets import button, column, label, shortcut
 from esbi.study.passages import drawn_passages, question_offsets
 
-_HOW = "Select the words that answer a question, or draw a passage, which favours no source."
+_HOW = (
+    "Select the words that answer your question. Or let ESBI draw a passage at random, so that"
+    " you favour no source."
+)
 
 
 class QuestionWriter(QWidget):
@@ -75,7 +78,7 @@ class QuestionWriter(QWidget):
             self._filled_in = words
         page = f" on page {pages}" if (pages := self._pages(span)) else ""
         self._where.setText(
-            f"The answer is in the {counted(len(words.split()), 'word')} chosen{page}."
+            f"You have selected {counted(len(words.split()), 'word')}{page} as the answer."
         )
         self._enable()
 
@@ -90,7 +93,11 @@ class QuestionWriter(QWidget):
                 self.question.setFocus()
                 return
         self._drawn.clear()
-        tell(self, "Every passage has been drawn", "Those without a question can be drawn again.")
+        tell(
+            self,
+            "Every passage has been drawn",
+            "Passages that have no question yet can be drawn again.",
+        )
 
     def _add_question(self) -> None:
         editor = self._open_study.editor

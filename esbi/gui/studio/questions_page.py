@@ -46,7 +46,10 @@ _DIFFICULTIES: dict[float | None, str] = {
 
 class QuestionsPage(Page):
     title = "Questions"
-    lead = "Subjects see only the question. The answer and its pages serve grading and analysis."
+    lead = (
+        "Subjects see only the question. You need the answer and its pages for grading and"
+        " analysis."
+    )
 
     def __init__(self, open_study: OpenStudy) -> None:
         super().__init__(open_study)
@@ -94,9 +97,7 @@ class QuestionsPage(Page):
         self._table = TableView("Questions", columns)
         self._table.rows.dimmed = lambda at: not self._is_asked(self._questions[at])
         self._table.chosen.connect(self._open)
-        self._set = Combo()
-        self._set.setAccessibleName("The set that subjects get")
-        self._set.setSizeAdjustPolicy(Combo.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._set = Combo("The set that subjects get", shrinks=True)
         self._set.activated.connect(self._choose_set)
         self._tally = label(role="small")
         tools = row(button("Add", self._add), button("Import…", self._import), (self._set, 1))
@@ -123,8 +124,9 @@ class QuestionsPage(Page):
             self._absent.put(empty_state("The question file has a mistake", problem, mend, again))
         elif not self._questions:
             text = (
-                "Write them on the Book page or here, or import a CSV, TSV or XLSX file with the "
-                "column “question”. Columns for id, answer, pages and difficulty are read too."
+                "Write questions here or on the Book page. You can also import a CSV, TSV or XLSX"
+                " file that has the column “question”, and perhaps “id”, “answer”, “pages” and"
+                " “difficulty”."
             )
             choices = (
                 button("Write a question", self._add, "primary"),
@@ -163,11 +165,13 @@ class QuestionsPage(Page):
         fields, rated = Fields(values, store), values["difficulty"]
         difficulties = _DIFFICULTIES | ({} if rated in _DIFFICULTIES else {rated: f"{rated:g}"})
         self._wording = fields.text("question", 58)
+        limit = fields.number("seconds", "s", none="Default")
+        limit.setFixedWidth(84)
         details = row(
-            field("ID", fields.line("id")),
-            field("Set", fields.line("set", "None")),
-            field("Difficulty", fields.combo("difficulty", difficulties)),
-            field("Time limit", fields.number("seconds", "s", none="As protocol")),
+            (field("ID", fields.line("id")), 1),
+            (field("Set", fields.line("set", "None")), 1),
+            (field("Difficulty", fields.combo("difficulty", difficulties, shrinks=True)), 2),
+            field("Time limit", limit),
         )
         pages = field("Answer pages", fields.line("pages", "Such as 72-74, 80"))
         trial = column(STRETCH, button("Try it as a subject", self._try))
@@ -175,7 +179,7 @@ class QuestionsPage(Page):
             card(
                 field("Question", self._wording),
                 field("Reference answer", fields.text("answer", 58)),
-                row(column(pages), trial),
+                row(pages, trial),
                 *[field("Its place in the book", fields.text("passage", 58))]
                 if values["passage"]
                 else [],
@@ -227,7 +231,8 @@ class QuestionsPage(Page):
             self._show(first)
             if added < len(incoming) or not added:
                 text = (
-                    f"{file.name} has {len(incoming)}; those that are here already were left out."
+                    f"{file.name} has {counted(len(incoming), 'question')}. Any that the study"
+                    " already had were left out."
                 )
                 tell(self, f"{counted(added, 'question')} added", text)
 
@@ -235,7 +240,10 @@ class QuestionsPage(Page):
         """Empty if cancelled."""
         box = QLineEdit(placeholderText="None")
         title = f"Add {counted(len(questions), 'question')}"
-        text = "They go after yours. Name a set to keep them together, and to ask only them."
+        text = (
+            "They are added after your own questions. If you name a set for them, you can later"
+            " ask only that set."
+        )
         choices = {CANCEL: "", "Add": "primary"}
         if not Dialog(self, title, text, choices, field("Set", box)).answer():
             return []
@@ -246,7 +254,7 @@ class QuestionsPage(Page):
     def _try(self) -> None:
         question, study = self._questions[self._table.current], self.open_study.study
         if not question.question or not self.open_study.overview:
-            tell(self, "Not yet", "A trial needs the question's words, and built terms.")
+            tell(self, "Not yet", "Type the question and build the terms before you try it.")
             return
         # One question cannot fill several blocks.
         plain = study.settings.protocol.model_copy(update={"conditions": []})

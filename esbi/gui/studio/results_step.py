@@ -6,8 +6,7 @@ from PySide6.QtGui import QShowEvent
 
 from esbi.gui.studio.layouts import Slot
 from esbi.gui.studio.open_study import OpenStudy
-from esbi.gui.studio.page import MARGINS, Page
-from esbi.gui.widgets import column
+from esbi.gui.studio.page import Page
 
 if TYPE_CHECKING:
     from esbi.gui.studio.results.page import ResultsPage
@@ -15,13 +14,13 @@ if TYPE_CHECKING:
 
 class ResultsStep(Page):
     title = "Results"
+    lead = "Read the report, grade the answers, and export or share the data."
 
     def __init__(self, open_study: OpenStudy) -> None:
         super().__init__(open_study)
         self._slot = Slot()
         self._page: ResultsPage | None = None
-        self.setLayout(layout := column(self._slot))
-        layout.setContentsMargins(*MARGINS)
+        self.lay_out((self._slot, 1))
 
     def status(self) -> tuple[bool, str]:
         return False, "Grade, report, export"

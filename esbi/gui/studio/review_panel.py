@@ -1,15 +1,14 @@
 """The queue of doubtful entries: each is given its wording with one key, or by typing."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from esbi.core.words import content_stems, counted
 from esbi.gui import theme
-from esbi.gui.studio.dialogs import choose_file, open_outside, tell, telling
+from esbi.gui.studio.dialogs import choose_file, choose_new_file, open_outside, tell, telling
 from esbi.gui.studio.layouts import Line, scrolling, tooltip
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.table import Column, TableView
@@ -20,7 +19,10 @@ from esbi.terms.overview import Context
 from esbi.terms.review import MOST_WORDINGS, Doubt
 from esbi.workflows.review import export_review, import_review
 
-_KEYS = "Press a number or Enter, or start typing. F2 edits; Backspace undoes."
+_KEYS = (
+    "Press a number to pick a wording, or Enter for the first. You can also type your own, or"
+    " press F2 to edit. Backspace takes back your last choice."
+)
 
 
 class ReviewPanel(QWidget):
@@ -34,13 +36,13 @@ class ReviewPanel(QWidget):
             Column("Wording", lambda doubt: self._chosen(doubt) or doubt.wordings[0]),
             Column("Sure", self._sureness, 64, number=True),
         ]
-        self._queue = TableView("Review queue", columns, "No wording is in doubt.")
+        self._queue = TableView("Review queue", columns, "ESBI is sure of every entry's wording.")
         self._queue.rows.dimmed = lambda doubt: bool(self._chosen(doubt))
         self._queue.chosen.connect(self._show_doubt)
         self._queue.installEventFilter(self)
         self._progress = Line(role="muted")
         self._export = button("Export…", self._export_sheet)
-        self._export.setToolTip("Review in a spreadsheet instead.")
+        self._export.setToolTip("Save the entries, to review them in a spreadsheet.")
         sheets = row(self._export, button("Import…", self._import_sheet), (self._progress, 1))
         left = column((self._queue.framed(), 1), sheets, spacing=10)
         self._card = self._make_card()
@@ -95,7 +97,7 @@ class ReviewPanel(QWidget):
 
     def _show_progress(self) -> None:
         total, waiting = len(self._queue.rows.items), len(self._open_study.waiting)
-        done = "All reviewed. Build to pass it on." if total else ""
+        done = "All are reviewed. Build to apply them." if total else ""
         self._progress.setText(f"{total - waiting:,} of {total:,} reviewed" if waiting else done)
         self._export.setEnabled(waiting > 0)
         self._queue.repaint_rows()
@@ -189,12 +191,15 @@ class ReviewPanel(QWidget):
 
     def _export_sheet(self) -> None:
         study = self._open_study.study
-        start, kinds = str(study.folder / "review.xlsx"), "Workbook (*.xlsx);;CSV (*.csv)"
-        if name := QFileDialog.getSaveFileName(self, "Export the queue", start, kinds)[0]:
+        start, kinds = study.folder / "review.xlsx", "Workbook (*.xlsx);;CSV (*.csv)"
+        if file := choose_new_file(self, "Save the entries to review", start, kinds):
             with telling(self, "The sheet cannot be written"):
-                path = Path(name) if Path(name).suffix else Path(f"{name}.xlsx")
+                path = file if file.suffix else file.with_suffix(".xlsx")
                 entries = counted(export_review(study, path), "entry", "entries")
-                text = "Under “choice”, give a wording's number or type your own. Then import it."
+                text = (
+                    "In the column “choice”, give a wording's number or type your own. Then"
+                    " import the sheet."
+                )
                 tell(self, f"The sheet has {entries}", text)
                 open_outside(path)
 

@@ -19,12 +19,15 @@ from esbi.gui.widgets import STRETCH, button, column, frame, label, row, set_rol
 from esbi.study.builds import is_built, load_build
 from esbi.workflows.check import Finding, check_study
 
-_CHECK_HEIGHT = 128
+_CHECK_HEIGHT = 136
 
 
 class RunPage(Page):
     title = "Run"
-    lead = f"The subject's window fills the screen. Press {EXPERIMENTER_KEY} there to pause or end."
+    lead = (
+        f"The subject's window fills the screen. Press {EXPERIMENTER_KEY} there to pause or end"
+        " the run."
+    )
 
     def __init__(self, open_study: OpenStudy) -> None:
         super().__init__(open_study)
@@ -34,7 +37,7 @@ class RunPage(Page):
         self._verdict = Slot()
         self._real = button("Run a subject", lambda: self._start(Mode.REAL), "primary")
         self._pilot = button("Run a pilot", lambda: self._start(Mode.PILOT))
-        self._pilot.setToolTip("A pilot is marked, and left out of analyses.")
+        self._pilot.setToolTip("A pilot is a trial run, which is left out of the results.")
         starters = column(self._real, self._pilot, STRETCH)
         self._real.setMinimumWidth(170)
         check = frame(row((self._verdict, 1), starters, spacing=24, margin=16))
@@ -61,8 +64,8 @@ class RunPage(Page):
     ) -> None:
         details = [label(line.message, "warning" if line.blocks else "muted") for line in lines]
         actions = [row(*remedy, STRETCH)] if remedy else []
-        body = label(title, "heading"), (scrolling(*actions, *details, spacing=4), 1)
-        self._verdict.put(frame(column(*body, spacing=4), ""))
+        body = label(title, "heading"), (scrolling(*actions, *details, spacing=6), 1)
+        self._verdict.put(frame(column(*body, spacing=8), ""))
         self._real.setEnabled(ready)
         set_role(self._real, "" if remedy else "primary")
         self._pilot.setEnabled(ready)
@@ -119,7 +122,7 @@ class RunPage(Page):
             self._say("The study cannot be run yet", findings)
         elif due := self._review_due():
             review = button("Review the wording", self._review, "primary")
-            why = Finding(False, "Review them first: a badly worded term is chosen less often.")
+            why = Finding(False, "A badly worded term is chosen less often.")
             self._say(f"Ready, but {due}", [why, *findings], review, ready=True)
         elif findings:
             self._say(f"Ready, with {counted(len(findings), 'warning')}", findings, ready=True)

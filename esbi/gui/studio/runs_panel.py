@@ -43,7 +43,9 @@ class RunsPanel(QWidget):
             ),
             Column("Flags and notes", self._remarks),
         ]
-        none = "No runs yet. Try the study yourself as a pilot, then run your first subject."
+        none = (
+            "There are no runs yet. Try the study yourself as a pilot, then run your first subject."
+        )
         self._table = TableView("Runs", columns, none, sortable=True)
         self._table.rows.dimmed = lambda entry: bool(entry.exclusion)
         self._table.chosen.connect(self._offer)
@@ -134,29 +136,42 @@ class RunsPanel(QWidget):
             self._open_study.refresh()
 
     def _ask_note(self) -> None:
-        entry, text = self._table.current, "For whoever analyses the study. Name nobody."
+        entry, text = (
+            self._table.current,
+            "The note is for whoever analyses the study. Do not name anyone in it.",
+        )
         self._decide(entry, Verdict.NOTE, self._ask("Add a note", text, "Add", name="Note"))
 
     def _ask_exclude(self) -> None:
         entry = self._table.current
         if entry.exclusion:
-            text = f"It is left out of analyses. The reason is: {entry.exclusion}"
+            text = f"This run is left out of the results. The reason is: {entry.exclusion}"
             self._decide(entry, Verdict.INCLUDE, self._ask("Include the run", text, "Include"))
         else:
-            text = "It stays in the log, but is left out of analyses. This can be taken back."
+            text = (
+                "The run stays in the log, but is left out of the results. You can include it"
+                " again later."
+            )
             self._decide(entry, Verdict.EXCLUDE, self._ask("Exclude the run", text, "Exclude"))
 
     def _ask_relabel(self) -> None:
         entry = self._table.current
         mode = Mode.PILOT if entry.mode is Mode.REAL else Mode.REAL
-        reason = self._ask(f"Relabel the run as {mode}", "Analyses leave pilots out.", "Relabel")
+        reason = self._ask(
+            f"Relabel the run as {mode}",
+            "Real runs count in the results, and pilots do not.",
+            "Relabel",
+        )
         self._decide(entry, Verdict.RELABEL, reason, mode.value)
 
     def _ask_link(self) -> None:
         entry = self._table.current
         others = self._others(entry)
         box = combo_of(list(map(runs.caption, others)))
-        text = "Linked runs count as one person's, and are withdrawn together."
+        text = (
+            "Link two runs if the same person made both. They then count as one subject, and are"
+            " withdrawn together."
+        )
         reason = self._ask("Link two runs", text, "Link", field("The person's other run", box))
         self._decide(entry, Verdict.LINK, reason, others[box.currentIndex()].stored.record.id)
 
@@ -173,10 +188,16 @@ class RunsPanel(QWidget):
         entry, study = self._table.current, self._open_study.study
         matched = runs.with_linked(self._roster, [entry])
         lines = [
-            "This erases, for good, from every log and record of the study:",
+            (
+                "This erases the following from every log and record of the study. It cannot be"
+                " undone."
+            ),
             *(f"• {runs.caption(each)}" for each in matched),
             *["Another run has this ID and is not linked. It is kept."] * entry.shares_id,
-            *(f"An unread log may hold further runs. {each}" for each in self._roster.failures),
+            *(
+                f"A log could not be read, and may hold more of their runs. {each}"
+                for each in self._roster.failures
+            ),
         ]
         title = f"Withdraw “{entry.stored.record.subject}”?"
         if confirm(self, title, "\n\n".join(lines), f"Erase {counted(len(matched), 'run')}"):

@@ -52,7 +52,9 @@ class ServePanel(QWidget):
             Column("Subject", lambda each: each[0], 120),
             Column("Where", lambda each: each[1]),
         ]
-        self._table = TableView("Who is where", columns, "Nobody is taking the study in a browser.")
+        self._table = TableView(
+            "Subjects in a browser", columns, "Nobody is taking the study in a browser."
+        )
         self._table.setMinimumHeight(110)
         self._table.chosen.connect(self._enable)
         self._orders = [
@@ -114,7 +116,7 @@ class ServePanel(QWidget):
             self.link.setCursorPosition(0)
             name = self._open_study.study.settings.web.id_parameter
             needs = f" Each subject's link must end in ?{name}= and their id." if name else ""
-            self._say(f"The study is served for as long as it is open here.{needs}")
+            self._say(f"Subjects can use the link for as long as the study is open here.{needs}")
 
     def _stopped(self) -> None:
         said = bytes(self._server.readAllStandardError().data()).decode(errors="replace")
@@ -158,7 +160,7 @@ class ServePanel(QWidget):
             "end": ("End", "Everything so far is kept, but an ended run cannot be resumed."),
             "release": (
                 "Release",
-                "The next browser that comes with their platform id gets the run.",
+                ("The subject can then open their link in another browser, and continue there."),
             ),
         }
         if order in warnings:
@@ -175,26 +177,24 @@ class ServePanel(QWidget):
         web: dict[str, Any] = self._open_study.editor.settings["web"]
         edited = web | {"endings": dict(web["endings"])}
         fields, endings = Fields(edited, lambda: None), Fields(edited["endings"], lambda: None)
-        hint = "A completion code, or an address with any {id}"
+        hint = "A completion code or a web address"
         ways_back = [field(name, endings.line(key, hint)) for key, name in _ENDINGS.items()]
+        parameter = fields.line("id_parameter", "Such as PROLIFIC_PID")
         body = [
             row(
-                (
-                    column(
-                        field(
-                            "Parameter with the id",
-                            fields.line("id_parameter", "Such as PROLIFIC_PID"),
-                        )
-                    ),
-                    1,
-                ),
+                (field("Parameter with the id", parameter), 1),
                 field("Subjects wanted", fields.number("subjects", whole=True, none="No limit")),
                 field("Abandoned after", fields.number("abandon_minutes", "min", least=1)),
             ),
             row(*ways_back[:2]),
             row(*ways_back[2:]),
         ]
-        text = "How a platform such as Prolific or SONA sends subjects, and gets them back."
+        text = (
+            "A platform such as Prolific or SONA puts each subject's id in the link. Name the"
+            " parameter that holds it. Then give a completion code or a return address for each"
+            " way in which a run can end. In an address, ESBI replaces {id} with the subject's"
+            " platform id."
+        )
         if Dialog(
             self, "Recruiting", text, {CANCEL: "", "Save": "primary"}, *body, width=760
         ).answer():

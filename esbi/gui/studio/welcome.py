@@ -27,7 +27,8 @@ class Welcome(QWidget):
         heading = row(logo, (column(label("ESBI", "hero"), purpose, spacing=0), 1), spacing=18)
         start = empty_state(
             "Start from a book",
-            "Choose it, or drop it here: PDF, EPUB, Word, HTML, LaTeX, Markdown or plain text.",
+            "Choose a book or drop it here. ESBI reads PDF, EPUB, Word, HTML, LaTeX, Markdown and"
+            " plain text.",
             button("New study…", self._choose_book, "primary"),
             button("From a folder of chapters…", self._choose_chapters, "quiet"),
             role="drop",

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
 from esbi.core.quotes import find_quote
 from esbi.gui.studio.book_reader import BookReader
 from esbi.gui.studio.spread import Spread
+from esbi.gui.theme import application
 from esbi.study.builds import load_build
 from esbi.study.folder import Study
 from esbi.study.questions import answer_pages
@@ -101,8 +103,22 @@ def test_words_are_selected_on_a_printed_page(user, tmp_path):
     assert book.text[slice(*selected[-1])] == "cells carry oxygen."
 
 
+@pytest.fixture(params=["", "DejaVu Sans"], ids=["usual font", "wide font"])
+def font(request):
+    """A machine that has none of the theme's other fonts falls back on the wide one."""
+    app = application()
+    usual, font = app.font(), app.font()
+    if request.param:
+        if not QFontDatabase.hasFamily(request.param):
+            pytest.skip(f"needs the font {request.param}")
+        font.setFamilies([request.param])
+    app.setFont(font)
+    yield
+    app.setFont(usual)
+
+
 @pytest.mark.parametrize("page", ["Book", "Terms", "Questions", "Protocol", "Run", "Results"])
-def test_each_page_fits_a_small_screen_without_scrolling_sideways(user, sample, page):
+def test_each_page_fits_a_small_screen_without_scrolling_sideways(font, user, sample, page):
     """1366 by 768 at 150%, less a task bar and a title bar."""
     user.window.resize(910, 450)
     user.window.open_study(sample.folder)

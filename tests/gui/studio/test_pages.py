@@ -115,7 +115,10 @@ def test_the_protocol_is_edited_and_its_mistakes_are_named(user, tiny):
         ["HUM", "TT"],
         "How was it?",
     )
-    assert protocol.instructions == "" and "# Time for one" in tiny.settings_file.read_text("utf-8")
+    assert (
+        protocol.instructions == ""
+        and "# The time limit for one" in tiny.settings_file.read_text("utf-8")
+    )
 
 
 def test_a_term_list_becomes_a_source(user, tiny, tmp_path):

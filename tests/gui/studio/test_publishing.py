@@ -25,7 +25,7 @@ def test_from_a_frozen_plan_to_a_report_a_paper_and_a_shared_folder(
     user.find("Primary outcome", QComboBox).setCurrentText("How easy was it?")
     user.find("Compared", QComboBox).setCurrentText(f"NA against {AWKWARD}")
     user.type("Planned number", "3")
-    user.type("This many failed attention checks", "1")
+    user.type("Fails this many attention checks", "1")
     user.will_reply("Freeze")
     user.press("Freeze the plan…")
     user.settle()

@@ -24,12 +24,12 @@ def test_a_study_is_served_watched_and_closed_from_the_studio(user, sample):
     page = ScriptedPage(link.text()).exchange()
     page.add("press", text="agree")
     page.exchange()
-    user.wait(lambda: user.rows("Who is where"))
-    assert user.rows("Who is where")[0][1] == "instructions"
+    user.wait(lambda: user.rows("Subjects in a browser"))
+    assert user.rows("Subjects in a browser")[0][1] == "instructions"
     user.press("Closed to newcomers")
     user.will_reply("End")
     user.press("End…")
-    user.wait(lambda: not user.rows("Who is where"))
+    user.wait(lambda: not user.rows("Subjects in a browser"))
     assert page.exchange().view["card"]["notes"][-1]["text"] == "STOP1"
     assert ScriptedPage(link.text()).exchange().view["screen"] == "closed"
     user.press("Stop serving")

@@ -16,12 +16,14 @@ if TYPE_CHECKING:
 
 APPLY = "Apply"
 NOTHING = (
-    "Past runs have the answers and pages of today's questions, and no question was reworded"
-    " between runs. To correct a key, correct it under Questions, and then come back here."
+    "Past runs have today's reference answers and pages, and no question was reworded between"
+    " runs. If you correct an answer on the Questions page, come back here to apply it to past"
+    " runs."
 )
 
 _ABOUT = (
-    "Past runs keep the key that they had, unless you tick a correction. The report names each."
+    "Past runs keep the reference answers and pages that they had, unless you tick a correction."
+    " The report lists each correction that you apply."
 )
 
 
@@ -31,7 +33,7 @@ class ChangesDialog(Dialog):
     ) -> None:
         corrections = [(each, QCheckBox()) for each in keys.corrections()]
         verdicts = [(each, QComboBox()) for each in rewordings]
-        parts: list[Part] = [label("Correct the key of past runs", "field")] * bool(corrections)
+        parts: list[Part] = [label("Correct the answers of past runs", "field")] * bool(corrections)
         for correction, tick in corrections:
             tick.setAccessibleName(str(correction))
             parts.append(row(tick, (label(str(correction)), 1)))
@@ -57,6 +59,8 @@ class ChangesDialog(Dialog):
         said = [(rewording, not box.currentIndex()) for rewording, box in self.verdicts]
         news = [r.decision(same) for r, same in said if not r.decided or r.same != same]
         record_changes(self._study, news)
-        regrade = " Marks that were given against the old answers stay: have those graded again."
+        regrade = (
+            " Grades that were given against the old answers are kept, so have those graded again."
+        )
         done = f"Keys corrected: {len(chosen)}. Rewordings decided: {len(news)}."
         return done + regrade * any(each.part == "answer" for each in chosen)

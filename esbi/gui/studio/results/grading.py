@@ -77,7 +77,10 @@ class GradingWindow(QWidget):
         self._bar = QProgressBar(textVisible=False, maximum=len(self._items))
         self._bar.setAccessibleName("Answers graded")
         self.status, self._problem = label(role="muted"), label(role="warning")
-        keys = "1, 2, 3 mark and move on · ← → move · Backspace unmarks. Shared words are lit."
+        keys = (
+            "Press 1, 2 or 3 to grade, ← or → to move, and Backspace to remove a grade. Words"
+            " that both answers share are highlighted."
+        )
         self.setLayout(
             column(
                 column(self._place, self.question, spacing=2),
@@ -102,7 +105,7 @@ class GradingWindow(QWidget):
         try:
             self._grading.mark(self._items[self._at][2], grade)
         except (EsbiError, OSError) as error:
-            self._show(f"The mark was not saved. {explain(error)}")
+            self._show(f"The grade was not saved. {explain(error)}")
             return
         following = self._next_ungraded(self._at)
         self._at = self._at if following is None else following
@@ -124,7 +127,7 @@ class GradingWindow(QWidget):
             mark.setChecked(grade == self._grading.grade_of(answer))
         self._bar.setValue(graded)
         done = f"All {total:,} graded" if graded == total else f"{graded:,} of {total:,} graded"
-        self.status.setText(f"{done}. Marks are saved as you go.")
+        self.status.setText(f"{done}. Grades are saved as you go.")
         self._problem.setText(problem)
         self._problem.setVisible(bool(problem))
 

@@ -10,18 +10,18 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QFileDialog,
     QFrame,
     QGridLayout,
     QLineEdit,
-    QScrollArea,
     QWidget,
 )
 
 from esbi.core.progress import Progress
 from esbi.core.words import counted
-from esbi.gui.studio.dialogs import choose_folder, telling
+from esbi.gui.studio.dialogs import choose_folder, choose_new_file, telling
+from esbi.gui.studio.fields import Combo
+from esbi.gui.studio.layouts import scrolling
 from esbi.gui.studio.results.changes import NOTHING, ChangesDialog
 from esbi.gui.studio.results.power import PowerDialog
 from esbi.gui.studio.results.sharing import LIST, SHARE, ShareDialog
@@ -73,28 +73,24 @@ class ResultsPage(QWidget):
             field.editingFinished.connect(self._count)
         choice = _card(
             "Which data",
-            "Real subjects’ questions count by default. To narrow them, type ids with commas.",
+            "All real runs count by default. To use only some of the data, type ids with commas"
+            " between them.",
             row(label("Also count:", wrap=False), *self.include.values(), STRETCH, spacing=18),
             row(*self.only, self.version),
             self.summary,
-            row(button("Review changes since earlier runs…", self._review, "quiet"), STRETCH),
+            row(button("Review changes since earlier runs…", self._review), STRETCH),
         )
 
-        self.format, self.runs = QComboBox(), QComboBox(minimumContentsLength=12)
+        self.format, self.runs = Combo("Format"), Combo("Run", shrinks=True)
         self.format.addItems(list(_FORMATS))
-        self.format.setAccessibleName("Format")
-        self.runs.setAccessibleName("Run")
-        self.runs.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
         self.grader = _field("Grader", "Your initials")
         self._needing_runs = [
             report := button("Open the report", self._open_report, "primary"),
             save := button("Save as…", self._save_report),
             export := button("Export…", self._export),
             grade := button("Grade", lambda: self._with_grading(self._open_grading)),
-            sheet_out := button("To a spreadsheet…", self._write_sheet, "quiet"),
-            sheet_in := button("From one…", self._read_sheet, "quiet"),
+            sheet_out := button("Export a sheet…", self._write_sheet),
+            sheet_in := button("Import a sheet…", self._read_sheet),
             replay := button("Replay", self._replay),
             paper := button("Write the folder…", self._write_paper),
             share := button("Share the data…", self._share),
@@ -102,18 +98,20 @@ class ResultsPage(QWidget):
         cards = [
             _card(
                 "Report",
-                "Which terms subjects chose: tables, plots and tests.",
+                "See which terms subjects chose, with plots and tests.",
                 row(report, save, STRETCH),
-                row(button("How many subjects and questions?…", self._plan, "quiet"), STRETCH),
+                row(button("Plan the study's size…", self._plan), STRETCH),
             ),
             _card(
                 "Tables",
-                "Every search, click and answer, with a data dictionary.",
+                "Export every search, click and answer, with a dictionary that explains each"
+                " column.",
                 row((self.format, 1), export),
             ),
             _card(
                 "Grading",
-                "Mark answers 1 to 3, blind to subject and source.",
+                "Grade each answer from 1 to 3, without seeing who gave it or which terms they"
+                " used.",
                 row((self.grader, 1), grade),
                 row(sheet_out, sheet_in, STRETCH),
             ),
@@ -121,16 +119,17 @@ class ResultsPage(QWidget):
                 "Replay",
                 "Watch a run as its subject saw it.",
                 row((self.runs, 1), replay),
-                row(button("Add 25 simulated runs", self._simulate, "quiet"), STRETCH),
+                row(button("Add 25 simulated runs", self._simulate), STRETCH),
             ),
             _card(
-                "For the paper",
-                "Figures as SVG and PDF, tables as CSV and LaTeX, and a draft of the methods.",
+                "For your paper",
+                "Get the figures as SVG and PDF, the tables as CSV and LaTeX, and a draft of the"
+                " methods.",
                 row(paper, STRETCH),
             ),
             _card(
                 "Sharing",
-                "A de-identified data set, with scripts that fit the models again.",
+                "Make a data set without subjects' ids, with scripts that repeat the analysis.",
                 row(share, STRETCH),
             ),
         ]
@@ -139,12 +138,7 @@ class ResultsPage(QWidget):
         for at, card in enumerate(cards):
             grid.addWidget(card, *divmod(at, 2))
             grid.setColumnStretch(at % 2, 1)
-        area = QScrollArea(widgetResizable=True)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setWidget(frame(column(choice, grid, STRETCH, spacing=12), ""))
-        self.setLayout(
-            column(label("Results", "title"), (area, 1), self.outcome, self.bar, spacing=12)
-        )
+        self.setLayout(column((scrolling(choice, grid), 1), self.outcome, self.bar, spacing=12))
 
     def set_study(self, study: Study) -> None:
         self._study = study
@@ -207,8 +201,8 @@ class ResultsPage(QWidget):
 
     def _save_report(self) -> None:
         start, kinds = self._study.folder / "report.html", "Web page (*.html);;Figures (*.json)"
-        if name := QFileDialog.getSaveFileName(self, "Save the report", str(start), kinds)[0]:
-            self._report(Path(name), show=False)
+        if file := choose_new_file(self, "Save the report", start, kinds):
+            self._report(file, show=False)
 
     def _report(self, path: Path, show: bool) -> None:
         def write(study: Study, filters: "Filters", progress: Progress) -> "Written":
@@ -224,11 +218,10 @@ class ResultsPage(QWidget):
         self._start("Writing the report", write, done)
 
     def _export(self) -> None:
-        name = QFileDialog.getExistingDirectory(self, "Export into", str(self._study.folder))
-        if not name:
+        if not (chosen := choose_folder(self, "Export into", self._study.folder)):
             return
         # The study's own folder has a questions.csv, which an export must not replace.
-        folder = Path(name, "export") if Path(name).samefile(self._study.folder) else Path(name)
+        folder = chosen / "export" if chosen.samefile(self._study.folder) else chosen
         format = _FORMATS[self.format.currentText()]
 
         def write(study: Study, filters: "Filters", progress: Progress) -> "Written":
@@ -274,17 +267,17 @@ class ResultsPage(QWidget):
             self._list_typed()
 
     def _list_typed(self) -> None:
-        start = str(self._study.folder / "typed.xlsx")
-        name = QFileDialog.getSaveFileName(self, "Save what subjects typed", start, _SHEETS)[0]
+        start = self._study.folder / "typed.xlsx"
+        if not (file := choose_new_file(self, "Save what subjects typed", start, _SHEETS)):
+            return
 
         def write(study: Study, filters: "Filters", progress: Progress) -> str:
             from esbi.workflows.share import write_typed
 
-            texts = counted(write_typed(study, Path(name), filters), "text")
-            return f"Saved {texts} in {name}. Read them, and then choose the sheet when you share."
+            texts = counted(write_typed(study, file, filters), "text")
+            return f"Saved {texts} in {file}. Read them, and then choose the sheet when you share."
 
-        if name:
-            self._start("Listing what was typed", write, self.outcome.setText)
+        self._start("Listing what was typed", write, self.outcome.setText)
 
     def _tell(self, place: Path, written: "Written") -> None:
         notices = [_in_page_terms(notice) for notice in written.notices]
@@ -360,13 +353,13 @@ class ResultsPage(QWidget):
         self._open(window)
 
     def _write_sheet(self) -> None:
-        start = str(self._study.folder / f"answers to grade {self.grader.text()}".strip()) + ".xlsx"
-        if name := QFileDialog.getSaveFileName(self, "Save the answers", start, _SHEETS)[0]:
+        start = self._study.folder / (f"answers to grade {self.grader.text()}".strip() + ".xlsx")
+        if file := choose_new_file(self, "Save the answers", start, _SHEETS):
             self._with_grading(
                 lambda grading: self._start(
                     "Writing the answers",
-                    lambda *_: grading.write_sheet(Path(name)),
-                    lambda _: self.outcome.setText(f"Saved in {name}."),
+                    lambda *_: grading.write_sheet(file),
+                    lambda _: self.outcome.setText(f"Saved in {file}."),
                 )
             )
 

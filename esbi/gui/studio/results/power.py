@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from esbi.core.progress import Progress
 from esbi.gui.studio.dialogs import Dialog
+from esbi.gui.studio.fields import Combo
 from esbi.gui.studio.layouts import field, scrolling
 from esbi.gui.studio.tasks import TaskBar
 from esbi.gui.widgets import STRETCH, button, label, row
@@ -21,8 +22,9 @@ _FORM_HEIGHT = 240
 _TALL = 600
 _NO_PREFERENCE = "None"
 _ABOUT = (
-    "Say what you hope to detect. ESBI simulates and analyses studies like yours, and stores"
-    " nothing. Take the spreads from a pilot's report if you have one."
+    "Say how strong an effect you hope to detect, and ESBI simulates studies like yours. Nothing"
+    " is stored. Power is the chance of detecting the effect. The two standard deviations (SD)"
+    " say how much subjects and terms differ. Take them from a pilot's report if you have one."
 )
 
 
@@ -44,7 +46,7 @@ class PowerDialog(Dialog):
             s for s in sources if any(shown_together(protocol, (s, o)) for o in sources if o != s)
         ]
         names = [each.name for each in protocol.conditions] if protocol.conditions[1:] else []
-        source, odds = QComboBox(), _number(2, 1.1, 100, 0.1)
+        source, odds = Combo(), _number(2, 1.1, 100, 0.1)
         source.addItems([*rivals, _NO_PREFERENCE])
         shares = {name: _number(65 if at else 80, 1, 99, 5, "%") for at, name in enumerate(names)}
         sd, term_sd, wanted = (
@@ -57,14 +59,14 @@ class PowerDialog(Dialog):
         preference = [
             ("Preferred source", source),
             ("Its odds", odds),
-            ("Clicks a subject", clicks),
+            ("Clicks per subject", clicks),
         ]
         rows: list[Sequence[tuple[str, QWidget]]] = [
             preference * bool(rivals),
             [(f"Answered in “{name}”", box) for name, box in shares.items()],
             [
                 ("SD between subjects", sd),
-                ("SD of a term's appeal", term_sd),
+                ("SD between terms", term_sd),
                 ("Wanted power", wanted),
             ],
         ]

@@ -11,12 +11,15 @@ from esbi.gui.widgets import STRETCH, button, column, label, row
 SHARE, LIST = "Share…", "List what was typed…"
 
 _ABOUT = (
-    "The data set has new random ids, and no ids of subjects, machines or platforms. It has none of"
-    " these either, unless you say so:"
+    "In the data set, subjects get new random ids, and the ids of computers and platforms are"
+    " removed. The following are also left out, unless you include them."
 )
 _EXTRAS = {
-    "dates": ("Dates and times of day", "They can tell who took part."),
-    "book-text": ("Sentences of the book, and reference answers", "Only if you may publish them."),
+    "dates": ("Dates and times of day", "They could reveal who took part."),
+    "book-text": (
+        "Sentences of the book, and reference answers",
+        "Include these only if you have the right to publish them.",
+    ),
 }
 _TYPED = (
     "List it in a spreadsheet and read it. Edit or delete whatever could identify someone or copies"
@@ -55,7 +58,7 @@ class ShareDialog(Dialog):
     def _pick(self) -> None:
         if sheet := choose_file(self, "The sheet that you have read", (".xlsx", ".csv", ".tsv")):
             self.sheet = sheet
-            self._chosen.setText(f"What “{sheet.name}” has will be shared.")
+            self._chosen.setText(f"The texts in “{sheet.name}” will be shared.")
 
     def _choose(self, name: str) -> None:
         self.extras = [extra for extra, box in self._boxes.items() if box.isChecked()]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QPushButton
@@ -101,9 +103,24 @@ def test_report_and_export_follow_the_filters(qtbot, page, tiny, monkeypatch):
     assert "</html>" in (tiny.folder / "report.html").read_text("utf-8")
 
 
+def test_the_report_and_a_grading_sheet_are_saved_where_the_user_says(
+    qtbot, page, tmp_path, monkeypatch
+):
+    page.grader.setText("AB")
+    names = iter(["", str(tmp_path / "r.json"), str(tmp_path / "sheet.csv")])
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (next(names), ""))
+    press(qtbot, page, "Save as…")
+    assert not page.outcome.text()
+    press(qtbot, page, "Save as…")
+    assert "preference" in json.loads((tmp_path / "r.json").read_bytes())
+    press(qtbot, page, "Export a sheet…")
+    qtbot.waitUntil(lambda: "sheet.csv" in page.outcome.text())
+    assert "It carries signals" in (tmp_path / "sheet.csv").read_text("utf-8")
+
+
 def test_a_key_is_corrected_and_a_rewording_decided_for_past_runs(qtbot, page, tiny, monkeypatch):
     press(qtbot, page, "Review changes since earlier runs…")
-    assert "Past runs have the answers" in page.outcome.text()
+    assert "Past runs have today's" in page.outcome.text()
     edit = {"pages": "2", "question": "What does the nerve cell carry?"}
     write_questions(tiny.questions_file, [QUESTIONS[0].model_copy(update=edit), *QUESTIONS[1:]])
     answering(tiny, "Cy3", "x")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from esbi.coding.files import COLUMNS, Spelling, read_ids, some_of, split_codes
 from esbi.core.errors import DataError
 from esbi.core.files import read_text
+from esbi.core.folders import contents
 from esbi.core.tables import read_table
 
 
@@ -61,8 +62,8 @@ def texts_of(documents: Sequence[Document], sections: Sequence[str] = ()) -> lis
 
 def _read(path: Path) -> Iterator[Document]:
     if path.is_dir():
-        for file in sorted(path.iterdir()):
-            if file.suffix.lower() == ".txt" and not file.name.startswith("."):
+        for file in contents(path):
+            if file.suffix.lower() == ".txt":
                 yield Document(file.stem, _numbered(read_text(file).splitlines()), [], file)
     elif path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
         for row in read_table(path, COLUMNS, ["id"]).rows:

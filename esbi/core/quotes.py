@@ -1,18 +1,27 @@
 """A place in a book, named by its words, so that it outlasts a rebuild and a spreadsheet."""
 
 import re
+import unicodedata
 
 from esbi.core.book import Book, Span
 from esbi.core.words import fold
 
 _MOST_ADDED_CHARACTERS = 2000
+_MOST_TYPED_LETTERS = 2000
 _LEAST_LIKENESS = 70
 
 
 def find_quote(book: Book, quote: str) -> Span | None:
-    """The first place that has these words, however they are spaced."""
+    """The first place that has these words, however they are spaced.
+
+    Failing that, the first with their letters and digits: a quote that was typed, or copied from
+    a PDF, has other quotation marks, capitals, ligatures and hyphens.
+    """
     words = quote.split()
     found = re.search(r"\s+".join(map(re.escape, words)), book.text) if words else None
+    letters = re.findall(r"[^\W_]", unicodedata.normalize("NFKC", quote))
+    if not found and 0 < len(letters) <= _MOST_TYPED_LETTERS:
+        found = re.search(r"(?i)\b" + r"[\W_]*+".join(letters), book.text)
     return Span(*found.span()) if found else None
 
 

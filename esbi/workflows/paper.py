@@ -14,6 +14,7 @@ from esbi.analysis.report.exhibits import TableExhibit
 from esbi.analysis.report.words import sentences
 from esbi.analysis.selection import Filters
 from esbi.core.errors import StudyError
+from esbi.core.folders import contents
 from esbi.core.progress import Progress, silent
 from esbi.core.tables import write_table
 from esbi.core.words import fold
@@ -48,7 +49,7 @@ def write_paper(
         }
         for name, content in files.items():
             (folder / name).write_text(content, "utf-8")
-    return Written(sorted(out.iterdir()), figures["runs"], notices)
+    return Written(contents(out), figures["runs"], notices)
 
 
 def _write_exhibits(

@@ -26,6 +26,7 @@ from esbi.analysis.tables import Reader
 from esbi.analysis.version_lookup import VersionLookup
 from esbi.core.errors import StudyError
 from esbi.core.files import resource
+from esbi.core.folders import files_under
 from esbi.core.progress import Progress, silent
 from esbi.core.tables import for_spreadsheet
 from esbi.core.words import counted
@@ -105,7 +106,7 @@ def share(
             "In this study, a run's order of questions follows from its subject's ID. Keep your"
             " list of who had which ID private."
         )
-    written = sorted(filter(Path.is_file, out.rglob("*")))
+    written = files_under(out)
     return Written(written, reader.tally.runs, selection.notices)
 
 

@@ -15,3 +15,10 @@ def test_a_quote_leads_back_to_its_own_place(words, data):
 
 def test_words_that_the_book_lacks_are_not_found():
     assert find_quote(Book("", "a b", []), "b a") is find_quote(Book("", "a b", []), " ") is None
+
+
+def test_a_quote_is_found_as_people_type_or_paste_it():
+    book = Book("", "Wax. The queen’s first flight — in June — is short.", [])
+    for quote in ("“the queen's ﬁrst flight - in June…”", "The queen’s first fli-\nght, in June"):
+        assert book.text[slice(*find_quote(book, quote))] == "The queen’s first flight — in June"
+    assert find_quote(book, "The queen’s last flight") is None

@@ -34,8 +34,9 @@ def items(
     from esbi.study.editor import StudyEditor
     from esbi.study.items import read_items, standard_items, with_items
 
-    editor, incoming = StudyEditor(folder), read_items(file) if file else standard_items()
-    joined = with_items(getattr(editor.study.settings.protocol, when), incoming)
+    editor = StudyEditor(folder)
+    present = getattr(editor.study.settings.protocol, when)
+    joined = with_items(present, read_items(file, present) if file else standard_items())
     editor.settings["protocol"][when.value] = [item.model_dump() for item in joined]
     editor.save()
     say(f"protocol.{when} now has {counted(len(joined), 'item')}.")

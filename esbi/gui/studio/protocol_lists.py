@@ -232,11 +232,13 @@ class Questionnaire(_Cards):
     def _import(self) -> None:
         if file := choose_file(self, "Choose the items", (".csv", ".tsv", ".xlsx")):
             with telling(self, "The items cannot be imported"):
-                self._take(read_items(file))
+                self._take(read_items(file, self._present()))
+
+    def _present(self) -> list[Item]:
+        return [Item.model_construct(**entry) for entry in self.entries]
 
     def _take(self, items: list[Item]) -> None:
-        present = [Item.model_construct(**entry) for entry in self.entries]
-        self.entries[:] = [dict(item) for item in with_items(present, items)]
+        self.entries[:] = [dict(item) for item in with_items(self._present(), items)]
         self.remake()
 
     def _move_up(self, at: int) -> None:

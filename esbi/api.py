@@ -1,4 +1,4 @@
-"""ESBI from Python. docs/log.md has examples.
+"""ESBI from Python. docs/commands.md has examples.
 
     from esbi import api
 

@@ -1,4 +1,4 @@
-"""The quality figures of docs/coverage.md: python -m experiments.coverage_figures DATA_FOLDER"""
+"""Figures for docs/validation.md: python -m experiments.coverage_figures DATA_FOLDER"""
 
 import json
 import sys

@@ -55,7 +55,7 @@ def test_the_document_has_all_that_a_board_asks_for(tmp_path):
         "How HUM was made By a model. Prompt: index it.",
         "☐ I am willing.",
         "searching its text",
-        "Screening: only “Yes” goes on",
+        "Only those who answer “Yes” may go on",
         "give_up Pass",
         "Nothing is stored until a subject consents",
         *(question.question for question in QUESTIONS),

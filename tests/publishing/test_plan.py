@@ -62,9 +62,9 @@ def test_the_document_has_all_that_a_board_asks_for(tmp_path):
         *(" ".join(each.split()) for each in Messages(own["messages"]).all.values()),
     ):
         assert words in text
-    assert "recruiting platform's id" not in text
+    assert "id at the recruiting platform" not in text
     write_plan(edited(study, plan={"front_end": "browser"}))
-    assert "recruiting platform's id" in text_of(study.folder / "plan.html")
+    assert "id at the recruiting platform" in text_of(study.folder / "plan.html")
 
 
 @pytest.mark.parametrize(

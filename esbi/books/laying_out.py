@@ -59,7 +59,8 @@ def lay_out(book: Book, marks: list[PlacedMark], store: PictureStore | None) -> 
     if gaps := sum(not picture.file for picture in layout.pictures):
         book.remarks.append(
             f"{counted(gaps, 'picture')} of {len(layout.pictures):,} cannot be shown: missing from"
-            " the book's folder, drawn by code, in a format that ESBI does not read, or too large."
+            " the book's folder, drawn by code, damaged, in a format that ESBI does not read, or"
+            " too large."
         )
 
 
@@ -68,7 +69,9 @@ def _picture(
 ) -> Picture:
     width, height = stored.width, stored.height
     if mark.width and mark.height:
-        width, height = mark.width, mark.height
+        # Word gives the size of a photograph as it was before it was turned upright.
+        turned = width and abs(width * mark.width / (height * mark.height) - 1) < 0.02
+        width, height = (mark.height, mark.width) if turned else (mark.width, mark.height)
     elif width and height and (scale := mark.width / width or mark.height / height):
         width, height = round(width * scale), round(height * scale)
     within = placed.after not in starts and placed.after < length

@@ -1,11 +1,10 @@
 """The way into this package: a file or a folder in, a Book or its index out."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
-from urllib.parse import unquote
+from unicodedata import normalize
 
 from esbi.books import folder
 from esbi.books.assembly import assemble, take_index
@@ -16,7 +15,8 @@ from esbi.books.formats.archives import MAX_TEXT_BYTES, read_source
 from esbi.books.formats.book_file import BookFile
 from esbi.books.formats.styles import style_sheet_files
 from esbi.books.paragraphs import Document
-from esbi.books.pictures import PICTURE_SUFFIXES, PictureStore
+from esbi.books.picture_names import PICTURE_SUFFIXES, named_pictures
+from esbi.books.pictures import PictureStore
 from esbi.books.printed_index.section import whole_file_index
 from esbi.books.printed_index.table import TABLE_SUFFIXES, is_table, read_index_table, with_pages
 from esbi.core.book import Book, IndexEntry
@@ -42,10 +42,6 @@ BOOK_SUFFIXES = tuple(_READERS)
 INDEX_SUFFIXES = (*TABLE_SUFFIXES, *BOOK_SUFFIXES)
 
 _FORMATS = "PDF, EPUB, HTML, LaTeX, DOCX, Markdown or plain text (.txt)"
-_PICTURE_ADDRESS = re.compile(
-    rb"""(?:(?:src|data|xlink:href)=["']?|\]\(<?|\]: )([^"'<>:?\n]{1,200}?(?i:%s))\b"""
-    % "|".join(map(re.escape, PICTURE_SUFFIXES)).encode()
-)
 _STAGE = "Reading the book"
 
 
@@ -124,26 +120,24 @@ def picture_files(path: Path) -> list[Path]:
     sources = [file for file in book_files(path) if file.suffix.lower() == ".tex"]
     if sources:
         # Macros may put a figure's name together, so any file that the source mentions is taken.
-        named = set(
-            re.findall(
-                r"[\w.+-]+",
-                " ".join(read_source(file).decode("utf-8", "replace") for file in sources),
-            )
-        )
-        figures = folder.folder_files(root, (*PICTURE_SUFFIXES, ".pdf"))
-        found |= {f: None for f in figures if named & {f.stem, f.name} and f.stem != path.stem}
+        text = " ".join(read_source(file).decode("utf-8", "replace") for file in sources)
+        named = _name_parts(text)
+        found |= {
+            file: None
+            for file in folder.folder_files(root, (*PICTURE_SUFFIXES, ".pdf"))
+            if file.stem != path.stem
+            and (_name_parts(file.stem) <= named or _name_parts(file.name) <= named)
+        }
     for page in folder.folder_files(path, _LINKABLE_SUFFIXES) if path.is_dir() else [path]:
         if page.suffix.lower() in _LINKABLE_SUFFIXES and page.is_file():
-            addresses = dict.fromkeys(_PICTURE_ADDRESS.findall(read_source(page)))
-            names = (unquote(address.decode("utf-8", "replace")) for address in addresses)
-            found |= {
-                Path(os.path.normpath(page.parent / name)): None
-                for name in names
-                if "\0" not in name
-            }
+            found |= dict.fromkeys(named_pictures(page, read_source(page), root))
     return [
         file for file in found if file.is_file() and file.resolve().is_relative_to(root.resolve())
     ]
+
+
+def _name_parts(text: str) -> set[str]:
+    return set(re.findall(r"[\w.+-]+", normalize("NFC", text).casefold()))
 
 
 def file_order(path: Path, order: Sequence[str], progress: Progress = silent) -> dict[str, bool]:

@@ -17,7 +17,7 @@ from esbi.books.layout_marks import (
     PictureMark,
     TableMark,
 )
-from esbi.books.pictures import pixels
+from esbi.books.svg import pixels
 from esbi.core.layout import MOST_SPANNED
 
 TAGS = frozenset("img object svg table td th li".split())

@@ -8,6 +8,7 @@ from pathlib import Path
 from esbi.books.formats.latex.input import MAX_CHARACTERS
 from esbi.books.formats.latex.interpreter import Command, Interpreter
 from esbi.books.layout_marks import PictureMark
+from esbi.books.picture_names import found_in
 from esbi.books.pictures import picture_bytes
 from esbi.core.errors import BookError
 from esbi.core.files import read_text
@@ -31,9 +32,8 @@ def _find(tex: Interpreter, *names: str) -> Path | None:
         for name in names:
             if len(name) > 200 or "\0" in name:
                 continue
-            path = (folder / name).resolve()
-            if path.is_relative_to(home) and path.is_file():
-                return path
+            if path := found_in(home, folder / name):
+                return path.resolve()
     return None
 
 

@@ -35,7 +35,7 @@ def _multiply(log: Path, copies: range) -> None:
         for copy in copies:
             db.execute(
                 "INSERT INTO runs SELECT id || :copy, subject || :copy, station, mode, started,"
-                " version, answer_key, blocks FROM first",
+                " version, answer_key, blocks, front_end, last_action FROM first",
                 {"copy": f"-{copy}"},
             )
             db.execute(

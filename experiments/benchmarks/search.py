@@ -16,6 +16,8 @@ import whoosh.index
 from whoosh.query import Wildcard
 
 from esbi.core.build import Build
+from esbi.core.plurals import number_key
+from esbi.core.words import words
 from esbi.search.query import Query, term_words
 from esbi.search.term_search import TermSearch, documents, write_index
 from esbi.study.builds import load_build
@@ -59,7 +61,12 @@ def main(folder: str) -> None:
             start = time.perf_counter()
             found = search(part)
             times[name].append(1000 * (time.perf_counter() - start))
-            assert sorted(found) == scan, f"{name} differs from a plain scan for “{part}”."
+            extra = set(found).difference(scan)
+            # ESBI also finds a whole word in its other number.
+            fits = all(number_key(part) in map(number_key, words(texts[n])) for n in extra)
+            assert len(found) == len(scan) + len(extra) and (
+                fits if name == "ESBI" else not extra
+            ), f"{name} differs from a plain scan for “{part}”."
     print(f"| {len(texts):,} terms | Median ms | 95th percentile ms | Times ESBI's |")
     print("|---|--:|--:|--:|")
     for name, each in times.items():

@@ -13,6 +13,10 @@ from esbi.core.progress import Progress
 
 StudyFolder = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+OutFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write to this file instead of printing.")
+]
+NewSheet = Annotated[Path, typer.Option(metavar="FILE", help="A new XLSX, CSV or TSV file.")]
 
 
 def say(message: str) -> None:

@@ -7,16 +7,26 @@ import os
 import pkgutil
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from esbi.cli import commands
 from esbi.core.errors import EsbiError, explain
 
 NEW_OBJECTS_PER_COLLECTION = 50_000
+_MAIN_STEPS = "studio setup demo new build review check run serve runs report export".split()
 
-app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False)
+
+class _MainStepsFirst(TyperGroup):
+    def list_commands(self, context: Any) -> list[str]:
+        return _MAIN_STEPS + sorted(set(self.commands) - set(_MAIN_STEPS))
+
+
+app = typer.Typer(
+    cls=_MainStepsFirst, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False
+)
 for module in pkgutil.iter_modules(commands.__path__):
     app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
 

@@ -164,3 +164,6 @@ class Book:
     def page_span(self, page: int) -> Span:
         last = page + 1 == len(self.pages)
         return Span(self.pages[page].start, len(self.text) if last else self.pages[page + 1].start)
+
+    def page_text(self, page: int) -> str:
+        return self.text[slice(*self.page_span(page))]

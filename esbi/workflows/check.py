@@ -11,6 +11,7 @@ from esbi.books.audit.signs import SIGNS
 from esbi.core.book import Book
 from esbi.core.errors import EsbiError, explain
 from esbi.core.protocol import Question
+from esbi.core.words import counted
 from esbi.coverage import term_coverage
 from esbi.run.plan import plan_blocks
 from esbi.run.readiness import (
@@ -77,8 +78,10 @@ def _inspect(study: Study) -> Iterator[Finding]:
         yield from (Finding(False, message) for message in plan_warnings(study))
         unplaced = sum(found["kind"] == "unplaced" for found in built.account.get("findings", []))
         if unplaced:
-            problem = f"Terms with no context are kept from subjects: {unplaced:,}."
-            yield Finding(False, f"{problem} Place them in the studio, under Terms.")
+            problem = (
+                f"Subjects will not see {counted(unplaced, 'term')} for which no context was found."
+            )
+            yield Finding(False, f"{problem} You can give pages on the studio's Terms page.")
         yield from (Finding(False, message) for message in _about_keys(questions, build.book))
     version = make_version(protocol, questions, build)
     yield from (Finding(*found) for found in about_records(study, version))
@@ -89,7 +92,7 @@ def _about_book(study: Study, built: BuildFolder) -> Iterator[Finding]:
     for name in accepted:
         if name not in SIGNS:
             remedy = f"Choose from {', '.join(SIGNS)}."
-            problem = f"names “{name}”, which is no finding."
+            problem = f"names “{name}”, which is not one of ESBI's warnings."
             yield Finding(False, str(study.mistake(["book", "accept"], problem, remedy)))
     findings = unaccepted_findings(study)
     if "audit" not in built.account:
@@ -105,22 +108,22 @@ def _about_book(study: Study, built: BuildFolder) -> Iterator[Finding]:
 
 def _about_keys(questions: list[Question], book: Book) -> Iterator[str]:
     for lacking, name, use in (
-        ([q.id for q in questions if not q.answer], "reference answer", "grading"),
+        ([q.id for q in questions if not q.answer], "reference answer", "grade the answers"),
         (
             [q.id for q in questions if not (q.pages or q.passage)],
             "answer pages",
-            "telling useful clicks",
+            "tell which clicks were useful",
         ),
     ):
         if lacking:
             which = "any question" if len(lacking) == len(questions) else ", ".join(lacking)
-            yield f"No {name} for {which}: needed for {use}."
+            yield f"No {name} for {which}. Without this, you cannot {use}."
     for question in questions:
         pages, _ = answer_pages(question, book)
         if unknown := unknown_pages(question, book):
             yield unknown
         elif pages:
-            text = " ".join(book.text[slice(*book.page_span(page))] for page in pages)
+            text = " ".join(map(book.page_text, pages))
             coverage = term_coverage(question.answer, text)
             if coverage is not None and coverage < _LEAST_COVERAGE:
                 yield (

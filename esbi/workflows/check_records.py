@@ -25,7 +25,7 @@ def about_records(study: Study, version: Version) -> Iterator[tuple[bool, str]]:
     for entry in roster.runs:
         if entry.stored.diverges:
             subject = entry.stored.record.subject
-            yield False, f"Copies of the run of “{subject}” differ; the longest counts."
+            yield False, f"The copies of the run of “{subject}” differ. The longest one is used."
 
 
 def _about(version: Version, study: Study, runs: list[RosterEntry]) -> Iterator[str]:
@@ -36,6 +36,6 @@ def _about(version: Version, study: Study, runs: list[RosterEntry]) -> Iterator[
     family = versions.add(new := Met(len(ids) + 1, version.id, version), load_build(study).build)
     problem = "The terms, questions or protocol have changed since the real runs so far."
     if len(family.members) == 1:
-        yield f"{problem} New runs will be analysed apart from those, as they have {family.apart}."
+        yield f"{problem} New runs will be analysed separately, as they have {family.apart}."
     elif changes := versions.differences(family)[new.number]:
-        yield " ".join([f"{problem} New runs will be analysed with those.", *changes])
+        yield " ".join([f"{problem} New runs will be analysed together with those.", *changes])

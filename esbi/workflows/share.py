@@ -42,7 +42,9 @@ def write_typed(study: Study, out: Path, filters: Filters | None = None) -> int:
     """Write all that subjects typed to a sheet, to be read before sharing. Returns its length."""
     check_destination(study, out)
     if out.suffix.lower() not in (".xlsx", ".csv", ".tsv"):
-        raise StudyError("This is no spreadsheet's name.", "End it in .xlsx, .csv or .tsv.", out)
+        raise StudyError(
+            "This is not the name of a spreadsheet.", "End it in .xlsx, .csv or .tsv.", out
+        )
     if out.exists():
         raise StudyError("This file exists, and may hold your edits.", "Choose a new name.", out)
     selection, _ = _select(study, filters or Filters())

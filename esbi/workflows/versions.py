@@ -36,7 +36,7 @@ def decide_rewordings(study: Study, same: Sequence[str], different: Sequence[str
         for name in (name.strip() for text in names for name in text.split(",")):
             if not (own := [r for r in found if r.question.casefold() == name.casefold()]):
                 known = ", ".join(dict.fromkeys(each.question for each in found))
-                remedy = f"Choose from {known}." if known else "No question was."
+                remedy = f"Choose from {known}." if known else "No question has been reworded."
                 raise StudyError(f"The question “{name}” was not reworded between runs.", remedy)
             decisions += [each.decision(is_same) for each in own]
     record_changes(study, decisions)

@@ -43,6 +43,6 @@ def test_a_change_after_real_runs_is_a_warning_and_this_stations_damaged_log_blo
     admission.close()
     edit_first_question(sample, question="Reworded?")
     (finding,) = check_study(sample)
-    assert "analysed with those. s01 was reworded" in finding.message
+    assert "analysed together with those. s01 was reworded" in finding.message
     next(sample.logs_folder.iterdir()).write_text("damaged " * 100)
     assert [finding.blocks for finding in check_study(sample)] == [True]

@@ -6,7 +6,14 @@ from typing import Annotated
 
 import typer
 
-from esbi.cli.console import AsJson, StudyFolder, print_json, say, showing_progress
+from esbi.cli.console import (
+    AsJson,
+    OutFile,
+    StudyFolder,
+    print_json,
+    say,
+    showing_progress,
+)
 
 app = typer.Typer()
 
@@ -47,9 +54,7 @@ def make_index(
             help="By default, the format follows from the name of --out, or is text.",
         ),
     ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write to this file instead of printing.")
-    ] = None,
+    out: OutFile = None,
 ) -> None:
     """Make a back-of-the-book index of an English book.
 
@@ -97,7 +102,7 @@ def evaluate(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Score each source of a built study against the book's human index."""
+    """Score each source's terms against the book's own index."""
     from esbi.books.fingerprint import is_current
     from esbi.study.folder import Study
     from esbi.workflows.evaluate import evaluate_study

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from esbi.cli.console import AsJson, print_json, say, showing_progress
+from esbi.cli.console import AsJson, OutFile, print_json, say, showing_progress
 
 if TYPE_CHECKING:
     from esbi.coding.scoring import Comparison, Score
@@ -127,9 +127,7 @@ def predict(
         Path, typer.Argument(metavar="MODEL", help="A model that “esbi coding train” made.")
     ],
     documents: Documents,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write to this file instead of printing.")
-    ] = None,
+    out: OutFile = None,
     ids: ChosenIds = None,
     section: Sections = None,
 ) -> None:

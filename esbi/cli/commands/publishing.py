@@ -14,7 +14,7 @@ from esbi.cli.commands.results import (
     filters_of,
     tell,
 )
-from esbi.cli.console import StudyFolder, say, showing_progress
+from esbi.cli.console import NewSheet, StudyFolder, say, showing_progress
 
 app = typer.Typer()
 
@@ -72,7 +72,7 @@ def paper(
 @app.command()
 def typed(
     folder: StudyFolder,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A new XLSX, CSV or TSV file.")],
+    out: NewSheet,
     include: Include = None,
 ) -> None:
     """List what subjects typed, to read before you share it.

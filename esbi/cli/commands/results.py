@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from esbi.cli.console import StudyFolder, say, showing_progress
+from esbi.cli.console import NewSheet, StudyFolder, say, showing_progress
 
 if TYPE_CHECKING:
     from esbi.analysis.selection import Filters
@@ -108,7 +108,7 @@ def report(
 def export_grades(
     folder: StudyFolder,
     grader: Grader,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A new XLSX, CSV or TSV file.")],
+    out: NewSheet,
     include: Include = None,
     question: Question = None,
 ) -> None:

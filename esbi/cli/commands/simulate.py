@@ -126,8 +126,11 @@ def power(
         print("", *_table(curves), "", sep="\n")
         who = f"Each subject makes {clicks} clicks, and their" if prefer else "Subjects'"
         print(f"{who} log-odds have an SD of {sd:g}.")
-        print(f"There are {curves[0].plans[0].questions} questions, and a term SD of {term_sd:g}.")
-        print("The figures are smoothed over simulated studies, or (*) projected from them.")
+        print(
+            f"There are {curves[0].plans[0].questions} questions. Terms differ in appeal with an"
+            f" SD of {term_sd:g}."
+        )
+        print("The figures are smoothed over simulated studies. Those with * are projected.")
 
 
 def _name(curve: "PowerCurve") -> str:

@@ -25,8 +25,7 @@ def text(folder: StudyFolder, as_json: AsJson = False) -> None:
         book = study_book(study, book_digest(study))
         say("This is the text that the next `esbi build` will give subjects.")
     pages = [
-        {"page": page.label, "text": book.text[slice(*book.page_span(n))].strip()}
-        for n, page in enumerate(book.pages)
+        {"page": page.label, "text": book.page_text(n).strip()} for n, page in enumerate(book.pages)
     ]
     figures = Counter(book.page_at(picture.at) for picture in book.layout.pictures if picture.file)
     tables = Counter(

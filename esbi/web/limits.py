@@ -3,6 +3,8 @@
 import time
 
 MESSAGE_BYTES = 1_000_000
+HEAD_BYTES = 100_000
+"""Of a request's address and headers."""
 MESSAGE_SECONDS = 20
 """For a new connection to send its request, and for a request to send its body."""
 CONNECTIONS = 2000

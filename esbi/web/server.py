@@ -25,12 +25,29 @@ _KEEP_ALIVE_SECONDS = 75
 class _Connection(HttpToolsProtocol):
     """Uvicorn's own limit would turn away the subjects who are already connected, too."""
 
+    _head_bytes = 0
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         if len(self.connections) > limits.CONNECTIONS:
             transport.abort()
         else:
             self.loop.call_later(limits.MESSAGE_SECONDS, self._drop_if_silent)
+
+    def data_received(self, data: bytes) -> None:
+        # The parser would keep a head of any length, and copy it anew for each piece.
+        self._head_bytes += len(data)
+        super().data_received(data)
+        if self._head_bytes > limits.HEAD_BYTES:
+            self.transport.abort()
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = 0
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._head_bytes = 0
+        super().on_body(body)
 
     def _drop_if_silent(self) -> None:
         if self.cycle is None:

@@ -128,7 +128,8 @@ def test_connections_past_the_limit_are_refused_and_others_go_on(built):
     with Server(built.folder) as server, ExitStack() as stack:
         body = ScriptedPage(server.link).message()
         path = server.link.removeprefix(f"http://127.0.0.1:{server.port}")
-        request = f"POST {path}exchange HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n".encode()
+        headers = f"Host: 127.0.0.1\r\nContent-Length: {len(body)}"
+        request = f"POST {path}exchange HTTP/1.1\r\n{headers}\r\n\r\n".encode()
         first, *_, last = (
             stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 10))
             for _ in range(limits.CONNECTIONS + 1)
@@ -136,6 +137,17 @@ def test_connections_past_the_limit_are_refused_and_others_go_on(built):
         assert last.recv(1) == b""
         first.sendall(request + body)
         assert first.recv(15) == b"HTTP/1.1 200 OK"
+
+
+def test_a_head_past_the_limit_is_cut_off_and_a_long_message_is_not(built):
+    with Server(built.folder) as server:
+        with socket.create_connection(("127.0.0.1", server.port), 10) as connection:
+            with pytest.raises(ConnectionError):
+                connection.sendall(b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: ")
+                for _ in range(300):
+                    connection.sendall(b"a" * limits.HEAD_BYTES)
+        page = ScriptedPage(server.link)
+        assert page.post(page.message().ljust(limits.MESSAGE_BYTES))[0] == 200
 
 
 def test_a_browser_gets_the_pictures_of_its_open_page_and_no_others(site):

@@ -7,10 +7,8 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from esbi.books.picture_names import PICTURE_SUFFIXES as PICTURE_SUFFIXES
 from esbi.books.picture_names import found_in
 from esbi.books.svg import is_svg, safe_svg
-from esbi.books.svg import pixels as pixels
 from esbi.core.files import write_bytes
 
 if TYPE_CHECKING:

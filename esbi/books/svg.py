@@ -18,6 +18,8 @@ _INSIDE = re.compile(r"#|data:image/(?:png|jpe?g|gif|webp);")
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "in": 96, "cm": 37.8, "mm": 3.78, "em": 16, "ex": 8}
 _PIXELS |= {"pc": 16}
 _LONGEST_SIDE = 100_000
+_MOST_ELEMENTS = 200_000
+_RULER = 8000
 
 
 def pixels(length: str) -> int:
@@ -31,9 +33,11 @@ def is_svg(data: bytes) -> bool:
 
 
 def safe_svg(data: bytes) -> tuple[bytes, int, int] | None:
-    """With its width and height. None if it is damaged, or has a picture in another file."""
+    """With its width and height. None if damaged or too large, or if it has a picture in another file."""
     from lxml import etree
 
+    if data.count(b"<") - data.count(b"</") > _MOST_ELEMENTS:
+        return None
     # Illustrator names its namespace and styles by entities.
     parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)
     try:
@@ -96,21 +100,24 @@ def _fitted_size(root: "_Element") -> tuple[int, int] | None:
     """That of what it draws, and now its own: a browser would cut it to 300 by 150."""
     for key in ("width", "height", "viewBox"):
         root.attrib.pop(key, None)
-    # What is still a pixel high at the first scale is too large to draw at the second.
-    if _drawn_size(root, 1e-4) or not (quarter := _drawn_size(root, 0.25)):
+    width, height = _drawn_size(root, 1, _RULER)[0], _drawn_size(root, _RULER, 1)[1]
+    if max(width, height) >= _RULER:
         return None
-    width, height = (4 * side + 2 for side in quarter)
     root.attrib.update({"width": str(width), "height": str(height)})
     root.set("viewBox", f"0 0 {width} {height}")
     return width, height
 
 
-def _drawn_size(root: "_Element", zoom: float) -> tuple[int, ...] | None:
+def _drawn_size(root: "_Element", across: int, down: int) -> list[int]:
+    """It is drawn to fit a small picture, beside a ruler of this size that gives the scale."""
     from lxml import etree
     from resvg_py import svg_to_bytes
 
+    ruler = etree.SubElement(root, f"{{{_SVG}}}rect", width=str(across), height=str(down))
+    markup = etree.tostring(root, encoding="unicode")
+    root.remove(ruler)
     try:
-        png = svg_to_bytes(svg_string=etree.tostring(root, encoding="unicode"), zoom=zoom)
+        png = svg_to_bytes(svg_string=markup, width=_RULER // 4, height=_RULER // 4)
     except ValueError:
-        return None
-    return struct.unpack(">II", bytes(png[16:24]))
+        return [_RULER, _RULER]
+    return [4 * side + 2 for side in struct.unpack(">II", bytes(png[16:24]))]

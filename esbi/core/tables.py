@@ -19,9 +19,6 @@ from esbi.core.shifts import Shift, shifted
 from esbi.core.words import counted
 from esbi.core.workbook import write_workbook
 
-MAX_SHEET_BYTES = 20_000_000
-"""Of a table that a person fills in, once unpacked."""
-
 _BYTES_A_CELL = 10
 _MOST_COLUMNS = 2000
 _LAST_ROW = 1 << 20
@@ -32,6 +29,17 @@ _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _HIDDEN_ROW = re.compile(rb'<row r="(\d+)"[^>]* hidden="(?:1|true)"')
 
 _Line = tuple[int, list[str]]
+
+
+class Limit(NamedTuple):
+    """A table may also have a tenth as many cells as bytes."""
+
+    rows: int
+    bytes: int = 20_000_000
+    """Once unpacked."""
+
+
+_ANY_TABLE = Limit(MAX_FILE_BYTES // _BYTES_A_CELL, MAX_FILE_BYTES)
 
 
 class _Reading(NamedTuple):
@@ -74,18 +82,18 @@ def read_table(
     required: Collection[str],
     hidden_rows: bool = True,
     quoted: bool = True,
-    limit: int = MAX_FILE_BYTES,
+    limit: Limit = _ANY_TABLE,
 ) -> Table:
     """Read the rows under the header that names the `required` columns.
 
     `columns` maps each of our column names to the other names that people give it.
     Without `hidden_rows`, those of a workbook are left out. Unless the file is `quoted`, a
-    quotation mark in it is only text. It may have `limit` bytes, and a tenth as many cells.
+    quotation mark in it is only text.
     """
     known = {_plain(name): ours for ours, others in columns.items() for name in (ours, *others)}
     best: tuple[int, _Reading, int] | None = None
     fitting: dict[str, None] = {}
-    for reading in _readings(path, quoted, limit):
+    for reading in _readings(path, quoted, limit.bytes):
         top = list(islice(rest := iter(reading.lines), _HEADER_SEARCH_ROWS))
         for at, (_, cells) in enumerate(top):
             found = {known[name] for cell in set(cells) if (name := _plain(cell)) in known}
@@ -98,7 +106,7 @@ def read_table(
         remedy = f"Put a row of column names above the data: {', '.join(columns)}."
         raise DataError(f"No header row names {names}.", remedy, path)
     _, (unread, sheet, hidden, filtered), at = best
-    lines = _within(unread, limit, path)
+    lines = _within(unread, limit, at + 1, path)
     remarks = [f"The sheet “{sheet}” was read."] if sheet else []
     unseen = sum(line in hidden for line, _ in lines[at + 1 :])
     if unseen and not (hidden_rows or filtered):
@@ -122,16 +130,17 @@ def read_table(
     return Table(used, rows, comments, remarks, [name for name in fitting if name != sheet], hidden)
 
 
-def _within(lines: Iterable[_Line], limit: int, path: Path) -> list[_Line]:
+def _within(lines: Iterable[_Line], limit: Limit, above: int, path: Path) -> list[_Line]:
     """Every row is as wide as the widest in the end, so a stray cell far to the right costs."""
-    kept, width = [], 0
+    kept, width, most_cells = [], 0, limit.bytes // _BYTES_A_CELL
     for line, cells in lines:
         kept.append((line, cells))
         if (width := max(width, len(cells))) > _MOST_COLUMNS:
             problem = f"The row reaches past the limit of {_MOST_COLUMNS:,} columns."
             raise DataError(problem, "Delete the columns to the right of the data.", path, line)
-        if len(kept) * width > limit // _BYTES_A_CELL:
-            problem = f"The table is over the limit of {limit // _BYTES_A_CELL:,} cells."
+        if (is_long := len(kept) - above > limit.rows) or len(kept) * width > most_cells:
+            most = f"{limit.rows:,} rows" if is_long else f"{most_cells:,} cells"
+            problem = f"The table is over the limit of {most}."
             raise DataError(problem, "Delete the rows and columns that it does not need.", path)
     return kept
 
@@ -230,7 +239,7 @@ def _sheets(data: bytes, path: Path, limit: int) -> list[_Reading]:
             )
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             return [
-                _sheet(sheet, archive, len(book.worksheets) > 1)
+                _sheet(sheet, archive, len(book.worksheets) > 1, limit)
                 for sheet in sorted(visible, key=lambda sheet: sheet is not book.active)
             ]
     except (LookupError, ValueError, SyntaxError, OSError, zipfile.BadZipFile) as error:
@@ -238,11 +247,15 @@ def _sheets(data: bytes, path: Path, limit: int) -> list[_Reading]:
         raise DataError(f"The workbook cannot be read ({error}).", remedy, path) from error
 
 
-def _sheet(sheet: Any, archive: zipfile.ZipFile, named: bool) -> _Reading:
+def _sheet(sheet: Any, archive: zipfile.ZipFile, named: bool, limit: int) -> _Reading:
     sheet.reset_dimensions()
-    rows = enumerate(islice(sheet.iter_rows(), _LAST_ROW), 1)
-    texts = ((line, list(map(_cell_text, _to_last_value(row)))) for line, row in rows)
-    lines = [(line, row) for line, row in texts if "".join(row).strip()]
+    lines, room = [], limit // _BYTES_A_CELL
+    for line, row in enumerate(islice(sheet.iter_rows(), _LAST_ROW), 1):
+        if "".join(cells := list(map(_cell_text, _to_last_value(row)))).strip():
+            lines.append((line, cells))
+            # This much is enough for a refusal, should this sheet be the one.
+            if (room := room - len(cells)) < 0 or len(cells) > _MOST_COLUMNS:
+                break
     # openpyxl tells which rows are hidden only if it loads every cell as an object.
     markup = archive.read(sheet._worksheet_path)
     hidden = set(map(int, _HIDDEN_ROW.findall(markup)))

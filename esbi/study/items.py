@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from esbi.core.errors import StudyError
 from esbi.core.files import resource
 from esbi.core.protocol import Item
-from esbi.core.tables import MAX_SHEET_BYTES, Row, read_table
+from esbi.core.tables import Limit, Row, read_table
 
 _COLUMNS = {
     "id": ("name", "item id", "variable"),
@@ -33,7 +33,8 @@ _KINDS = {
     "open": "text",
     "numeric": "number",
 }
-_MOST_ITEMS = _MOST_OPTIONS = 500
+_LIMIT = Limit(rows=500)
+_MOST_OPTIONS = 500
 _LONGEST_TEXT = 5000
 _NO_NUMBER = {"-", "–", "na", "n/a", "none"}
 _TICKS = {"x", "✓", "✔", "required"}
@@ -46,9 +47,9 @@ def standard_items() -> list[Item]:
 
 def read_items(path: Path, present: Sequence[Item] = ()) -> list[Item]:
     """A row with no id gets that of a `present` item with its text, or else one that is free."""
-    rows = read_table(path, _COLUMNS, ["text"], hidden_rows=False, limit=MAX_SHEET_BYTES).rows
-    if not 0 < len(rows) <= _MOST_ITEMS:
-        raise StudyError(f"The file must have from 1 to {_MOST_ITEMS} items.", "", path)
+    rows = read_table(path, _COLUMNS, ["text"], hidden_rows=False, limit=_LIMIT).rows
+    if not rows:
+        raise StudyError("The file has no items.", "Write one a row, under the header.", path)
     named = {row["id"] for row in rows}
     earlier = {item.text: item.id for item in present if item.id not in named}
     taken = named | {item.id for item in present}

@@ -10,7 +10,7 @@ from esbi.core.cells import typed_pages
 from esbi.core.errors import StudyError
 from esbi.core.protocol import Question
 from esbi.core.quotes import find_quote
-from esbi.core.tables import MAX_SHEET_BYTES, Row, Table, read_table, write_table
+from esbi.core.tables import Limit, Row, Table, read_table, write_table
 from esbi.core.words import fold
 
 _COLUMNS = {
@@ -31,14 +31,14 @@ _DIFFICULTY_WORDS = {
     **dict.fromkeys(("very hard", "very difficult"), 5),
 }
 _NO_VALUE = {"", "-", "–", "—", "na", "n/a", "#n/a", "none", "null", "nan"}
-_MOST_QUESTIONS = 5000
+_LIMIT = Limit(rows=5000)
 _LONGEST_LIKELY_LIMIT = 20 * 60
 _PARTS = re.compile(r"\bparts?\b", re.IGNORECASE)
 _NUMBER = r"(\d{1,6}(?:[.,]\d{1,2})?(?:e\+0\d)?)"
 
 
 def _table(path: Path) -> Table:
-    return read_table(path, _COLUMNS, ["question"], hidden_rows=False, limit=MAX_SHEET_BYTES)
+    return read_table(path, _COLUMNS, ["question"], hidden_rows=False, limit=_LIMIT)
 
 
 def question_remarks(path: Path) -> list[str]:
@@ -48,9 +48,6 @@ def question_remarks(path: Path) -> list[str]:
 
 def read_questions(path: Path) -> list[Question]:
     rows = _table(path).rows
-    if len(rows) > _MOST_QUESTIONS:
-        problem = f"The file is over the limit of {_MOST_QUESTIONS:,} questions."
-        raise StudyError(problem, "Keep those that the study needs.", path)
     taken = {row["id"].casefold() for row in rows}
     lines: dict[str, int] = {}
     questions = []

@@ -5,17 +5,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from esbi.core.errors import DataError, StudyError
-from esbi.core.tables import Row, read_table, write_table
+from esbi.core.tables import Limit, Row, read_table, write_table
 from esbi.core.words import content_stems, counted
 from esbi.study.builds import load_build
 from esbi.study.corrections import Correction, add_corrections, entry_key, read_corrections
 from esbi.study.folder import Study
 from esbi.terms.account import Account
 from esbi.terms.review import MOST_WORDINGS, Doubt, chosen_wordings, review_queue, unsettled
+from esbi.terms.sources.lists import MAX_TERM_CHARACTERS
 
 _WORDINGS = [f"wording {number}" for number in range(1, MOST_WORDINGS + 1)]
 _COLUMNS = {"entry": ["entry as printed"], "choice": ["your choice", "pick"]}
 _COLUMNS |= {name: [] for name in _WORDINGS}
+_LIMIT = Limit(rows=100_000, bytes=100_000_000)
 _NUMBER = re.compile(r"(\d)(?:[.,]0*)?")
 _AGREES = frozenset({"ok", "yes", "y", "✓", "✔"})
 
@@ -65,7 +67,7 @@ def export_review(study: Study, out: Path) -> int:
 def _unimported(study: Study, sheet: Path) -> bool:
     chosen = chosen_wordings(read_corrections(study.records_folder))
     try:
-        rows = read_table(sheet, _COLUMNS, ["entry", "choice"]).rows
+        rows = read_table(sheet, _COLUMNS, ["entry", "choice"], limit=_LIMIT).rows
     except DataError as error:
         problem = "There is already a file here, and it is no review sheet."
         raise DataError(problem, "Choose another name.", sheet) from error
@@ -80,7 +82,7 @@ def import_review(study: Study, sheet: Path) -> Imported:
     names += [each.target for each in read_corrections(study.records_folder)]
     known = {entry_key(name): name for name in names}
     offered = {entry_key(doubt.entry): doubt.wordings for doubt in waiting_entries(study)}
-    table = read_table(sheet, _COLUMNS, ["entry", "choice"])
+    table = read_table(sheet, _COLUMNS, ["entry", "choice"], limit=_LIMIT)
     chosen: dict[str, str] = {}
     remarks = list(table.remarks)
     for row in table.rows:
@@ -109,6 +111,9 @@ def _wording(row: Row, sheet: Path) -> str:
         # A note such as "unsure" must not become a term.
         stems = set(content_stems(row["entry"]))
         wording = choice if not stems or stems.intersection(content_stems(choice)) else ""
+    if len(wording) > MAX_TERM_CHARACTERS:
+        problem = f"The wording is over the limit of {MAX_TERM_CHARACTERS} characters."
+        raise DataError(problem, "Shorten it.", sheet, row.line)
     if not wording:
         problem = f"“{row['choice']}” is no wording of “{row['entry']}”."
         remedy = (

@@ -89,7 +89,12 @@ def test_a_drawing_keeps_its_labels_and_takes_in_no_other_file(kept, tmp_path):
     assert not kept(SVG.format(SIZE, '<image href="photo.png"/>'))[0]
     entity = f'<!DOCTYPE svg [<!ENTITY e SYSTEM "{file.as_uri()}">]>'
     assert not kept(entity + SVG.format(SIZE, "<text>&e;</text>"))[0]
-    assert not kept(SVG.format("", '<rect width="30000" height="30000"/>'))[0]
+
+
+def test_a_drawing_past_the_limits_leaves_a_gap(kept):
+    for size in ('width="1e9" height="1e9"', 'width="2e7" height="4000"'):
+        assert not kept(SVG.format("", f"<rect {size}/>"))[0]
+    assert not kept(SVG.format(SIZE, "<g/>" * 200_000))[0]
 
 
 @pytest.mark.parametrize(

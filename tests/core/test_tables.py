@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from esbi.core.cells import shown, typed_pages
 from esbi.core.errors import DataError
 from esbi.core.files import decode, decode_markup, write_text
-from esbi.core.tables import read_table, write_table
+from esbi.core.tables import Limit, read_table, write_table
 from tests.books.helpers import write_zip
 
 STRINGS = (
@@ -130,9 +130,12 @@ def test_a_replaced_file_and_its_new_folders_reach_the_disk(tmp_path, monkeypatc
 def test_a_table_past_its_limits_is_refused(tmp_path, suffix):
     def read(header, rows, limit):
         write_table(path := tmp_path / f"table.{suffix}", header, rows)
-        return read_table(path, {"a": ()}, ["a"], limit=limit).rows
+        return read_table(path, {"a": ()}, ["a"], limit=Limit(rows=2000, bytes=limit)).rows
 
     assert len(read(["a", *[""] * 3000], [["x"]], 10**6)) == 1
+    assert len(read(["a"], [["x"]] * 2000, 10**6)) == 2000
+    with pytest.raises(DataError, match="2,000 rows"):
+        read(["a"], [["x"]] * 2001, 10**6)
     with pytest.raises(DataError, match="2,000 columns"):
         read(["a"], [["x", *[""] * 2000, "stray"]], 10**6)
     with pytest.raises(DataError, match="100,000 cells"):

@@ -64,6 +64,7 @@ def test_a_sheet_goes_out_and_its_choices_come_back(study, tmp_path):
     [
         ("{entry};7", "no wording"),
         ("{entry};unsure", "no wording"),
+        ("{entry};" + "{entry} " * 40, "200 characters"),
         ("Zebra: stripes;1", "no entry"),
     ],
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from esbi.analysis.dictionary import Chunk, Columns
 from esbi.core.errors import DataError
-from esbi.core.tables import read_table, write_table
+from esbi.core.tables import Limit, read_table, write_table
 
 TYPED_COLUMNS = {
     "answers": "answer",
@@ -19,6 +19,7 @@ TYPED_COLUMNS = {
 _PICKED = ("scale", "choice", "multiple")
 """The kinds of item whose responses are in the experimenter's words."""
 _SHEET = ("id", "typed as", "text", "runs")
+_LIMIT = Limit(rows=500_000, bytes=200_000_000)
 
 
 def text_id(text: str) -> str:
@@ -53,7 +54,7 @@ def write_sheet(path: Path, chunks: Iterable[Chunk]) -> int:
 
 def read_sheet(path: Path) -> dict[str, str]:
     """By each text's id, the words to share in its place."""
-    table = read_table(path, dict.fromkeys(_SHEET, ()), ["id", "text"])
+    table = read_table(path, dict.fromkeys(_SHEET, ()), ["id", "text"], limit=_LIMIT)
     if table.rivals:
         problem = f"“{table.rivals[0]}” is a second sheet of texts, and may be the one you edited."
         raise DataError(problem, "Keep only the sheet that you have read and edited.", path)

@@ -188,17 +188,18 @@ class Evaluation:
 
 
 def evaluate_source(build: Build, source: str, index: HumanIndex) -> Evaluation:
-    terms = [build.terms[number] for number in ranked(build, source)]
-    texts = [term.text for term in terms]
+    numbers = ranked(build, source)
+    texts = [build.columns.texts[number] for number in numbers]
     proposed = by_key(texts)
     pages: defaultdict[Key, set[int]] = defaultdict(set)
-    for term in terms:
-        pages[phrase_key(term.text)].update(map(build.book.page_at, term.contexts[source]))
+    for number, key in zip(numbers, map(phrase_key, texts), strict=True):
+        if key in index.pages:
+            pages[key].update(map(build.book.page_at, build.terms[number].contexts[source]))
     locators = index.page_agreement(pages)
     leading = list(proposed)[: len(index.headings)]
     return Evaluation(
         source,
-        len(terms),
+        len(texts),
         heading_f1(texts, index.headings),
         agreement(proposed, index.headings),
         agreement(proposed, index.entries),

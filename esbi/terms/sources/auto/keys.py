@@ -18,6 +18,7 @@ _GLOSS = re.compile(r"\([^)]*\)")
 _AFTER_TOPIC = re.compile("[,:;]")
 
 
+@lru_cache(200_000)
 def phrase_key(phrase: str) -> Key:
     """Its stems, in no order, without linking words or anything in parentheses."""
     letters = _GLOSS.sub(" ", phrase).casefold()

@@ -33,7 +33,7 @@ def is_svg(data: bytes) -> bool:
 
 
 def safe_svg(data: bytes) -> tuple[bytes, int, int] | None:
-    """With its width and height. None if damaged or too large, or if it has a picture in another file."""
+    """With its width and height. None if it is damaged, too large, or shows another file."""
     from lxml import etree
 
     if data.count(b"<") - data.count(b"</") > _MOST_ELEMENTS:

@@ -106,7 +106,9 @@ class Grading:
     def write_sheet(self, path: Path) -> None:
         """The answers with this grader's marks so far, to be filled in and imported."""
         if path.suffix.lower() not in _SHEET_SUFFIXES:
-            raise DataError("This is no spreadsheet's name.", "End it in .xlsx or .csv.", path)
+            raise DataError(
+                "This is not the name of a spreadsheet.", "End it in .xlsx or .csv.", path
+            )
         check_destination(self._study, path)
         if path.exists():
             problem = "The file exists, and may hold grades that were not imported."

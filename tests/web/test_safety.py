@@ -141,11 +141,11 @@ def test_connections_past_the_limit_are_refused_and_others_go_on(built):
 
 def test_a_head_past_the_limit_is_cut_off_and_a_long_message_is_not(built):
     with Server(built.folder) as server:
-        with socket.create_connection(("127.0.0.1", server.port), 10) as connection:
-            with pytest.raises(ConnectionError):
-                connection.sendall(b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: ")
-                for _ in range(300):
-                    connection.sendall(b"a" * limits.HEAD_BYTES)
+        connection = socket.create_connection(("127.0.0.1", server.port), 10)
+        with connection, pytest.raises(ConnectionError):
+            connection.sendall(b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: ")
+            for _ in range(300):
+                connection.sendall(b"a" * limits.HEAD_BYTES)
         page = ScriptedPage(server.link)
         assert page.post(page.message().ljust(limits.MESSAGE_BYTES))[0] == 200
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import unicodedata
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ from esbi.study.grades import AnswerKey, graders, marks_file, read_marks, save_m
 from esbi.workflows.import_runs import import_logs
 from esbi.workflows.new import new_study
 from esbi.workflows.new_folder import new_folder
-from tests.books.helpers import PROSE
+from tests.books.helpers import PROSE, write_epub
 from tests.stations import take_part
 from tests.tiny import tiny_study
 
@@ -43,6 +44,15 @@ def test_clutter_is_no_log_record_or_chapter(tiny, tmp_path):
     assert graders(tiny) == []
     (chapter := cluttered(tmp_path / "book") / "one.txt").write_text(PROSE)
     assert book_files(chapter.parent) == [chapter]
+
+
+def test_an_epub_that_a_mac_has_compressed_with_its_folder_is_read(tmp_path):
+    clean = write_epub(tmp_path / "clean.epub", {"c.xhtml": f"<p>{PROSE}</p>"})
+    with zipfile.ZipFile(clean) as source, zipfile.ZipFile(tmp_path / "mac.epub", "w") as copy:
+        for name in source.namelist():
+            copy.writestr(f"My Book/{name}", source.read(name))
+            copy.writestr(f"__MACOSX/My Book/._{name}", "notes")
+    assert read_book(tmp_path / "mac.epub").text == read_book(clean).text
 
 
 def test_a_cluttered_working_directory_is_filled_and_stays_itself(tiny, tmp_path, monkeypatch):

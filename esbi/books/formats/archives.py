@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from esbi.books.pictures import MAX_PICTURE_BYTES
 from esbi.core.errors import BookError
 from esbi.core.files import MAX_FILE_BYTES, read_bytes
+from esbi.core.folders import is_clutter
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -68,6 +69,11 @@ class Archive:
         self._members = {
             _plain(name): member for member in self._zip.infolist() for name in _spellings(member)
         }
+        # Compressing a book's folder, as Apple Books needs, puts that folder round everything.
+        tops = {top for name in self._members if not is_clutter(top := name.partition("/")[0])}
+        if len(tops) == 1:
+            folder = f"{tops.pop()}/"
+            self._members |= {name.removeprefix(folder): m for name, m in self._members.items()}
 
     def __contains__(self, name: str) -> bool:
         return _plain(name) in self._members

@@ -64,8 +64,8 @@ class SystemClock:
 class ManualClock:
     """Moves only when told to: for simulated subjects and replay."""
 
-    def __init__(self, start: datetime | None = None) -> None:
-        self._start = start or datetime.now(UTC)
+    def __init__(self) -> None:
+        self._start = datetime.now(UTC)
         self.seconds = 0.0
 
     def advance(self, seconds: float) -> None:

@@ -11,6 +11,7 @@ from esbi.core.errors import StudyError
 from esbi.core.files import resource
 from esbi.core.protocol import Item
 from esbi.core.tables import Limit, Row, read_table
+from esbi.study.toml_file import plain_reason
 
 _COLUMNS = {
     "id": ("name", "item id", "variable"),
@@ -122,9 +123,7 @@ def _valid(cells: dict[str, object], path: Path, line: int) -> Item:
     except ValidationError as error:
         mistake = error.errors()[0]
         column = f"“{mistake['loc'][0]}”: " if mistake["loc"] else ""
-        reason = mistake["msg"].removeprefix("Value error, ").replace("Input should", "It should")
-        reason = reason.removesuffix(", unable to parse string as a number")
-        raise StudyError(f"{column}{reason}.", "", path, line) from error
+        raise StudyError(column + plain_reason(mistake["msg"]), "", path, line) from error
 
 
 def with_items(present: Sequence[Item], incoming: Sequence[Item]) -> list[Item]:

@@ -31,6 +31,9 @@ def read_settings(path: Path) -> Settings:
         number = int(line[1]) if line else None
         if number and "\xa0" in read_text(path).split("\n")[number - 1]:
             remedy = "The line has a no-break space; type a plain space in its place."
+        if problem.startswith(("Cannot declare", "Cannot overwrite", "Cannot mutate")):
+            problem = "The file has this [table] or setting further up already"
+            remedy = "Change it there, and delete this line."
         raise StudyError(f"{problem}.", remedy, path, number) from error
     except ValidationError as error:
         # A misspelt key also shows as a missing one, which is the less useful message.
@@ -40,8 +43,13 @@ def read_settings(path: Path) -> Settings:
             raise refusal(path, key, "is not a setting.", _suggestion(key)) from error
         if mistake["type"] == "missing":
             raise refusal(path, key, "is missing.", "Add it.") from error
-        reason = mistake["msg"].removeprefix("Value error, ").replace("Input should", "It should")
-        raise refusal(path, key, "is not valid.", f"{reason}.") from error
+        raise refusal(path, key, "is not valid.", plain_reason(mistake["msg"])) from error
+
+
+def plain_reason(message: str) -> str:
+    """One of Pydantic's messages as a sentence."""
+    message = message.removeprefix("Value error, ").replace("Input should", "It should")
+    return f"{message.removesuffix(', unable to parse string as a number')}."
 
 
 def refusal(path: Path, key: Key, problem: str, remedy: str) -> StudyError:
@@ -89,7 +97,10 @@ def write_settings(path: Path, settings: Settings) -> None:
     source = path if path.exists() else resource("study.toml")
     document = tomlkit.parse(read_text(source))
     _update(document, settings)
-    write_text(path, document.as_string())
+    if len((text := document.as_string()).encode()) > _MAX_BYTES:
+        problem = f"The settings would be over the limit of {_MAX_BYTES // 10**6} MB."
+        raise StudyError(problem, "Shorten their texts, or leave out some items.", path)
+    write_text(path, text)
 
 
 def _update(table: Any, model: BaseModel) -> None:

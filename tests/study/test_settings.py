@@ -26,6 +26,7 @@ def opened(folder, text):
         (BOOK + '[terms.lists]\nhum = "a.txt"', "line 4: .*another name"),
         (BOOK + '[[protocol.conditions]]\nname = "a"\nsources = ["X"]', "line 6: .*“X”"),
         (BOOK + '[[protocol.before]]\nid = "a"', "line 4: “protocol.before.text” is missing"),
+        (BOOK + "[book]", "line 4: .*further up already"),
         (BOOK + "title = “Mine”", "line 4: .*straight quotes"),
         (BOOK + "index\xa0= 1", "line 4: .*no-break space"),
         ('title = ""', "“book” is missing"),
@@ -72,3 +73,10 @@ def test_saved_settings_come_back_and_comments_stay(tmp_path, protocols):
     text = study.settings_file.read_text("utf-8")
     assert text.startswith(BOOK)
     assert "# An hour\nminutes" in text
+
+
+def test_settings_that_could_not_be_read_again_are_not_saved(tiny):
+    before = tiny.settings_file.read_bytes()
+    with pytest.raises(StudyError, match="limit of 2 MB"):
+        tiny.saved_with(tiny.settings.model_copy(update={"title": "a" * 2_000_000}))
+    assert tiny.settings_file.read_bytes() == before

@@ -2,15 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from esbi.books.bounds import Bounds
 from esbi.books.reading import book_files, picture_files
 from esbi.core.errors import EsbiError
+from esbi.core.folders import files_under
 from esbi.study.builds import is_built, load_build
 from esbi.study.corrections import read_corrections
 from esbi.study.folder import Study
+
+_Listing = Callable[[Path], list[Path]]
 
 
 def is_current(study: Study) -> bool:
@@ -19,9 +22,10 @@ def is_current(study: Study) -> bool:
         # A station's copy has none of these, and nothing to be built again from.
         if not is_built(study) or study.pack_file.exists():
             return is_built(study)
-        present = inputs_digest(study, book_digest(study))
-        # An earlier release's build has no fingerprint of its pictures.
-        return load_build(study).inputs in (present, present.partition(" ")[0])
+        book, built = book_digest(study), load_build(study).inputs
+        # Earlier builds counted a folder's clutter, and the earliest no pictures.
+        digests = (inputs_digest(study, book, listed) for listed in (files_under, _all_files))
+        return any(built in (present, present.partition(" ")[0]) for present in digests)
     except (EsbiError, OSError):
         return False
 
@@ -35,7 +39,7 @@ def book_digest(study: Study) -> str:
     return _digest([*parts, mending] if mending else parts)
 
 
-def inputs_digest(study: Study, book: str) -> str:
+def inputs_digest(study: Study, book: str, listed: _Listing = files_under) -> str:
     """`book` is the study's `book_digest`."""
     terms = study.settings.terms
     files = list(terms.lists.values())
@@ -46,7 +50,7 @@ def inputs_digest(study: Study, book: str) -> str:
             book,
             study.settings.book.pipeline,
             terms.model_dump(exclude_defaults=True),
-            [_named(study, file) for file in files],
+            [_named(study, file, listed) for file in files],
             read_corrections(study.records_folder),
         ]
     )
@@ -58,12 +62,16 @@ def pictures_digest(study: Study) -> str:
     return _digest(_contents(picture_files(study.path(study.settings.book.file))))
 
 
-def _named(study: Study, name: str) -> list[str]:
+def _all_files(folder: Path) -> list[Path]:
+    return sorted(filter(Path.is_file, folder.rglob("*")))
+
+
+def _named(study: Study, name: str, listed: _Listing = _all_files) -> list[str]:
     """The contents of the file, or the folder, that a setting names."""
     if not name:
         return []
     path = study.path(name)
-    return _contents(sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path])
+    return _contents(listed(path) if path.is_dir() else [path])
 
 
 def _contents(files: Iterable[Path]) -> list[str]:

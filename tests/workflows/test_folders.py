@@ -9,16 +9,18 @@ from pathlib import Path
 
 import pytest
 
+from esbi.books.fingerprint import is_current
 from esbi.books.reading import book_files, read_book
 from esbi.core.errors import DataError, StudyError
 from esbi.core.folders import barred_on_windows, files_under, require_usable_path
 from esbi.run.roster import read_roster
 from esbi.study.grades import AnswerKey, graders, marks_file, read_marks, save_marks
+from esbi.study.term_settings import TermSettings
 from esbi.workflows.import_runs import import_logs
 from esbi.workflows.new import new_study
 from esbi.workflows.new_folder import new_folder
 from tests.books.helpers import PROSE, write_epub
-from tests.stations import take_part
+from tests.stations import take_part, up_to_date
 from tests.tiny import tiny_study
 
 CLUTTER = """.DS_Store ._a.txt ._a.sqlite ._Ann.csv Thumbs.db Desktop.ini ~$a.xlsx ~$Ann.csv
@@ -120,3 +122,14 @@ def test_windows_names_are_refused_there(monkeypatch, name):
     require_usable_path(Path("..", "results", "report.html"))
     with pytest.raises(DataError, match="does not allow the name"):
         require_usable_path(Path(name, "report.html"))
+
+
+def test_clutter_in_a_vocabularys_folder_needs_no_new_build(tiny):
+    (folder := tiny.path("umls")).mkdir()
+    (folder / "MRCONSO.RRF").write_text("C1")
+    terms = TermSettings(sources=["VOC"], voc={"vocabulary": "umls"})
+    study = up_to_date(tiny.saved_with(tiny.settings.model_copy(update={"terms": terms})))
+    cluttered(folder)
+    assert is_current(study)
+    (folder / "MRSTY.RRF").write_text("C1")
+    assert not is_current(study)

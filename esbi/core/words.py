@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 import snowballstemmer
@@ -69,3 +70,9 @@ def content_stems(text: str) -> list[str]:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """For a message: "1 run", "2,000 runs"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """For a message: "a, b and c"."""
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last

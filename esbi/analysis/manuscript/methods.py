@@ -11,9 +11,9 @@ from esbi.analysis.report.design import (
     order_in_words,
     settings_in_words,
 )
-from esbi.analysis.report.words import listed, number, sentences
+from esbi.analysis.report.words import number, sentences
 from esbi.core.protocol import Protocol
-from esbi.core.words import counted
+from esbi.core.words import counted, listed
 
 _REFERENCES = {
     "Holm, 1979": "Holm, S. (1979). A simple sequentially rejective multiple test procedure."

@@ -156,7 +156,7 @@ class OpenStudy(QObject):
         if not (files := self.editor.conflicts()):
             return True
         title = f"Another program has changed {' and '.join(file.name for file in files)}"
-        text = "Saving would overwrite those changes, and loading them would drop yours."
+        text = "If you save, you overwrite those changes. If you load them, you lose your own."
         theirs, mine = "Load theirs", "Overwrite with mine"
         choices = {CANCEL: "", theirs: "danger", mine: "danger"}
         choice = Dialog(self._view, title, text, choices).answer()
@@ -183,9 +183,9 @@ class OpenStudy(QObject):
         if not (real := sum(entry.mode is Mode.REAL for entry in roster.runs)):
             return True
         text = (
-            "Their results stay as they are. Subjects who come after this change meet another "
-            "version of the study. Versions are analysed together, unless the book, the sources "
-            "or the conditions differ."
+            "Their results stay as they are. Later subjects will meet a new version of the study."
+            " ESBI analyses the versions together, unless their book, sources or conditions"
+            " differ."
         )
         title = f"This study has {counted(real, 'real run')}"
         self._change_accepted = confirm(self._view, title, text, "Change it anyway")

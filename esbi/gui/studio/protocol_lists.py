@@ -182,24 +182,18 @@ class Questionnaire(_Cards):
         options: list[Part] = []
         if entry["kind"] == "scale":
             basics.append(field("Points", fields.number("points", least=2, most=11, whole=True)))
-            options = [
-                field(
-                    "Labels of its two ends, one per line", fields.text("options", 58, "Optional")
-                )
-            ]
+            options = [field("End labels, one per line", fields.text("options", 58, "Optional"))]
         elif entry["kind"] == "number":
             basics += [
                 field(name.capitalize(), self._limit(entry, name)) for name in ("least", "most")
             ]
         elif entry["kind"] != "text":
             options = [field("Choices, one per line", fields.text("options", 58))]
-        hint = "To make this an attention check, give the right answer."
-        options.append(field("Correct answers, one per line", fields.text("correct", 58, hint)))
+        hint = "For an attention check, list them one per line."
+        options.append(field("Correct answers", fields.text("correct", 58, hint)))
         if self._when == "before" and entry["kind"] not in ("text", "number"):
-            hint = "To screen subjects, list the answers that let them go on."
-            options.append(
-                field("Answers that admit, one per line", fields.text("admit", 58, hint))
-            )
+            hint = "To screen subjects, list them one per line."
+            options.append(field("Answers that admit", fields.text("admit", 58, hint)))
         else:
             entry["admit"] = []
         earlier = button("Move up", partial(self._move_up, at), "quiet")

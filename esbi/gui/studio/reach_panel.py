@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from esbi.core.build import Ints
 from esbi.core.protocol import Question
+from esbi.core.words import listed
 from esbi.gui.studio.dialogs import Dialog
 from esbi.gui.studio.table import ROW_HEIGHT, Column, TableView
 from esbi.gui.widgets import button, column, label, row, set_role
@@ -14,13 +15,18 @@ from esbi.study.questions import answer_pages, pages_problem
 from esbi.terms.overview import BuildOverview, Reach, favoured
 
 _NAMED_TERMS = 40
+_KEY = (
+    "A term is “found” if a search for one of the question's words returns it. It is"
+    " “useful” if it leads to a page that has the answer."
+)
 
 
 def tally(reaches: Sequence[dict[str, Reach]]) -> str:
     if not reaches:
         return ""
-    counts = [f"{name} {sum(len(r[name].both) > 0 for r in reaches)}" for name in reaches[0]]
-    return f"Questions whose words lead to the answer: {', '.join(counts)} of {len(reaches)}."
+    counts = {name: sum(len(reach[name].both) > 0 for reach in reaches) for name in reaches[0]}
+    shares = listed(f"{count} of {len(reaches)} in {name}" for name, count in counts.items())
+    return f"A question's own words can lead to its answer. They do so for {shares}."
 
 
 def _verdict(
@@ -28,16 +34,18 @@ def _verdict(
 ) -> tuple[str, str]:
     """A sentence and its role."""
     if overview is None:
-        return "Once the terms are built, this shows which sources the wording favours.", "small"
+        return "Build the terms to see which sources this question's wording favours.", "small"
     if problem := pages_problem(question, overview.build.book):
         return problem, "warning"
     if not answer_pages(question, overview.build.book)[0]:
         return "Give the answer pages to see which sources the wording favours.", "small"
     if names := favoured(reach):
-        return f"Its own words lead to the answer only in {' and '.join(names)}.", "warning"
+        return f"The question's own words lead to the answer only in {listed(names)}.", "warning"
     if any(len(terms.both) for terms in reach.values()):
-        return "Its own words lead to the answer in every source.", "small"
-    return "None of its own words leads to the answer, in any source." * bool(reach), "small"
+        return "The question's own words lead to the answer in every source.", "small"
+    return "The question's own words do not lead to the answer in any source." * bool(
+        reach
+    ), "small"
 
 
 class ReachPanel(QFrame):
@@ -47,9 +55,9 @@ class ReachPanel(QFrame):
         self._overview: BuildOverview | None = None
         self._reach: dict[str, Reach] = {}
         columns = [
-            Column("Source", lambda item: item[0], 72),
-            Column("Its words find", lambda item: self._named(item[1].by_words)),
-            Column("Lead to its pages", lambda item: self._named(item[1].to_pages)),
+            Column("Source", lambda item: item[0], 76),
+            Column("Found", lambda item: self._named(item[1].by_words)),
+            Column("Useful", lambda item: self._named(item[1].to_pages)),
             Column("Both", lambda item: self._named(item[1].both)),
         ]
         self._table = TableView("Reach by source", columns)
@@ -57,8 +65,10 @@ class ReachPanel(QFrame):
         self._verdict = label()
         self._more = button("List the terms…", self._list_all, "quiet")
         heading = row((self._verdict, 1), self._more)
+        key = label(_KEY, "small")
+        key.setContentsMargins(9, 4, 9, 4)
         heading.setContentsMargins(9, 0, 0, 0)
-        self.setLayout(column(self._table, heading, spacing=2, margin=7))
+        self.setLayout(column(self._table, heading, key, spacing=2, margin=7))
 
     def _text(self, term: int) -> str:
         assert self._overview
@@ -91,12 +101,11 @@ class ReachPanel(QFrame):
         columns = [
             Column("Term", lambda item: item[0]),
             Column("Source", lambda item: item[1], 100),
-            Column("Its words find it", lambda item: "yes" * item[2], 150),
-            Column("Leads to its pages", lambda item: "yes" * item[3], 160),
+            Column("Found", lambda item: "yes" * item[2], 150),
+            Column("Useful", lambda item: "yes" * item[3], 160),
         ]
         table = TableView("Terms for the question", columns, "There are none.", sortable=True)
         table.show_items(sorted(rows, key=lambda item: (not item[3], not item[2])))
         table.setMinimumHeight(380)
-        text = "A term is found if a search for one of the question's words returns it."
         choices = {"Close": "primary"}
-        Dialog(self, "Terms for the question", text, choices, table.framed(), width=760).answer()
+        Dialog(self, "Terms for the question", _KEY, choices, table.framed(), width=760).answer()

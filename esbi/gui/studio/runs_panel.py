@@ -10,12 +10,12 @@ from esbi.core.errors import EsbiError
 from esbi.core.events import Mode
 from esbi.core.words import counted
 from esbi.gui.studio.dialogs import ask_text, choose_folder, combo_of, confirm, tell, telling
-from esbi.gui.studio.layouts import Line, field, tooltip
+from esbi.gui.studio.layouts import field, tooltip
 from esbi.gui.studio.open_study import OpenStudy
 from esbi.gui.studio.table import Column, TableView
 from esbi.gui.studio.tasks import Task, TaskBar
 from esbi.gui.subject.window import EXPERIMENTER_KEY
-from esbi.gui.widgets import Part, button, column, label, row
+from esbi.gui.widgets import STRETCH, Part, button, column, label, row
 from esbi.run.roster import Roster, RosterEntry
 from esbi.study.decisions import Verdict
 from esbi.study.folder_names import free_folder
@@ -24,7 +24,7 @@ from esbi.workflows.import_runs import Imported, import_logs
 from esbi.workflows.pack import pack_study
 from esbi.workflows.withdraw import ELSEWHERE, erase_withdrawn, withdraw
 
-_TO_RESUME = f"To resume it, run a subject with this ID and press {EXPERIMENTER_KEY}."
+_TO_RESUME = f"To resume this run, run a subject with this ID and press {EXPERIMENTER_KEY}."
 
 
 class RunsPanel(QWidget):
@@ -49,7 +49,7 @@ class RunsPanel(QWidget):
         self._table = TableView("Runs", columns, none, sortable=True)
         self._table.rows.dimmed = lambda entry: bool(entry.exclusion)
         self._table.chosen.connect(self._offer)
-        self._hint = Line(role="small")
+        self._hint = label(role="small")
         self._relabel = button("Relabel…", self._ask_relabel)
         self._exclude = button("Exclude…", self._ask_exclude)
         self._link = button("Link…", self._ask_link)
@@ -62,8 +62,8 @@ class RunsPanel(QWidget):
             button("Withdraw…", self._withdraw, "danger"),
         ]
         stations = [] if open_study.at_station else self._station_buttons()
-        heading = row((label("Runs", "heading"), 1), *stations)
-        actions = row(*self._actions[:-1], (self._hint, 1), self._actions[-1])
+        heading = row((self._hint, 1), *stations)
+        actions = row(*self._actions[:-1], STRETCH, self._actions[-1])
         self.setLayout(column(heading, (self._table.framed(), 1), self._bar, actions))
         open_study.looked.connect(self._show)
         self._bar.task.busy_changed.connect(self._offer)

@@ -23,7 +23,7 @@ from esbi.study.builds import is_built
 from esbi.study.editor import StudyEditor
 
 _PAGES: list[type[Page]] = [BookPage, TermsPage, QuestionsPage, ProtocolPage, RunPage, ResultsStep]
-_SIDEBAR_WIDTH, _NARROW_SIDEBAR_WIDTH = 216, 156
+_SIDEBAR_WIDTH, _NARROW_SIDEBAR_WIDTH = 216, 166
 _ROOMY = QSize(1080, 600)
 _TITLE_CHARACTERS = 70
 
@@ -78,9 +78,7 @@ class StudyView(QWidget):
 
     def _sidebar(self, leave: Callable[[], object]) -> QWidget:
         kind = label("STATION'S COPY" if self.open_study.at_station else "STUDY", "caption")
-        folder = button(
-            "Show the folder", lambda: open_outside(self.open_study.study.folder), "quiet"
-        )
+        folder = button("Show folder", lambda: open_outside(self.open_study.study.folder), "quiet")
         folder.setToolTip(tooltip(str(self.open_study.study.folder.resolve())))
         self._titles = frame(column(kind, self._name, spacing=4, margin=10), "")
         parts = (

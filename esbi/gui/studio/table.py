@@ -16,6 +16,8 @@ Role = Qt.ItemDataRole
 
 ROW_HEIGHT = 30
 _LEAST_SHARED_WIDTH = 150
+_NARROW_WIDTH = 92
+"""A column does not shrink below this, or its title would be cut."""
 
 _ROOT = QModelIndex()
 _TOOLTIP_CHARACTERS = 900
@@ -94,6 +96,7 @@ class TableView(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         header = self.horizontalHeader()
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSectionsClickable(sortable)
@@ -147,10 +150,11 @@ class TableView(QTableView):
         )
         share = min(max(room / max(sum(each.width for each in columns), 1), 0.6), 1)
         if share != self._share:
-            self._share = share
+            self._share, header = share, self.horizontalHeader()
             for number, each in enumerate(columns):
                 if each.width:
-                    self.horizontalHeader().resizeSection(number, round(each.width * share))
+                    least = min(each.width, _NARROW_WIDTH)
+                    header.resizeSection(number, max(round(each.width * share), least))
         super().resizeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:

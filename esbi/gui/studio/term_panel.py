@@ -43,7 +43,7 @@ class TermPanel(QFrame):
         self._contexts.document().setDefaultStyleSheet(f".term {{ background: {theme.MARK}; }}")
         self._head = button("Change head…", lambda: corrector.head(*self._term[:2]))
         self._reword = button("Reword…", lambda: corrector.reword(self._entries, self._name.text()))
-        self._reword.setToolTip("Entries of the book's own index can be reworded.")
+        self._reword.setToolTip("Only terms from the book's own index can be reworded.")
         self._exclude = button("Exclude", lambda: corrector.exclude(self._term.text))
         actions = row(self._head, self._reword, self._exclude, STRETCH)
         self.setLayout(column(self._name, self._facts, (self._contexts, 1), actions, margin=16))

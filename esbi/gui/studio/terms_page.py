@@ -21,8 +21,8 @@ Group = tuple[str, ...]
 
 _EXAMPLES = 8
 _FINDINGS = {
-    "unplaced": "No context: kept from subjects",
-    "locator": "Locator not placed",
+    "unplaced": "No context, so not shown",
+    "locator": "Page or link not found",
     "correction": "Correction no longer applies",
 }
 _CORRECTIONS = {
@@ -39,7 +39,10 @@ def _group_name(group: Group) -> str:
 
 class TermsPage(Page):
     title = "Terms"
-    lead = "What subjects will search. Only you see the sources. Corrections outlive a rebuild."
+    lead = (
+        "Subjects search this list, but never see the sources. Your corrections are kept when you"
+        " build again."
+    )
 
     def __init__(self, open_study: OpenStudy) -> None:
         super().__init__(open_study)
@@ -84,7 +87,11 @@ class TermsPage(Page):
     def _explain_absence(self) -> None:
         open_study = self.open_study
         if open_study.building or (is_built(open_study.study) and not open_study.overview_problem):
-            self._absent.put(empty_state("The terms are on their way", "You can go on meanwhile."))
+            self._absent.put(
+                empty_state(
+                    "The terms are on their way", "You can go on working while ESBI builds them."
+                )
+            )
             return
         text = (
             open_study.overview_problem or "A build reads the book, and finds and merges its terms."
@@ -108,11 +115,7 @@ class TermsPage(Page):
         self._search = QLineEdit(placeholderText="Find a term", clearButtonEnabled=True)
         self._search.setAccessibleName("Find a term")
         self._search.textChanged.connect(lambda: self._filter())
-        self._source = Combo()
-        self._source.setAccessibleName("Sources")
-        self._source.setSizeAdjustPolicy(
-            Combo.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self._source = Combo("Sources", shrinks=True)
         self._source.activated.connect(lambda: self._filter())
         self._count = label(role="muted", wrap=False)
         columns = [
@@ -127,6 +130,11 @@ class TermsPage(Page):
         tools = row((self._search, 1), (self._source, 1), self._count, spacing=10)
         left = column(tools, (self._list.framed(), 1), spacing=10)
         return frame(row((left, 3), (panel, 2), spacing=12), "")
+
+    def set_compact(self, compact: bool) -> None:
+        """The contexts are beside the list anyway, and the terms need the room of their count."""
+        super().set_compact(compact)
+        self._list.setColumnHidden(len(self._list.rows.columns) - 1, compact)
 
     def _show_term(self) -> None:
         number = self._list.current
@@ -161,7 +169,11 @@ class TermsPage(Page):
             Column("Term", lambda found: found.term),
             Column("Detail", lambda found: found.detail, 320),
         ]
-        self._findings = table = TableView("Not placed", columns, "The build placed everything.")
+        self._findings = table = TableView(
+            "Not placed",
+            columns,
+            "ESBI found a place in the book for every term and every locator.",
+        )
         fixes = self._corrector
         reword = button("Reword…", lambda: fixes.reword([table.current.entry], table.current.term))
         place = button("Place on pages…", lambda: fixes.place(table.current.term))
@@ -183,7 +195,10 @@ class TermsPage(Page):
             Column("Term or entry", lambda correction: correction.target),
             Column("To", lambda correction: correction.value),
         ]
-        none = "None yet. Choose a term in the merged list to correct or exclude it."
+        none = (
+            "There are no corrections yet. Choose a term in the merged list to correct or exclude"
+            " it."
+        )
         self._corrections = table = TableView("Corrections", columns, none)
         self._unreadable = label(role="warning")
         undo = button("Take back", lambda: self.open_study.correct(table.current, undo=True))

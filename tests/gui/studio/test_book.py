@@ -103,6 +103,9 @@ def test_words_are_selected_on_a_printed_page(user, tmp_path):
     assert book.text[slice(*selected[-1])] == "cells carry oxygen."
 
 
+_FILLING = "Add a condition", "Add five standard items", "Show which terms it favours"
+
+
 @pytest.fixture(params=["", "DejaVu Sans"], ids=["usual font", "wide font"])
 def font(request):
     """A machine that has none of the theme's other fonts falls back on the wide one."""
@@ -130,5 +133,9 @@ def test_each_page_fits_a_small_screen_without_scrolling_sideways(font, user, sa
         if tabs:
             tabs[0].setCurrentIndex(tab)
         user.settle()
+        for each in user.window.findChildren(QPushButton):
+            if each.isVisible() and each.text() in _FILLING:
+                each.click()
+                user.settle()
         areas = [each for each in user.window.findChildren(QScrollArea) if each.isVisible()]
         assert areas and not [each for each in areas if each.horizontalScrollBar().maximum()], tab

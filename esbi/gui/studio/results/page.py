@@ -1,31 +1,22 @@
 """The studio's last page: report, export, grading, replay and publishing."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFileDialog,
-    QFrame,
-    QGridLayout,
-    QLineEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QFileDialog, QFrame, QGridLayout, QLineEdit, QWidget
 
 from esbi.core.progress import Progress
 from esbi.core.words import counted
-from esbi.gui.studio.dialogs import choose_folder, choose_new_file, telling
+from esbi.gui.studio.dialogs import choose_folder, choose_new_file, open_outside, telling
 from esbi.gui.studio.fields import Combo
 from esbi.gui.studio.layouts import scrolling
 from esbi.gui.studio.results.changes import NOTHING, ChangesDialog
+from esbi.gui.studio.results.data_choice import DataChoice
 from esbi.gui.studio.results.power import PowerDialog
 from esbi.gui.studio.results.sharing import LIST, SHARE, ShareDialog
-from esbi.gui.studio.tasks import Task, TaskBar
+from esbi.gui.studio.tasks import TaskBar
 from esbi.gui.widgets import STRETCH, Part, button, column, frame, label, row
 from esbi.study.folder import Study
 from esbi.study.folder_names import free_folder
@@ -33,10 +24,10 @@ from esbi.study.folder_names import free_folder
 if TYPE_CHECKING:
     # The analysis loads pandas, which the studio's start does not wait for.
     from esbi.analysis.export import Written
-    from esbi.analysis.selection import Filters, Selection
+    from esbi.analysis.selection import Filters
+    from esbi.run.roster import RosterEntry
     from esbi.workflows.grades import Grading
 
-_INCLUDABLE = ("pilot", "simulated", "excluded", "training")
 _FORMATS = {"CSV": "csv", "Excel": "xlsx", "JSON Lines": "jsonl", "SQLite": "sqlite"}
 _SHEETS = "Spreadsheets (*.xlsx *.csv *.tsv)"
 
@@ -47,43 +38,26 @@ def _card(title: str, purpose: str, *controls: Part) -> QFrame:
     )
 
 
-def _field(name: str, placeholder: str) -> QLineEdit:
-    field = QLineEdit(placeholderText=placeholder)
-    field.setAccessibleName(name)
-    return field
-
-
 class ResultsPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.bar, self._counting = TaskBar(), Task(self)
-        self._counting.failed.connect(self._show_no_runs)
-        self.outcome, self.summary = label(), label(role="muted")
+        self.bar, self.outcome, self.data = TaskBar(), label(), DataChoice()
+        self.data.chosen.connect(self._offer)
         self.opened: QWidget | None = None
         """The grading or replay window."""
 
-        self.include = {kind: QCheckBox(kind.capitalize()) for kind in _INCLUDABLE}
-        self.only = [
-            _field(name, f"All {name}") for name in ("subjects", "questions", "conditions")
-        ]
-        self.version = _field("version", "All versions")
-        for box in self.include.values():
-            box.toggled.connect(self._count)
-        for field in (*self.only, self.version):
-            field.editingFinished.connect(self._count)
         choice = _card(
             "Which data",
-            "All real runs count by default. To use only some of the data, type ids with commas"
+            "Real runs count by default. To use only some of the data, type ids with commas"
             " between them.",
-            row(label("Also count:", wrap=False), *self.include.values(), STRETCH, spacing=18),
-            row(*self.only, self.version),
-            self.summary,
+            self.data,
             row(button("Review changes since earlier runs…", self._review), STRETCH),
         )
 
         self.format, self.runs = Combo("Format"), Combo("Run", shrinks=True)
         self.format.addItems(list(_FORMATS))
-        self.grader = _field("Grader", "Your initials")
+        self.grader = QLineEdit(placeholderText="Your initials")
+        self.grader.setAccessibleName("Grader")
         self._needing_runs = [
             report := button("Open the report", self._open_report, "primary"),
             save := button("Save as…", self._save_report),
@@ -104,14 +78,12 @@ class ResultsPage(QWidget):
             ),
             _card(
                 "Tables",
-                "Export every search, click and answer, with a dictionary that explains each"
-                " column.",
+                "Export every search, click and answer, with a guide to the columns.",
                 row((self.format, 1), export),
             ),
             _card(
                 "Grading",
-                "Grade each answer from 1 to 3, without seeing who gave it or which terms they"
-                " used.",
+                "Grade each answer from 1 to 3, without seeing who gave it.",
                 row((self.grader, 1), grade),
                 row(sheet_out, sheet_in, STRETCH),
             ),
@@ -143,20 +115,7 @@ class ResultsPage(QWidget):
     def set_study(self, study: Study) -> None:
         self._study = study
         self.outcome.clear()
-        self._count()
-
-    def _filters(self) -> "Callable[[], Filters]":
-        """The widgets are read now; the filters are made in the worker, which does the import."""
-        include = [kind for kind, box in self.include.items() if box.isChecked()]
-        subjects, questions, conditions = ([field.text()] for field in self.only)
-        version = self.version.text()
-
-        def made() -> "Filters":
-            from esbi.analysis.selection import Filters
-
-            return Filters(include, subjects, questions, conditions, version)
-
-        return made
+        self.data.set_study(study)
 
     def _start(
         self,
@@ -164,37 +123,18 @@ class ResultsPage(QWidget):
         work: "Callable[[Study, Filters, Progress], Any]",
         done: Callable[[Any], object],
     ) -> None:
-        study, filters = self._study, self._filters()
+        study, filters = self._study, self.data.filters()
         self.outcome.clear()
         self.bar.start(stage, lambda progress: work(study, filters(), progress), done)
 
-    def _count(self) -> None:
-        study, filters = self._study, self._filters()
-
-        def select(progress: Progress) -> "Selection":
-            from esbi.analysis.selection import select
-
-            (selection := select(study, filters())).notice_records()
-            return selection
-
-        self._counting.start(select, self._show_selection)
-
-    def _show_selection(self, selection: "Selection") -> None:
-        count = len(selection.runs)
-        chosen = [f"{counted(count, 'run')} chosen."] * bool(count)
-        self._show_no_runs(" ".join(chosen + [_in_page_terms(n) for n in selection.notices]))
-        for entry in selection.runs:
+    def _offer(self, entries: "Sequence[RosterEntry]") -> None:
+        self.runs.clear()
+        for entry in entries:
             record = entry.stored.record
             self.runs.addItem(f"{record.subject} · {record.started[:10]} · {entry.mode}")
-        self._stored = [entry.stored for entry in selection.runs]
+        self._stored = [entry.stored for entry in entries]
         for control in self._needing_runs:
-            control.setEnabled(bool(count))
-
-    def _show_no_runs(self, message: str) -> None:
-        self.summary.setText(message)
-        self.runs.clear()
-        for control in self._needing_runs:
-            control.setEnabled(False)
+            control.setEnabled(bool(entries))
 
     def _open_report(self) -> None:
         self._report(self._study.folder / "report.html", show=True)
@@ -213,7 +153,7 @@ class ResultsPage(QWidget):
         def done(written: "Written") -> None:
             self._tell(path, written)
             if show:
-                QDesktopServices.openUrl(QUrl.fromLocalFile(path.resolve()))
+                open_outside(path)
 
         self._start("Writing the report", write, done)
 
@@ -280,9 +220,7 @@ class ResultsPage(QWidget):
         self._start("Listing what was typed", write, self.outcome.setText)
 
     def _tell(self, place: Path, written: "Written") -> None:
-        notices = [_in_page_terms(notice) for notice in written.notices]
-        news = [notice for notice in notices if notice not in self.summary.text()]
-        self.outcome.setText(" ".join([f"Saved in {place}.", *news]))
+        self.outcome.setText(" ".join([f"Saved in {place}.", *self.data.untold(written.notices)]))
 
     def _simulate(self) -> None:
         def add(study: Study, filters: "Filters", progress: Progress) -> None:
@@ -293,8 +231,8 @@ class ResultsPage(QWidget):
             simulate(study, progress=progress)
 
         def done(_: None) -> None:
-            self.include["simulated"].setChecked(True)
-            self._count()
+            self.data.include["simulated"].setChecked(True)
+            self.data.count()
 
         self._start("Simulating subjects", add, done)
 
@@ -314,7 +252,7 @@ class ResultsPage(QWidget):
             elif (dialog := ChangesDialog(self, self._study, keys, rewordings)).answer():
                 with telling(self, "The changes cannot be stored"):
                     self.outcome.setText(dialog.apply())
-                self._count()
+                self.data.count()
 
         self._start("Comparing with earlier runs", find, ask)
 
@@ -376,9 +314,3 @@ class ResultsPage(QWidget):
 
         if name:
             self._start("Reading the grades", read, self.outcome.setText)
-
-
-def _in_page_terms(notice: str) -> str:
-    """A notice without its advice about the command line's options."""
-    notice = re.sub(r"`esbi \w+`,? or (with )?| on the studio's Results page", "", notice)
-    return re.split(" To count such runs| To share what", notice)[0]

@@ -2,11 +2,11 @@ import json
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from esbi.core.events import Mode
 from esbi.core.protocol import Condition
-from esbi.gui.studio.results import page as page_module
 from esbi.gui.studio.results.changes import ChangesDialog
 from esbi.gui.studio.results.page import ResultsPage
 from esbi.gui.studio.results.power import PowerDialog
@@ -91,9 +91,9 @@ def test_replay_shows_what_the_subject_saw_at_any_time(qtbot, page):
 
 def test_report_and_export_follow_the_filters(qtbot, page, tiny, monkeypatch):
     opened = []
-    monkeypatch.setattr(page_module.QDesktopServices, "openUrl", opened.append)
+    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tiny.folder))
-    page.only[0].setText("bob2")
+    page.data.only["subjects"].setText("bob2")
     press(qtbot, page, "Export…")
     answers = (tiny.folder / "export/answers.csv").read_text("utf-8")
     assert "Bob2" in answers
@@ -134,7 +134,7 @@ def test_a_key_is_corrected_and_a_rewording_decided_for_past_runs(qtbot, page, t
 
     monkeypatch.setattr(ChangesDialog, "answer", answer)
     press(qtbot, page, "Review changes since earlier runs…")
-    qtbot.waitUntil(lambda: "corrected for q1 (pages)" in page.summary.text())
+    qtbot.waitUntil(lambda: "corrected for q1 (pages)" in page.data.summary.text())
     questions = tables(tiny)["questions"].query("question == 'q1'")
     assert rows(questions, "pages", "analysed_as") == [("2", "q1"), ("2", "q1 (v2)")]
 

@@ -58,7 +58,7 @@ def _unexplained_pastes(events: Sequence[Event], book: Book) -> int:
             pages = {
                 e.data["page"] for e in question.rest if e.kind in (Action.CONTEXT, Action.PAGE)
             }
-            read = " ".join(book.text[slice(*book.page_span(page))] for page in pages)
+            read = " ".join(map(book.page_text, pages))
             covered = term_coverage(kinds.get(Action.ANSWER, {}).get("text", ""), read)
             count += covered is not None and covered < _FROM_THE_PAGES
     return count

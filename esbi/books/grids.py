@@ -1,6 +1,5 @@
 """A book's tables, from the cells that have come through with its text."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -81,4 +80,4 @@ def _header(rows: list[list[Cell]], marked: int) -> int:
 
 
 def _passage_at(book: Book, offset: int) -> Passage:
-    return book.passages[bisect_right(book.passages, offset, key=lambda p: p.start) - 1]
+    return book.passages[book.passage_at(offset)]

@@ -138,8 +138,7 @@ class Book:
 
     def _stretches(self, start: int, end: int) -> list[int]:
         starts = [start]
-        first = max(bisect_right(self.passages, start, key=lambda passage: passage.start) - 1, 0)
-        for at in range(first, len(self.passages)):
+        for at in range(max(self.passage_at(start), 0), len(self.passages)):
             if (passage := self.passages[at]).start >= end:
                 break
             if passage.start - starts[-1] >= UNPRINTED_PAGE_CHARACTERS:
@@ -153,6 +152,10 @@ class Book:
     @cached_property
     def _page_starts(self) -> list[int]:
         return [page.start for page in self.pages]
+
+    def passage_at(self, offset: int) -> int:
+        """The position in `passages` of the last that starts at or before the offset."""
+        return bisect_right(self.passages, offset, key=lambda passage: passage.start) - 1
 
     def page_at(self, offset: int) -> int:
         """The position in `pages` of the page that holds the offset."""

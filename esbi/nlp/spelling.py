@@ -12,15 +12,13 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from esbi.core.book import Kind
 from esbi.core.build import Ints
 from esbi.core.words import FUNCTION_WORDS, PREPOSITIONS, stem
 from esbi.nlp.sentences import TaggedSentences
 from esbi.nlp.stream import PIECE, WordStream
-
-Bools = NDArray[np.bool_]
+from esbi.nlp.tokens import Bools
 
 _BEFORE_A_CAPITAL = frozenset([*"\"“‘':)]—.?!•·", "--"])
 _LONGEST_ACRONYM = 6
@@ -70,9 +68,8 @@ def _evidence(tagged: TaggedSentences, stream: WordStream) -> _Evidence:
 
     content = where(lambda piece: piece.lower() not in FUNCTION_WORDS and len(piece) > 1)
     capitalized = where(lambda piece: piece[0].isupper())
-    running = np.array([p.kind in (Kind.PROSE, Kind.NOTE) for p in tagged.book.passages], bool)
     titled = 3 * in_its_sentence(content & small) < in_its_sentence(content & capitalized)
-    titled |= ~running[tagged.passage_ids][stream.tokens]
+    titled |= ~tagged.in_kind(Kind.PROSE, Kind.NOTE)[stream.tokens]
     titled |= tagged.within(tagged.book.emphasis)[stream.tokens]
 
     # A capital after a quote, a colon, "(a)" or "2." may only begin what follows.
@@ -83,8 +80,7 @@ def _evidence(tagged: TaggedSentences, stream: WordStream) -> _Evidence:
     inner_capital = where(lambda piece: piece[1:] != piece[1:].lower())
     initial = where(lambda piece: len(piece) == 1 and piece.isupper() and piece not in "AI")
     titled &= ~np.roll(initial & ~first, 1)
-    code = np.array([p.kind is Kind.CODE for p in tagged.book.passages], bool)[tagged.passage_ids]
-    code |= tagged.within(tagged.book.literals)
+    code = tagged.in_kind(Kind.CODE) | tagged.within(tagged.book.literals)
     code |= tagged.per_token(bool(IDENTIFIER.search(word)) for word in tagged.spellings)
     code = code[stream.tokens]
     # What quotation marks enclose is often the title of a section.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from esbi.core.book import Book
+from esbi.core.book import Book, Kind
 from esbi.core.build import Ints
 from esbi.core.memo import Memo
 
@@ -81,6 +81,10 @@ class TaggedTokens:
     def passage_ids(self) -> Ints:
         """Positions in `book.passages`."""
         return np.searchsorted([p.start for p in self.book.passages], self.starts, "right") - 1
+
+    def in_kind(self, *kinds: Kind) -> Bools:
+        """Which tokens are in a passage of one of these kinds."""
+        return np.array([p.kind in kinds for p in self.book.passages], bool)[self.passage_ids]
 
     @cached_property
     def usable(self) -> Bools:

@@ -115,6 +115,6 @@ class LetterCase:
     def _in_running_text(self) -> Bools:
         """For each token, whether it is inside a sentence that is more than a title."""
         tagged = self._tagged
-        prose = np.array([p.kind in (Kind.PROSE, Kind.NOTE) for p in tagged.book.passages], bool)
+        prose = tagged.in_kind(Kind.PROSE, Kind.NOTE)
         verbs = np.bincount(tagged.sentence_ids, tagged.has_tag("VBZ", "VBD", "VBP", "MD"))
-        return prose[tagged.passage_ids] & (verbs > 0)[tagged.sentence_ids] & ~tagged.opens_sentence
+        return prose & (verbs > 0)[tagged.sentence_ids] & ~tagged.opens_sentence

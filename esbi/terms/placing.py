@@ -59,8 +59,7 @@ class Placer:
         for number, page in enumerate(tagged.book.pages):
             self._pages[page.label.lower()].append(number)
         # Of equal matches, a full sentence of prose tells a reader most.
-        prose = np.array([p.kind is Kind.PROSE for p in tagged.book.passages], bool)
-        in_prose = prose[tagged.passage_ids[tagged.opens_sentence]]
+        in_prose = tagged.in_kind(Kind.PROSE)[tagged.opens_sentence]
         self._merit = 0.12 * in_prose + 0.12 * (self._ends - self.starts > 40)
 
     def page_spans(self, first: str, last: str = "") -> list[Span]:

@@ -156,7 +156,7 @@ class PageWords:
         self._numbers: defaultdict[str, list[int]] = defaultdict(list)
         for number, page in enumerate(book.pages if book.printed_pages else ()):
             self._numbers[page.label].append(number)
-        self._text = cache(lambda page: fold(book.text[slice(*book.page_span(page))]))
+        self._text = cache(lambda page: fold(book.page_text(page)))
 
     def has_page(self, label: str) -> bool:
         return label in self._numbers

@@ -55,8 +55,8 @@ def longest_rise(keys: Iterable[Any]) -> list[Any]:
     return ends
 
 
-def quoted(examples: Iterable[str], most: int = 2) -> str:
-    """A few of them, from across the list."""
+def quoted(examples: Iterable[str]) -> str:
+    """Two of them, from across the list."""
     listed = list(examples)
-    chosen = listed[:: max(len(listed) // most, 1)][:most]
+    chosen = listed[:: max(len(listed) // 2, 1)][:2]
     return " and ".join(f"“{text[:60]}{'…' * (len(text) > 60)}”" for text in chosen)

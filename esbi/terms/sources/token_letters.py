@@ -48,14 +48,13 @@ class TokenLetters:
         letter = tagged.per_token(len(word) == 1 and word.isalpha() for word in lower)
         fit &= ~_stray_initials(tagged) & ~(letter & (_after(letter) | np.roll(letter, -1)))
         capital = tagged.per_token(spelling[0].isupper() for spelling in tagged.spellings)
-        heading = np.array([p.kind is Kind.HEADING for p in tagged.book.passages], bool)
         noun = fit & tagged.has_tag("NN", "NNS", "NNP", "NNPS")
         # In mid-sentence no article has a capital: "vitamin A" is like "vitamin C".
         label = tagged.per_token(spelling in ("A", "A.") for spelling in tagged.spellings)
-        label &= _after(noun) & ~tagged.opens_sentence & ~heading[tagged.passage_ids]
+        label &= _after(noun) & ~tagged.opens_sentence & ~tagged.in_kind(Kind.HEADING)
         noun |= label & ~(_after(capital) & np.roll(capital, -1))
         # Capitals in a heading are no sign of a name.
-        name = noun & capital & tagged.has_tag("NNP", "NNPS") & ~heading[tagged.passage_ids]
+        name = noun & capital & tagged.has_tag("NNP", "NNPS") & ~tagged.in_kind(Kind.HEADING)
         numeral = tagged.per_token(bool(_NUMERAL.fullmatch(s)) for s in tagged.spellings)
         name |= numeral & _after(name) & ~tagged.has_tag("PRP")
         adjective = fit & tagged.has_tag("JJ", "JJR", "JJS")

@@ -182,7 +182,7 @@ def weak_cues(found: Candidates) -> dict[str, np.ndarray]:
     return cues | {
         "free_left": found.free_left,
         "free_right": found.free_right,
-        "in_note": text.in_kind(Kind.NOTE)[firsts],
+        "in_note": text.tagged.in_kind(Kind.NOTE)[firsts],
         "in_brackets": (opened > np.maximum.accumulate(closed))[firsts],
         "sentence_length": np.log(length)[firsts],
         "question": (in_sentence_with(text, is_any("?")) > 0)[firsts],

@@ -114,13 +114,9 @@ class Text:
         uses = np.bincount(self.word_ids, among, len(self.vocabulary))
         return (hits / np.maximum(uses, 1)).astype(np.float32)[self.word_ids]
 
-    def in_kind(self, *kinds: Kind) -> Bools:
-        passages = self.tagged.book.passages
-        return np.array([p.kind in kinds for p in passages], bool)[self.tagged.passage_ids]
-
     @cached_property
     def in_heading(self) -> Bools:
-        return self.in_kind(Kind.HEADING)
+        return self.tagged.in_kind(Kind.HEADING)
 
     @cached_property
     def in_title(self) -> Bools:
@@ -192,7 +188,7 @@ class Text:
     def readable(self) -> Bools:
         """In prose. A name in a code font counts, as indexes list them; mathematics does not."""
         maths = (found.span() for found in _DOLLAR_MATHS.finditer(self.tagged.book.text))
-        prose = self.in_kind(*(kind for kind in Kind if kind.yields_terms))
+        prose = self.tagged.in_kind(*(kind for kind in Kind if kind.yields_terms))
         alone = ~shifted(self.literal, -1) & ~shifted(self.literal, 1)
         named = alone & self.spelled(lambda word: len(word) > 2)
         return prose & (~self.literal | named) & ~self.tagged.within(maths)

@@ -126,7 +126,8 @@ def _about_keys(questions: list[Question], book: Book) -> Iterator[str]:
             text = " ".join(map(book.page_text, pages))
             coverage = term_coverage(question.answer, text)
             if coverage is not None and coverage < _LEAST_COVERAGE:
+                named = f"its pages ({question.pages})" if question.pages else "its passage's pages"
                 yield (
-                    f"Question {question.id}: its pages ({question.pages}) cover only "
+                    f"Question {question.id}: {named} cover only "
                     f"{coverage:.0%} of its reference answer. Check the pages."
                 )

@@ -10,7 +10,7 @@ from esbi.analysis.stats.agreement import Agreement
 from esbi.core.book import Span
 from esbi.core.errors import EsbiError, explain
 from esbi.gui import theme
-from esbi.gui.widgets import STRETCH, button, column, frame, label, row, shortcut
+from esbi.gui.widgets import button, column, frame, label, row, shortcut
 from esbi.run.passages import marked_html
 from esbi.workflows.grades import SCALE, Grading
 
@@ -88,7 +88,7 @@ class GradingWindow(QWidget):
                 row(previous, *[(mark, 1) for mark in self.marks.values()], following),
                 self._problem,
                 self._bar,
-                row((self.status, 9), STRETCH, label(keys, "muted", wrap=False)),
+                column(self.status, label(keys, "small"), spacing=4),
                 spacing=14,
                 margin=22,
             )

@@ -58,6 +58,7 @@ def test_grading_by_keyboard_is_ordered_by_coverage_and_saved_at_once(qtbot, pag
     press(qtbot, page, "Grade")
     window = page.opened
     qtbot.waitUntil(window.isActiveWindow)
+    assert window.minimumSizeHint().width() <= 910
     assert '<span class="covered">signals</span>' in window.answer.text()
     qtbot.keyClick(window, "1")
     assert list(read_marks(tiny, "AB").values()) == [1]

@@ -20,6 +20,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from esbi import api
@@ -120,10 +121,10 @@ def _studio(timed: Timer, study: Study, scratch: Path) -> None:
     timed("Rebuild", lambda: settle(window.study_view.open_study.build))
     settle(lambda: window.study_view.go_to("Results"))
     page = window.findChild(results.ResultsPage)
-    settle(page.include["simulated"].click)
+    settle(page.data.include["simulated"].click)
     page.grader.setText("A")
     with (
-        patch.object(results.QDesktopServices, "openUrl"),
+        patch.object(QDesktopServices, "openUrl"),
         patch.object(QFileDialog, "getExistingDirectory", return_value=str(scratch / "tables")),
     ):
         timed("Report", press("Open the report"))

@@ -119,7 +119,7 @@ class _Coverage:
         @cache
         def page_terms(version: int, page: int) -> frozenset[str]:
             book = lookups[version].build.book
-            return self._terms(book.text[slice(*book.page_span(page))])
+            return self._terms(book.page_text(page))
 
         self._pages: dict[tuple[str, int], list[frozenset[str]]] = {}
         pages = data.tables["pages"][["run", "context", "version", "position"]]

@@ -8,7 +8,7 @@ from esbi.analysis.destination import check_destination
 from esbi.analysis.export import Written
 from esbi.analysis.figures import NO_CHANGE, study_figures
 from esbi.analysis.figures.values import Figures
-from esbi.analysis.report import behaviour, comparisons, paper, preference
+from esbi.analysis.report import behaviour, comparisons, paper, preference, robustness
 from esbi.analysis.report.exhibits import Exhibit, Section, TableExhibit
 from esbi.analysis.report.opening import opening, plan_and_subjects
 from esbi.analysis.report.pages import render_page
@@ -82,7 +82,7 @@ def _versions(versions: list[Figures]) -> Section:
 
 def sections(study: Figures, figures: Figures) -> list[Section]:
     """Of one family of versions, with their exhibits numbered."""
-    preferred = [preference.headline(figures), preference.checks(figures)]
+    preferred = [preference.headline(figures), robustness.checks(figures)]
     compared = [comparisons.conditions(figures)]
     declared = (figures["primary"] or {}).get("outcome")
     conditions_first = declared != PREFERENCE if declared else not figures["has_rivals"]

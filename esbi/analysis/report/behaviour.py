@@ -6,7 +6,6 @@ from esbi.analysis.report import comparisons
 from esbi.analysis.report.exhibits import Exhibit, Section, TableExhibit, rating_scatter, share_bars
 from esbi.analysis.report.words import (
     MISSING,
-    listed,
     number,
     p_clause,
     percent,
@@ -15,7 +14,7 @@ from esbi.analysis.report.words import (
     significant,
     titled,
 )
-from esbi.core.words import counted
+from esbi.core.words import counted, listed
 
 _LISTED = 15
 _ANSWER_CHARACTERS = 140

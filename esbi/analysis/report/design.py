@@ -1,9 +1,8 @@
 """A study's design in words, for the plan and for a paper's methods."""
 
 from esbi.analysis.figures.values import Figures
-from esbi.analysis.report.words import listed
 from esbi.core.protocol import Condition, Protocol
-from esbi.core.words import counted
+from esbi.core.words import counted, listed
 
 
 def condition_in_words(condition: Condition) -> str:

@@ -11,10 +11,10 @@ from esbi.analysis.plan.rules import in_words
 from esbi.analysis.report.design import condition_in_words, order_in_words, settings_in_words
 from esbi.analysis.report.exhibits import TableExhibit
 from esbi.analysis.report.pages import render_page
-from esbi.analysis.report.words import listed, number, sentences
+from esbi.analysis.report.words import number, sentences
 from esbi.core.events import FrontEnd
 from esbi.core.protocol import Item, Protocol
-from esbi.core.words import counted
+from esbi.core.words import counted, listed
 from esbi.run.passages import markdown_html
 from esbi.run.version import texts_used
 from esbi.study.plan_settings import MEASURES, PREFERENCE, outcomes

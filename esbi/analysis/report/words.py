@@ -75,11 +75,6 @@ def question_name(question: str) -> str:
     return question or "training"
 
 
-def listed(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def reasons(results: Iterable[Figures]) -> str:
     """Why a table has dashes."""
     found = dict.fromkeys(result["reason"] for result in results if "reason" in result)

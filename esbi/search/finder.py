@@ -1,7 +1,7 @@
 """A build's terms as subjects can reach them."""
 
 from collections.abc import Collection
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import product
 
 import numpy as np
@@ -18,6 +18,7 @@ _SUGGESTIONS = 3
 _MOST_WORDS = 5
 _SPELLINGS_A_WORD = 8
 _MOST_TRIES = 40
+_REMEMBERED_QUERIES = 4096
 
 
 class TermFinder:
@@ -26,6 +27,8 @@ class TermFinder:
     def __init__(self, build: Build) -> None:
         self.build, self.index = build, TermSearch(build)
         self._offered: dict[frozenset[str], NDArray[np.bool_]] = {}
+        # Subjects get the same questions, and so look in vain for the same words.
+        self._spellings = lru_cache(_REMEMBERED_QUERIES)(self._find_spellings)
 
     @cached_property
     def listing(self) -> Listing:
@@ -54,6 +57,9 @@ class TermFinder:
         They are in lower case, to be searched without regard to case. Their order depends on
         spelling alone, so it tells nothing of a source.
         """
+        return list(self._spellings(query, frozenset(sources)))
+
+    def _find_spellings(self, query: Query, sources: Collection[str]) -> list[str]:
         typed = query._replace(case_sensitive=False).words()
         if not 0 < len(typed) <= _MOST_WORDS:
             return []

@@ -73,6 +73,7 @@ class QuestionsPage(Page):
         """Questions may have been written on the Book page."""
         if len(self._questions) != len(self._table.rows.items):
             self._show(len(self._questions))
+        self._find_reaches()
 
     @property
     def _questions(self) -> list[Question]:
@@ -270,7 +271,8 @@ class QuestionsPage(Page):
         self._find_reaches()
 
     def _find_reaches(self) -> None:
-        if (overview := self.open_study.overview) is None:
+        # Not for a hidden page, since in a large study it would hold up the others.
+        if (overview := self.open_study.overview) is None or not self.isVisible():
             return
         questions, known = list(self._questions), self._reaches
 

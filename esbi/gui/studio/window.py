@@ -5,6 +5,7 @@ import traceback
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from threading import Lock
 from types import TracebackType
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from esbi.study.editor import StudyEditor
 
 _SIZE = QSize(1320, 800)
+_importing = Lock()
 
 
 def open_studio(folder: Path | None = None) -> None:
@@ -44,14 +46,20 @@ def open_studio(folder: Path | None = None) -> None:
         sys.excepthook = usual
 
 
+def _import_for_pages(progress: Progress) -> None:
+    """The slow part of the pages' imports, which would otherwise hold the window up."""
+    with _importing:
+        for module in ("check", "import_runs", "review"):
+            import_module(f"esbi.workflows.{module}")
+        import_module("esbi.study.editor")
+        import_module("markdown_it")
+
+
 def _read_study(folder: Path, progress: Progress) -> "StudyEditor":
+    _import_for_pages(progress)
     from esbi.study.editor import StudyEditor
 
-    editor = StudyEditor(folder.resolve())
-    # The slow part of the pages' imports, which would otherwise hold the window up.
-    for module in ("esbi.workflows.check", "esbi.workflows.import_runs", "markdown_it"):
-        import_module(module)
-    return editor
+    return StudyEditor(folder.resolve())
 
 
 class StudioWindow(Slot):
@@ -70,6 +78,8 @@ class StudioWindow(Slot):
         self._opening = Task(self)
         self._opening.failed.connect(self._refuse_study)
         self.welcome()
+        # While the experimenter chooses a study.
+        self._opening.start(_import_for_pages, lambda _: None)
 
     def _show(self, screen: QWidget, title: str) -> None:
         self._abandon_tasks()
@@ -89,7 +99,8 @@ class StudioWindow(Slot):
             self._show(Welcome(self.new_study, self.open_study), "ESBI")
 
     def new_study(self, book: Path) -> None:
-        from esbi.gui.studio.new_study import NewStudy
+        with _importing:
+            from esbi.gui.studio.new_study import NewStudy
 
         created = partial(self.open_study, build=True)
         self._show(NewStudy(book, created, self.welcome), "New study – ESBI")

@@ -27,7 +27,6 @@ class TermFinder:
     def __init__(self, build: Build) -> None:
         self.build, self.index = build, TermSearch(build)
         self._offered: dict[frozenset[str], NDArray[np.bool_]] = {}
-        # Subjects get the same questions, and so look in vain for the same words.
         self._spellings = lru_cache(_REMEMBERED_QUERIES)(self._find_spellings)
 
     @cached_property

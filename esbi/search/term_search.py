@@ -13,7 +13,7 @@ import pickle
 import shutil
 import struct
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import compress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,6 +44,7 @@ _LAYOUT = f"4-{versionstring()}"
 """Raise it when `pieces` or `number_key` changes, so that kept indexes are made again."""
 _CONTENTS = "contents"
 _INDEXES_KEPT = 12
+_REMEMBERED_WORDS = 512
 _GONE = -1
 _UNREADABLE = (
     OSError, EOFError, index.IndexError, index.EmptyIndexError, pickle.PickleError, struct.error,
@@ -168,6 +169,8 @@ class TermSearch:
     def __init__(self, build: Build) -> None:
         self._index = TermIndex(build)
         self._words, self._size = self._index.words, len(build.terms)
+        # Subjects get the same questions, and so look for the same words.
+        self._found = lru_cache(_REMEMBERED_WORDS)(self._find)
 
     @cached_property
     def _cased(self) -> WordArray:
@@ -184,16 +187,15 @@ class TermSearch:
 
     def search(self, query: Query) -> Ints:
         """The ids of the terms that match every word, in listing order."""
-        words = query.words()
-        word_array = self._cased if query.case_sensitive else self._lowered
-        matches = np.full(self._size, bool(words))
-        for word in words:
-            holds = np.zeros(self._size, bool)
-            holds[self._terms_with(word_array.holding(word, whole=not query.substring))] = True
-            matches &= holds
-            if not matches.any():
-                break
-        return np.flatnonzero(matches)
+        found = [self._found(word, query.case_sensitive, query.substring) for word in query.words()]
+        both = partial(np.intersect1d, assume_unique=True)
+        return reduce(both, found).copy() if found else np.arange(0)
+
+    def _find(self, word: str, case_sensitive: bool, substring: bool) -> Ints:
+        word_array = self._cased if case_sensitive else self._lowered
+        holds = np.zeros(self._size, bool)
+        holds[self._terms_with(word_array.holding(word, whole=not substring))] = True
+        return np.flatnonzero(holds)
 
     def near(self, word: str) -> list[tuple[int, str]]:
         """The terms' words within a slip or two of this one, each with how many; nearest first."""

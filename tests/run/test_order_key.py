@@ -16,7 +16,7 @@ def test_only_the_study_and_its_packs_know_a_person_s_order(tmp_path):
     build_study(study := Study.open(tmp_path / "study"))
 
     def blocks(study, mode):
-        return Admission(study, mode)._blocks("S01")[0].questions
+        return Admission(study, mode).new_record("S01", "station", "").blocks[0].questions
 
     ids = [question.id for question in study.questions()]
     guessed = plan_blocks(study.settings.protocol, ids, [], "S01")[0].questions

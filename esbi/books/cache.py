@@ -1,6 +1,5 @@
 """Keeps a book as it was read, so that a rebuild need not read it again."""
 
-import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, fields
@@ -17,6 +16,7 @@ from esbi.books.reading import read_book
 from esbi.core.book import AuditFinding, Book, IndexEntry, Kind, Locator, Page, Passage, Span
 from esbi.core.files import write_text
 from esbi.core.layout import Layout
+from esbi.core.memo import files_digest
 from esbi.core.progress import Progress, silent
 from esbi.study.folder import Study
 
@@ -76,8 +76,7 @@ def prune(cache_folder: Path) -> None:
 
 def _readers_version() -> str:
     """Another release of ESBI may read the same file better."""
-    files = sorted(Path(esbi.books.__file__).parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:8]
+    return files_digest(sorted(Path(esbi.books.__file__).parent.rglob("*.py")))[:8]
 
 
 def _from_json(data: bytes) -> Book:

@@ -1,6 +1,7 @@
 """What a search means. Nothing that is typed is an operator."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from esbi.core.build import Term
@@ -17,9 +18,17 @@ def pieces(text: str) -> list[str]:
     return [part.strip(_EDGES) or part for part in parts]
 
 
+def document(text: str, forms: Sequence[str]) -> str:
+    """A term in all its forms, as a search looks through it."""
+    return " ".join([text, *forms]) if forms else text
+
+
+def distinct_pieces(text: str) -> list[str]:
+    return list(dict.fromkeys(pieces(text)))
+
+
 def term_words(term: Term) -> list[str]:
-    """The distinct words of all its forms."""
-    return list(dict.fromkeys(pieces(" ".join([term.text, *term.forms]))))
+    return distinct_pieces(document(term.text, term.forms))
 
 
 class Query(NamedTuple):

@@ -14,7 +14,7 @@ import shutil
 import struct
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial, reduce
-from itertools import compress
+from itertools import compress, starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -33,7 +33,7 @@ from esbi.core.files import user_data_folder
 from esbi.core.plurals import number_key
 from esbi.core.term_columns import joined, owners
 from esbi.core.words import WORD
-from esbi.search.query import Query, pieces
+from esbi.search.query import Query, distinct_pieces, document, pieces
 from esbi.search.word_array import WordArray
 
 SHARE_CHANGED = 0.01
@@ -82,9 +82,8 @@ class TermIndex:
 
 
 def documents(build: Build) -> list[str]:
-    """Each term in all its forms."""
     spelled = zip(build.columns.texts, build.columns.forms, strict=True)
-    return [" ".join([text, *forms]) if forms else text for text, forms in spelled]
+    return list(starmap(document, spelled))
 
 
 def write_index(folder: Path, texts: list[str]) -> None:
@@ -95,7 +94,7 @@ def write_index(folder: Path, texts: list[str]) -> None:
     created = index.create_in(str(folder), fields.Schema(**{_FIELD: field}))
     with created.writer(codec=codec) as writer:
         for text in texts:
-            writer.add_document(**{_FIELD: list(dict.fromkeys(pieces(text)))})
+            writer.add_document(**{_FIELD: distinct_pieces(text)})
 
 
 def _reader(folder: Path) -> Any:

@@ -21,7 +21,7 @@ _AT_HOME = "(not in a station's copy)"
 
 
 def pack_study(study: Study, out: Path) -> Study:
-    """`out` is a new or empty folder. It appears whole or not at all."""
+    """`out` is a new or empty folder. It is no study until all is there."""
     require_current_build(study)
     require_a_soundly_read_book(study)
     questions, built = require_questions(study), load_build(study)
